@@ -1,0 +1,39 @@
+// Package extract finds sources, sees what changed, and reads them into provider-neutral records.
+// It never writes.
+package extract
+
+import (
+	"slices"
+
+	"astore/extract/internal/claude"
+	"astore/extract/internal/codex"
+	"astore/extract/internal/pi"
+	"astore/extract/internal/source"
+)
+
+// formats is the one list of what is read. Where two recognise a file, the first wins.
+var formats = []*source.Format{
+	pi.Relocations,
+	pi.LineageNames,
+	claude.Transcript,
+	codex.Rollout,
+	codex.Names,
+	pi.Transcript,
+}
+
+// Home is the home directory that is read, and the variables that apply to it.
+type Home = source.Home
+
+// Providers lists the keys of the clients whose sessions are read.
+func Providers() []string {
+	var providers []string
+	for _, format := range formats {
+		if !format.Notes && !slices.Contains(providers, format.Provider) {
+			providers = append(providers, format.Provider)
+		}
+	}
+	return providers
+}
+
+// AgentDir is the folder below which the store and the compatible outputs live by default.
+func AgentDir(home Home) string { return pi.AgentDirs(home)[0] }

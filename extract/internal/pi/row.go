@@ -1,0 +1,179 @@
+package pi
+
+import (
+	"astore/extract/internal/jscan"
+	"astore/extract/record"
+)
+
+// row is the allow-list of fields that are read from a line.
+type row struct {
+	kind, id, parentID, targetID []byte
+	time                         record.Time
+	cwd, parentSession           []byte
+	model, name                  []byte
+	tokensBefore                 float64
+	bill                         record.Bill
+	message                      message
+}
+
+type message struct {
+	role, model        []byte
+	responseID, callID []byte
+	time               record.Time
+	bill               record.Bill
+	failed             bool
+	calls              []toolCall
+	// children are the responses of sub-agents that ran inside a tool call.
+	children []child
+}
+
+type toolCall struct{ id, name []byte }
+
+type child struct {
+	model []byte
+	bill  record.Bill
+}
+
+func (r *row) scan(s *jscan.Scanner) bool {
+	*r = row{message: message{calls: r.message.calls[:0]}}
+	for key := range s.Fields() {
+		switch string(key) {
+		case "type":
+			r.kind = s.Bytes()
+		case "id":
+			r.id = s.Bytes()
+		case "parentId":
+			r.parentID = s.Bytes()
+		case "targetId":
+			r.targetID = s.Bytes()
+		case "timestamp":
+			r.time = s.Time()
+		case "cwd":
+			r.cwd = s.Bytes()
+		case "parentSession", "branchedFrom":
+			r.parentSession = s.Bytes()
+		case "model", "modelId":
+			r.model = s.Bytes()
+		case "name":
+			r.name = s.Bytes()
+		case "tokensBefore":
+			r.tokensBefore, _ = s.Float()
+		case "usage":
+			r.bill = scanUsage(s)
+		case "message":
+			r.message.scan(s)
+		}
+	}
+	if string(r.kind) == "session" {
+		return r.id != nil && r.cwd != nil
+	}
+	return r.kind != nil && r.time != 0 && (r.message.time != 0 || r.id != nil && string(r.kind) != "message")
+}
+
+func (m *message) scan(s *jscan.Scanner) {
+	for key := range s.Fields() {
+		switch string(key) {
+		case "role":
+			m.role = s.Bytes()
+		case "model":
+			m.model = s.Bytes()
+		case "responseId":
+			m.responseID = s.Bytes()
+		case "toolCallId":
+			m.callID = s.Bytes()
+		case "timestamp":
+			m.time = s.Time()
+		case "usage":
+			m.bill = scanUsage(s)
+		case "isError":
+			m.failed = s.Bool()
+		case "content":
+			for range s.Elements() {
+				m.scanBlock(s)
+			}
+		case "details":
+			s.Within("results", func() {
+				for range s.Elements() {
+					m.scanSubagent(s)
+				}
+			})
+		}
+	}
+}
+
+func (m *message) scanBlock(s *jscan.Scanner) {
+	var call toolCall
+	isCall := false
+	for key := range s.Fields() {
+		switch string(key) {
+		case "type":
+			isCall = string(s.Bytes()) == "toolCall"
+		case "id":
+			call.id = s.Bytes()
+		case "name":
+			call.name = s.Bytes()
+		}
+	}
+	if isCall {
+		m.calls = append(m.calls, call)
+	}
+}
+
+// scanSubagent takes a sub-agent's responses, or their sum where the responses were not kept.
+func (m *message) scanSubagent(s *jscan.Scanner) {
+	var sum child
+	before := len(m.children)
+	for key := range s.Fields() {
+		switch string(key) {
+		case "usage":
+			sum.bill = scanUsage(s)
+		case "model":
+			sum.model = s.Bytes()
+		case "messages":
+			for range s.Elements() {
+				var nested message
+				nested.scan(s)
+				if nested.bill.Sum() > 0 {
+					nested.children = []child{{nested.model, nested.bill}}
+				}
+				m.children = append(m.children, nested.children...)
+			}
+		}
+	}
+	if len(m.children) == before && sum.bill.Sum() > 0 {
+		m.children = append(m.children, sum)
+	}
+}
+
+func scanUsage(s *jscan.Scanner) (bill record.Bill) {
+	for key := range s.Fields() {
+		switch string(key) {
+		case "input":
+			bill.Input = s.Count()
+		case "output":
+			bill.Output = s.Count()
+		case "cacheRead":
+			bill.CacheRead = s.Count()
+		case "cacheWrite", "cacheCreation":
+			bill.CacheWrite = max(bill.CacheWrite, s.Count())
+		case "cacheWrite1h":
+			bill.CacheWrite1h = s.Count()
+		case "cache":
+			for key := range s.Fields() {
+				switch string(key) {
+				case "read":
+					bill.CacheRead = s.Count()
+				case "write":
+					bill.CacheWrite = s.Count()
+				}
+			}
+		case "cost":
+			if s.Peek() == '{' {
+				s.Within("total", func() { bill.ClientCost = s.Cost() })
+			} else {
+				bill.ClientCost = s.Cost()
+			}
+		}
+	}
+	return bill
+}

@@ -1,0 +1,87 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding"
+	"hash"
+	"io"
+	"sync"
+
+	json "github.com/goccy/go-json"
+	"github.com/zeebo/xxh3"
+
+	"astore/extract/record"
+)
+
+// witnessSize is how much of each end of the part already read is compared before going on.
+const witnessSize = 64 << 10
+
+// cursor is where the reading of a JSON Lines file ended.
+type cursor struct {
+	// Offset is the end of the last complete row, and Line the physical line that it falls in.
+	Offset int64 `json:"offset"`
+	Line   int32 `json:"line"`
+	Row    int32 `json:"row"`
+	// Witness is a hash of both ends of the bytes before Offset.
+	Witness uint64 `json:"witness"`
+	// Digest is the state of SHA-256 at the last whole block before Offset. At a block boundary
+	// the state has no pending input, so it holds no text.
+	Digest  []byte          `json:"digest"`
+	Context record.Context  `json:"context"`
+	Parser  json.RawMessage `json:"parser,omitempty"`
+}
+
+func (c *cursor) blockStart() int64 { return c.Offset - c.Offset%sha256.BlockSize }
+
+// restore loads a saved cursor, and reports whether the file still begins as it did.
+func (c *cursor) restore(saved string, file io.ReaderAt, digest hash.Hash, parser LineParser) bool {
+	if json.Unmarshal([]byte(saved), c) != nil {
+		return false
+	}
+	if witness, err := witnessOf(file, c.Offset); err != nil || witness != c.Witness {
+		return false
+	}
+	if resumable, ok := parser.(Resumable); ok && json.Unmarshal(c.Parser, resumable.State()) != nil {
+		return false
+	}
+	state, ok := digest.(encoding.BinaryUnmarshaler)
+	return ok && state.UnmarshalBinary(c.Digest) == nil
+}
+
+// save gives the cursor's stored form, or "" if the file must be read from its start next time.
+func (c *cursor) save(file io.ReaderAt, digest hash.Hash, parser LineParser) string {
+	state, ok := digest.(encoding.BinaryMarshaler)
+	if !ok {
+		return ""
+	}
+	var err error
+	if c.Digest, err = state.MarshalBinary(); err != nil {
+		return ""
+	}
+	if c.Witness, err = witnessOf(file, c.Offset); err != nil {
+		return ""
+	}
+	if resumable, ok := parser.(Resumable); ok {
+		if c.Parser, err = json.Marshal(resumable.State()); err != nil {
+			return ""
+		}
+	}
+	saved, _ := json.Marshal(c) // It holds only plain values.
+	return string(saved)
+}
+
+var witnessBuffers = sync.Pool{New: func() any { return new([2 * witnessSize]byte) }}
+
+func witnessOf(file io.ReaderAt, end int64) (uint64, error) {
+	buffer := witnessBuffers.Get().(*[2 * witnessSize]byte)
+	defer witnessBuffers.Put(buffer)
+	head := min(end, witnessSize)
+	tail := min(end-head, witnessSize)
+	if _, err := file.ReadAt(buffer[:head], 0); err != nil {
+		return 0, err
+	}
+	if _, err := file.ReadAt(buffer[head:head+tail], end-tail); err != nil {
+		return 0, err
+	}
+	return xxh3.Hash(buffer[:head+tail]), nil
+}

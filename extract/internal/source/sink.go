@@ -1,0 +1,211 @@
+package source
+
+import (
+	"cmp"
+	"time"
+
+	"astore/extract/record"
+)
+
+// batchRows is the number of events that a worker gathers before handing them on.
+const batchRows = 8192
+
+// Options are the settings that parsers obey.
+type Options struct {
+	// Titles keeps the titles that no person is known to have set.
+	Titles bool
+	// Now bounds the times that are believed.
+	Now time.Time
+}
+
+// Sink receives what a parser finds in one file.
+type Sink struct {
+	Path string
+	// Session is filled in by the parser. Its Identity must be set before the first event.
+	Session record.Session
+	// Notes are appended to by the parser.
+	Notes *record.Notes
+
+	worker  *Worker
+	format  *Format
+	reading *record.Reading
+
+	// observation is zero until the session has its first event.
+	observation record.Key
+	context     record.Context
+	contextID   record.ContextID
+	isNumbered  bool
+
+	place     RowPlace
+	last      record.Moment
+	rereading bool
+}
+
+// RowPlace is where a row stands in its file.
+type RowPlace struct {
+	Row, Line, Bytes int32
+	Offset           int64
+	Hash             record.Key
+}
+
+// Row is what a parser says of one event.
+type Row struct {
+	Key                 record.Key
+	Time                record.Time
+	Type, Subtype, Role []byte
+	Flags               record.Flags
+}
+
+// Options gives the settings that parsers obey.
+func (s *Sink) Options() Options { return s.worker.options }
+
+// Place is where the current row stands.
+func (s *Sink) Place() RowPlace { return s.place }
+
+// MoveTo makes a row the current one. The rows of a Lines format are placed for it.
+func (s *Sink) MoveTo(place RowPlace) { s.place = place }
+
+// Origin describes the current row as the source of a note.
+func (s *Sink) Origin(key record.Key) record.Origin {
+	return record.Origin{File: s.reading.File.Key, Path: s.Path, Line: s.place.Line, Key: key}
+}
+
+// Reread asks for a file that was continued from its cursor to be read from its start instead,
+// and reports whether that will happen.
+func (s *Sink) Reread() bool {
+	s.rereading = s.reading.Continued
+	return s.rereading
+}
+
+// SetTitle keeps a title if a person set it or the options ask for all. Otherwise it clears the
+// title, which is then out of date.
+func (s *Sink) SetTitle(title []byte, byUser bool) {
+	s.Session.Title, s.Session.TitleByUser = "", false
+	if byUser || s.worker.options.Titles {
+		s.Session.Title, s.Session.TitleByUser = record.Clean(string(title), record.MaxName), byUser
+	}
+}
+
+// SetCwd sets the folder of this and later rows. Here and in the other setters, empty means no change.
+func (s *Sink) SetCwd(cwd []byte) {
+	s.set(&s.context.Cwd, cwd, record.MaxPath)
+	if s.Session.Cwd == "" {
+		s.Session.Cwd = s.context.Cwd
+	}
+}
+
+// SetBranch sets the git branch of this and later rows.
+func (s *Sink) SetBranch(branch []byte) { s.set(&s.context.Branch, branch, record.MaxName) }
+
+// SetModel sets the model of this and later rows.
+func (s *Sink) SetModel(model []byte) { s.set(&s.context.Model, model, record.MaxName) }
+
+// Model is the model in force.
+func (s *Sink) Model() string { return s.context.Model }
+
+func (s *Sink) set(field *string, value []byte, limit int) {
+	if len(value) > 0 && *field != string(value) {
+		*field, s.isNumbered = record.Clean(string(value), limit), false
+	}
+}
+
+// Event records the current row. Usage and tool records that follow belong to it.
+func (s *Sink) Event(row Row) {
+	if s.observation == 0 {
+		s.observation = s.reading.File.Key.WithString(s.Session.ProviderID).WithString(s.Session.AgentID)
+	}
+	if !s.isNumbered {
+		s.contextID, s.isNumbered = s.worker.contextID(s.context), true
+	}
+	if row.Time != 0 && !s.worker.isBelievable(row.Time) {
+		s.Problem(CodeBadTime, "the row's time is before 2010 or more than a year ahead, so the row has none")
+		row.Time = 0
+	}
+	s.last = record.Moment{
+		Position: record.Position{Observation: s.observation, Pass: s.reading.File.Pass, Row: s.place.Row},
+		Key:      row.Key, Time: row.Time, Context: s.contextID, Flags: row.Flags,
+	}
+	if len(s.worker.rows.Events) >= batchRows {
+		s.worker.Flush()
+	}
+	rows := s.worker.rows
+	rows.Events = append(rows.Events, record.Event{
+		Moment: s.last, Kind: s.worker.kindID(row.Type, row.Subtype, row.Role),
+		Bytes: s.place.Bytes, Offset: s.place.Offset, Hash: s.place.Hash,
+	})
+}
+
+// Usage records a bill under a key that its copies share. An empty model means the one in force.
+// A bill of no tokens is no response, and is dropped.
+func (s *Sink) Usage(key record.Key, model []byte, bill record.Bill) {
+	if bill.Sum() == 0 {
+		return
+	}
+	usage := record.Usage{Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, Bill: bill}
+	usage.CacheWrite1h = min(bill.CacheWrite1h, bill.CacheWrite)
+	if len(model) > 0 && string(model) != s.context.Model {
+		context := s.context
+		context.Model = record.Clean(string(model), record.MaxName)
+		usage.Context = s.worker.contextID(context)
+	}
+	// A response that is written block by block repeats its usage on neighbouring rows.
+	rows := s.worker.rows
+	if count := len(rows.Usage); count > 0 {
+		if last := &rows.Usage[count-1]; last.Key == key && last.Observation == s.observation && last.Pass == usage.Pass {
+			if usage.Time == 0 || last.Time != 0 && last.Time <= usage.Time {
+				last.Bill = record.LargerBill(last.Bill, usage.Bill)
+				return
+			}
+		}
+	}
+	rows.Usage = append(rows.Usage, usage)
+}
+
+// ToolCall records a call under a key that its copies share.
+func (s *Sink) ToolCall(key record.Key, name []byte) {
+	s.toolUse(key, s.worker.kindID(name, nil, nil), false)
+}
+
+// ToolFailed records that the call with this key failed.
+func (s *Sink) ToolFailed(key record.Key) { s.toolUse(key, s.worker.kindID(nil, nil, nil), true) }
+
+func (s *Sink) toolUse(key record.Key, name record.KindID, failed bool) {
+	s.worker.rows.Tools = append(s.worker.rows.Tools, record.ToolUse{
+		Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, Name: name, Failed: failed,
+	})
+}
+
+// EndSession completes a session, so that a file that holds several can begin the next. Their
+// ProviderID or AgentID must differ. A session without events is dropped.
+func (s *Sink) EndSession() {
+	if s.observation != 0 {
+		s.reading.Observations = append(s.reading.Observations, s.describe())
+	}
+	s.Session, s.observation, s.context, s.isNumbered = record.Session{}, 0, record.Context{}, false
+}
+
+func (s *Sink) describe() record.Observation {
+	file, provider := &s.reading.File, s.format.Provider
+	s.Session.Identity = cmp.Or(s.Session.Identity, s.Session.ProviderID)
+	observation := record.Observation{
+		Key: s.observation, File: file.Key, Pass: file.Pass, Provider: provider,
+		SourceID: sourceID(provider, file), Ref: record.FileRef(file.Path), Session: s.Session,
+		Alias: record.PublicID("session", provider, s.Session.ProviderID, file.Path),
+	}
+	observation.ID = record.PublicID("obs", observation.SourceID, file.Path)
+	if s.format.AliasByPath {
+		observation.Alias = record.PublicID("session", provider, file.Path)
+	}
+	if s.format.Resume != nil && !s.Session.Auxiliary {
+		observation.ResumeArgs = s.format.Resume(&s.Session, file.Path)
+	}
+	return observation
+}
+
+// KeyOr gives the key of an id in a domain, or the fallback when the file has no id.
+func KeyOr(domain record.Key, id []byte, fallback record.Key) record.Key {
+	if len(id) == 0 {
+		return fallback
+	}
+	return domain.With(id)
+}

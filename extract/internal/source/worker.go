@@ -1,0 +1,145 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"astore/extract/internal/jscan"
+	"astore/extract/internal/jsonl"
+	"astore/extract/record"
+)
+
+// Worker reads one file after another, and keeps its buffers between them.
+type Worker struct {
+	options    Options
+	dictionary *record.Dictionary
+	// exchange takes a full batch and gives an empty one.
+	exchange func(*record.Rows) *record.Rows
+	rows     *record.Rows
+
+	kinds    map[record.Key]record.KindID
+	contexts map[record.Context]record.ContextID
+	lines    jsonl.Reader
+	scanner  jscan.Scanner
+	zstd     *zstd.Decoder
+	latest   record.Time
+	unlisted int
+}
+
+// Job is one file to read.
+type Job struct {
+	// File has the new stamp, and the pass and cursor of the last reading.
+	File   record.File
+	Format *Format
+	// Earlier is the observation to go on with, if the file may have only grown.
+	Earlier *record.Observation
+}
+
+// NewWorker makes a worker that hands its rows to exchange, which returns the next batch to fill.
+func NewWorker(options Options, dictionary *record.Dictionary, exchange func(*record.Rows) *record.Rows) *Worker {
+	return &Worker{
+		options: options, dictionary: dictionary, exchange: exchange, rows: &record.Rows{},
+		kinds: map[record.Key]record.KindID{}, contexts: map[record.Context]record.ContextID{},
+		latest: record.TimeOf(options.Now.AddDate(1, 0, 0)),
+	}
+}
+
+// Flush hands on the rows that were gathered.
+func (w *Worker) Flush() {
+	if len(w.rows.Events)+len(w.rows.Usage)+len(w.rows.Tools) > 0 {
+		w.rows = w.exchange(w.rows)
+	}
+}
+
+// Close hands on the last rows and frees the decoder.
+func (w *Worker) Close() {
+	w.Flush()
+	if w.zstd != nil {
+		w.zstd.Close()
+	}
+}
+
+// Read reads a file. Whatever goes wrong becomes a problem of the reading.
+func (w *Worker) Read(ctx context.Context, job Job) record.Reading {
+	if job.Earlier != nil && job.Format.Lines != nil {
+		if reading, ok := w.read(ctx, job, true); ok {
+			return reading
+		}
+	}
+	reading, _ := w.read(ctx, job, false)
+	return reading
+}
+
+func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.Reading, bool) {
+	reading := record.Reading{File: job.File, Continued: continued}
+	reading.File.Present, reading.File.Unreadable = true, false
+	if !continued {
+		reading.File.Pass++
+	}
+	sink := &Sink{Path: job.File.Path, Notes: &reading.Notes, worker: w, format: job.Format, reading: &reading}
+	w.unlisted = 0
+	var err error
+	if job.Format.Lines != nil {
+		err = readLines(ctx, sink, job.Earlier)
+	} else {
+		reading.File.Cursor = ""
+		err = job.Format.Read(sink)
+	}
+	if sink.rereading {
+		return reading, false
+	}
+	sink.EndSession()
+	if err == nil {
+		return reading, true
+	}
+	reading.File.Cursor = ""
+	if sink.last.Observation == 0 {
+		// Nothing was learnt, so what the store has from this file still stands.
+		reading.File.Pass, reading.Notes, reading.Failed = job.File.Pass, record.Notes{}, true
+	}
+	if reading.Failed && errors.Is(err, fs.ErrNotExist) {
+		reading.File.Present = false // It was deleted since the scan, which is no problem.
+		return reading, true
+	}
+	reading.File.Unreadable = FaultOf(err).Code == CodeUnreadable
+	sink.Report(job.File.Path, err)
+	return reading, true
+}
+
+var earliestBelievable = record.TimeOf(time.Date(2010, 1, 1, 0, 0, 0, 0, time.UTC))
+
+func (w *Worker) isBelievable(t record.Time) bool { return t >= earliestBelievable && t <= w.latest }
+
+func (w *Worker) contextID(context record.Context) record.ContextID {
+	id, known := w.contexts[context]
+	if !known {
+		id = record.ContextID(w.dictionary.Contexts.Number(context))
+		w.contexts[context] = id
+	}
+	return id
+}
+
+func (w *Worker) kindID(kind, subtype, role []byte) record.KindID {
+	key := record.Key(0).With(kind).With(subtype).With(role)
+	id, known := w.kinds[key]
+	if !known {
+		id = record.KindID(w.dictionary.Kinds.Number(record.Kind{Type: label(kind), Subtype: label(subtype), Role: label(role)}))
+		w.kinds[key] = id
+	}
+	return id
+}
+
+// label keeps a type, role or tool name only if it looks like one: a model can put any text there.
+func label(name []byte) string {
+	const maxLabel = 128
+	for i, c := range name {
+		if i >= maxLabel || c <= ' ' || c >= 0x7f {
+			return "unknown"
+		}
+	}
+	return string(name)
+}

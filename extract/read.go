@@ -1,0 +1,137 @@
+package extract
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"astore/extract/internal/source"
+	"astore/extract/record"
+)
+
+// Reader reads the files of a plan.
+type Reader struct {
+	// Dictionary numbers the strings of the rows. It gains the new ones.
+	Dictionary *record.Dictionary
+	// Known are the stored observations, with which grown files go on.
+	Known []record.Observation
+	// Rows takes each batch, one at a time and in no fixed order. The batch is reused afterwards.
+	Rows func(*record.Rows) error
+	// Progress, if set, is told the size of each file that is done. Workers call it concurrently.
+	Progress func(bytes int64)
+	// Workers is the number of files read at once; 0 means one per core.
+	Workers int
+}
+
+// Read reads in parallel, and gives one reading per file in path order. It fails only when Rows
+// does or the context ends: a bad file is a problem of its reading.
+func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	workers := min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), max(len(plan.tasks), 1))
+	// Spare batches let parsing go on while the store is busy.
+	const spareBatches = 4
+	full, empty := make(chan *record.Rows, workers+spareBatches), make(chan *record.Rows, workers+spareBatches)
+	for range spareBatches {
+		empty <- &record.Rows{}
+	}
+	exchange := func(rows *record.Rows) *record.Rows {
+		full <- rows
+		return <-empty
+	}
+
+	readings := make([]record.Reading, len(plan.tasks))
+	earlier, order := r.byFile(), plan.largestFirst()
+	options := source.Options{Titles: plan.titles, Now: time.Now()}
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() {
+			worker := source.NewWorker(options, r.Dictionary, exchange)
+			defer worker.Close()
+			for turn := next.Add(1) - 1; int(turn) < len(order) && ctx.Err() == nil; turn = next.Add(1) - 1 {
+				task := &plan.tasks[order[turn]]
+				readings[order[turn]] = task.read(ctx, worker, earlier[task.file.Key])
+				if r.Progress != nil {
+					r.Progress(task.bytes)
+				}
+			}
+		})
+	}
+	go func() {
+		group.Wait()
+		close(full)
+	}()
+	for rows := range full {
+		if ctx.Err() == nil {
+			if err := r.Rows(rows); err != nil {
+				cancel(err)
+			}
+		}
+		*rows = record.Rows{Events: rows.Events[:0], Usage: rows.Usage[:0], Tools: rows.Tools[:0]}
+		empty <- rows
+	}
+	return readings, context.Cause(ctx)
+}
+
+// byFile finds each file's latest observation.
+func (r Reader) byFile() map[record.Key]*record.Observation {
+	latest := make(map[record.Key]*record.Observation, len(r.Known))
+	for i := range r.Known {
+		if other := latest[r.Known[i].File]; other == nil || other.Pass < r.Known[i].Pass {
+			latest[r.Known[i].File] = &r.Known[i]
+		}
+	}
+	return latest
+}
+
+// largestFirst orders the tasks so that no worker is left alone with a large file at the end.
+func (p *Plan) largestFirst() []int {
+	order := make([]int, len(p.tasks))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.tasks[b].bytes, p.tasks[a].bytes) })
+	return order
+}
+
+func (t *task) read(ctx context.Context, worker *source.Worker, earlier *record.Observation) record.Reading {
+	job := source.Job{File: t.file, Format: t.recognise(worker)}
+	if job.Format == nil {
+		// It is remembered, so that it is not opened again until it changes.
+		job.File.Format, job.File.Present, job.File.Cursor = "", true, ""
+		job.File.Pass++
+		return record.Reading{File: job.File}
+	}
+	if t.action == readOn && earlier != nil && earlier.Pass == t.file.Pass && job.Format.Name == t.file.Format {
+		job.Earlier = earlier
+	}
+	job.File.Format = job.Format.Name
+	return worker.Read(ctx, job)
+}
+
+// recognise picks the file's format. In a client's own folder, one that shows nothing is taken for
+// the last of the formats that share the folder, so that its faults are reported.
+func (t *task) recognise(worker *source.Worker) *source.Format {
+	fallback := t.formats[len(t.formats)-1]
+	if len(t.formats) == 1 && t.root.Kind == record.Live {
+		return fallback
+	}
+	head, err := worker.Head(t.path)
+	if err != nil {
+		return fallback
+	}
+	for _, format := range t.formats {
+		if format.Recognises != nil && format.Recognises(t.path, head) {
+			return format
+		}
+	}
+	if t.root.Kind == record.Live {
+		return fallback
+	}
+	return nil
+}

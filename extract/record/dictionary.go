@@ -1,0 +1,70 @@
+package record
+
+import "sync"
+
+// ContextID numbers a Context in a Dictionary.
+type ContextID int32
+
+// Context is what was in force when a row was written. An unknown part is empty.
+type Context struct {
+	Cwd    string `db:"cwd"`
+	Branch string `db:"branch"`
+	Model  string `db:"model"`
+}
+
+// KindID numbers a Kind in a Dictionary.
+type KindID int32
+
+// Kind is a row's type and role as its client names them.
+type Kind struct {
+	Type    string `db:"type"`
+	Subtype string `db:"subtype"`
+	Role    string `db:"role"`
+}
+
+// Dictionary numbers the strings that rows repeat, so that rows hold no pointers and stay narrow.
+// The numbers mean nothing outside one store.
+type Dictionary struct {
+	Contexts Numbering[Context]
+	Kinds    Numbering[Kind]
+}
+
+// Numbering gives each distinct value the next number. It is safe for concurrent use.
+type Numbering[T comparable] struct {
+	mutex   sync.Mutex
+	values  []T
+	numbers map[T]int32
+}
+
+// Restore starts the numbering from stored values, each at its number.
+func (n *Numbering[T]) Restore(values []T) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	n.values, n.numbers = values, make(map[T]int32, len(values))
+	for number, value := range values {
+		n.numbers[value] = int32(number)
+	}
+}
+
+// Number gives the value's number, adding the value if it is new.
+func (n *Numbering[T]) Number(value T) int32 {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	number, known := n.numbers[value]
+	if !known {
+		if n.numbers == nil {
+			n.numbers = map[T]int32{}
+		}
+		number = int32(len(n.values))
+		n.numbers[value] = number
+		n.values = append(n.values, value)
+	}
+	return number
+}
+
+// Values lists the values by number. The caller must not change them.
+func (n *Numbering[T]) Values() []T {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	return n.values
+}

@@ -1,0 +1,17 @@
+package record
+
+// Machine is what this machine shows at the time of a run, as opposed to what files recorded.
+// A new field needs only a table of that name in the schema.
+type Machine struct {
+	Checkouts []Checkout `table:"internal.checkouts"`
+}
+
+// Checkout says which git repository a folder lies in. It is remembered after the folder is gone.
+type Checkout struct {
+	// Host is empty for this machine.
+	Host   string `db:"host"`
+	Folder string `db:"folder"`
+	// Root is the repository's main work tree, also for a folder in a linked one.
+	Root   string `db:"root"`
+	Remote string `db:"remote_url"`
+}

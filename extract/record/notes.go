@@ -1,0 +1,73 @@
+package record
+
+// Notes are the records of the small files beside the transcripts: manifests, sidecars and the
+// like. Such a file is always read whole, and replaces what it said before. In a table tagged
+// keep, a note that has left its file stays, because it is history.
+//
+// Every element type embeds Origin. A new field needs only a table of that name in the schema.
+type Notes struct {
+	Relocations  []Relocation  `table:"internal.relocations,keep"`
+	LineageNames []LineageName `table:"internal.lineage_names,keep"`
+	Titles       []Title       `table:"internal.titles"`
+}
+
+// Origin says where a note was read.
+type Origin struct {
+	File Key    `db:"file_key"`
+	Path string `db:"path"`
+	Line int32  `db:"line"`
+	// Key identifies the note across edits and copies of its file.
+	Key Key `db:"key"`
+}
+
+// Relocation is a manifest's record of a session file being copied to another folder.
+type Relocation struct {
+	Origin
+	Provider string   `db:"provider"`
+	Time     Time     `db:"time"`
+	Relation Relation `db:"relation"`
+	FromCwd  string   `db:"from_cwd"`
+	ToCwd    string   `db:"to_cwd"`
+	// Source and Destination are paths as written; the Refs are their FileRefs.
+	Source         string `db:"source_path"`
+	Destination    string `db:"destination_path"`
+	SourceRef      string `db:"source_ref"`
+	DestinationRef string `db:"destination_ref"`
+	SourceID       string `db:"source_session_id"`
+	DestinationID  string `db:"destination_session_id"`
+	Parent         string `db:"parent_path"`
+	// Replacements is how often the old folder was replaced in the copy, or -1 when not recorded.
+	Replacements int64  `db:"replacements"`
+	Mode         string `db:"mode"`
+	Operation    string `db:"operation"`
+	Tool         string `db:"tool"`
+	BatchID      string `db:"batch_id"`
+	SourceRepo   string `db:"source_repo"`
+	TargetRepo   string `db:"target_repo"`
+	Confidence   string `db:"confidence"`
+	SourceLines  int64  `db:"source_lines"`
+	SourceBytes  int64  `db:"source_bytes"`
+}
+
+// LineageName is a name that a person gave to a chain of moved sessions.
+type LineageName struct {
+	Origin
+	Provider   string `db:"provider"`
+	Name       string `db:"name"`
+	Root       string `db:"root_path"`
+	Current    string `db:"current_path"`
+	RootRef    string `db:"root_ref"`
+	CurrentRef string `db:"current_ref"`
+	SessionID  string `db:"session_id"`
+	Created    Time   `db:"created"`
+	Updated    Time   `db:"updated"`
+	Tool       string `db:"tool"`
+}
+
+// Title is a session title that a client keeps outside the transcript. The last one wins.
+type Title struct {
+	Origin
+	Provider string `db:"provider"`
+	Identity string `db:"identity"`
+	Title    string `db:"title"`
+}

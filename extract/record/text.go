@@ -1,0 +1,55 @@
+package record
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Limits on kept strings, in bytes. They bound what a damaged field can bring into the store.
+const (
+	MaxName = 256
+	MaxPath = 4096
+)
+
+// Clean makes a kept string safe to store: valid UTF-8, without NUL, and at most limit bytes long.
+func Clean(text string, limit int) string {
+	if len(text) > limit {
+		end := limit
+		for end > 0 && !utf8.RuneStart(text[end]) {
+			end--
+		}
+		text = strings.Clone(text[:end])
+	}
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// FileRef is the last folder and the name of a path, which is how files that name each other are
+// matched: it holds when a home is copied, mounted elsewhere or written on another system.
+func FileRef(path string) string {
+	path = strings.ReplaceAll(path, `\`, "/")
+	path = strings.TrimSuffix(strings.TrimSuffix(path, ".zst"), ".gz")
+	name := strings.LastIndexByte(path, '/')
+	if name < 0 {
+		return path
+	}
+	return path[strings.LastIndexByte(path[:name], '/')+1:]
+}
+
+// CleanRemote removes the credentials, query and fragment from a git remote's URL.
+func CleanRemote(remote string) string {
+	remote = Clean(strings.TrimSpace(remote), MaxPath)
+	scheme, rest, isURL := strings.Cut(remote, "://")
+	if !isURL {
+		// In user@host:path the user is a login such as "git", unless it carries a password.
+		if user, address, found := strings.Cut(remote, "@"); found && strings.Contains(user, ":") {
+			return address
+		}
+		return remote
+	}
+	// A password may hold any character, so cut at the last @ rather than parse the URL.
+	rest = rest[strings.LastIndexByte(rest, '@')+1:]
+	if end := strings.IndexAny(rest, "?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	return scheme + "://" + rest
+}

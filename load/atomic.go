@@ -1,0 +1,161 @@
+package load
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Content writes a file's bytes.
+type Content func(io.Writer) error
+
+// Text is fixed content.
+func Text[T string | []byte](text T) Content {
+	return func(w io.Writer) error {
+		_, err := w.Write([]byte(text))
+		return err
+	}
+}
+
+// Batch writes files so that each is whole or untouched: they are staged under temporary names,
+// and renamed by Commit. It is safe for concurrent use.
+type Batch struct {
+	lock   *Lock
+	mutex  sync.Mutex
+	staged []staged
+}
+
+type staged struct{ temporary, target string }
+
+// NewBatch starts a batch. Call Discard when done with it.
+func (l *Lock) NewBatch() *Batch { return &Batch{lock: l} }
+
+// WriteFile writes one file whole.
+func (l *Lock) WriteFile(path string, content Content) error {
+	batch := l.NewBatch()
+	defer batch.Discard()
+	if err := batch.Add(path, content); err != nil {
+		return err
+	}
+	return batch.Commit()
+}
+
+// Add stages a file.
+func (b *Batch) Add(path string, content Content) error {
+	temporary, err := b.reserve(path)
+	if err == nil {
+		err = writeSynced(temporary, content)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+	}
+	return nil
+}
+
+// reserve picks a temporary name on the target's file system. Outside the store's folder the name
+// is fixed, so that what a kill leaves behind is overwritten and not added to.
+func (b *Batch) reserve(path string) (temporary string, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return "", err
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	temporary = filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".astore-tmp")
+	if b.lock.holds(filepath.Dir(path)) {
+		if temporary, err = b.lock.workPath("output-" + strconv.FormatInt(b.lock.serial.Add(1), 10)); err != nil {
+			return "", err
+		}
+	}
+	b.staged = append(b.staged, staged{temporary, path})
+	return temporary, nil
+}
+
+// holds reports whether a folder really lies in the store's, and is not linked from elsewhere.
+func (d Dir) holds(dir string) bool {
+	for ; strings.HasPrefix(dir, string(d)+string(filepath.Separator)); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+			return false
+		}
+	}
+	return dir == string(d)
+}
+
+func writeSynced(path string, content Content) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	if err != nil {
+		return err
+	}
+	buffer := bufio.NewWriterSize(file, 64<<10)
+	if err = content(buffer); err == nil {
+		err = buffer.Flush()
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+// Commit gives the staged files their names.
+func (b *Batch) Commit() error {
+	dirs := map[string]bool{}
+	for _, file := range b.staged {
+		if err := os.Rename(file.temporary, file.target); err != nil {
+			return fmt.Errorf("cannot write %s: %w", file.target, cause(err))
+		}
+		dirs[filepath.Dir(file.target)] = true
+	}
+	b.staged = nil
+	for dir := range dirs {
+		syncDir(dir)
+	}
+	return nil
+}
+
+// Discard removes what was staged and not committed.
+func (b *Batch) Discard() {
+	for _, file := range b.staged {
+		_ = os.Remove(file.temporary) // It may never have been made.
+	}
+	b.staged = nil
+}
+
+// syncDir makes renames last through a power cut. Not every system can, and the files are whole
+// either way.
+func syncDir(path string) {
+	if dir, err := os.Open(path); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+// fileContent is what another file holds.
+func fileContent(path string) Content {
+	return func(w io.Writer) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return err
+	}
+}

@@ -1,0 +1,105 @@
+// Package load keeps the DuckDB store, and writes every file that astore makes.
+//
+// The store file is never changed in place. A writer holds the lock, works on a copy and renames
+// it, so readers need no lock and always see a whole store.
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	storeName = "session-store.duckdb"
+	lockName  = "session-store.lock"
+	// workName is the folder of everything temporary. Whoever takes the lock empties it.
+	workName = ".astore-work"
+
+	fileMode = 0o600
+	dirMode  = 0o700
+)
+
+// Dir is the folder of a store, its sidecars and its outputs.
+type Dir string
+
+// Path joins parts to the folder.
+func (d Dir) Path(parts ...string) string {
+	return filepath.Join(append([]string{string(d)}, parts...)...)
+}
+
+// StorePath is the DuckDB file.
+func (d Dir) StorePath() string { return d.Path(storeName) }
+
+// ErrBusy means that another process holds the lock.
+var ErrBusy = errors.New("another astore is writing the store")
+
+// Lock is the right to change a store's folder.
+type Lock struct {
+	Dir
+	file *flock.Flock
+	// serial numbers the temporary files.
+	serial atomic.Int64
+}
+
+// Lock takes the lock, waiting for it or else failing with ErrBusy. The system releases it when the
+// process dies.
+func (d Dir) Lock(ctx context.Context, wait bool) (*Lock, error) {
+	if err := os.MkdirAll(string(d), dirMode); err != nil {
+		return nil, d.unwritable(err)
+	}
+	file := flock.New(d.Path(lockName), flock.SetPermissions(fileMode), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	locked, err := file.TryLock()
+	if err == nil && !locked && wait {
+		locked, err = file.TryLockContext(ctx, 20*time.Millisecond)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, errors.Join(context.Cause(ctx), file.Close())
+	case err != nil:
+		return nil, d.unwritable(err)
+	case !locked:
+		return nil, ErrBusy
+	}
+	if err := os.RemoveAll(d.Path(workName)); err != nil {
+		return nil, errors.Join(d.unwritable(err), file.Close())
+	}
+	return &Lock{Dir: d, file: file}, nil
+}
+
+// Unlock removes what is temporary, and releases the lock.
+func (l *Lock) Unlock() {
+	// Whatever stays behind is removed by the next holder.
+	_ = os.RemoveAll(l.Path(workName))
+	_ = l.file.Close()
+}
+
+// workPath names a temporary file.
+func (l *Lock) workPath(name string) (string, error) {
+	if err := os.MkdirAll(l.Path(workName), dirMode); err != nil {
+		return "", l.unwritable(err)
+	}
+	return l.Path(workName, name), nil
+}
+
+func (d Dir) unwritable(err error) error {
+	return fmt.Errorf("cannot write the store in %s: %w", d, cause(err))
+}
+
+// cause drops the operation and the path, often a temporary one, from a system error.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkError.Err
+	}
+	return err
+}

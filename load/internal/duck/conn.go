@@ -1,0 +1,68 @@
+// Package duck moves slices of structs into and out of DuckDB a column chunk at a time, through
+// the driver's C API. Going row by row through database/sql is some twenty times slower.
+package duck
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2/mapping"
+)
+
+// Conn is a connection to an in-memory database, to which files are attached. It is not safe for
+// concurrent use.
+type Conn struct {
+	database   mapping.Database
+	connection mapping.Connection
+}
+
+// Open starts a database that never downloads or loads an extension.
+func Open(settings map[string]string) (*Conn, error) {
+	var config mapping.Config
+	defer mapping.DestroyConfig(&config)
+	if mapping.CreateConfig(&config) == mapping.StateError {
+		return nil, errors.New("DuckDB cannot be configured")
+	}
+	all := map[string]string{"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+	for _, set := range []map[string]string{all, settings} {
+		for name, value := range set {
+			if mapping.SetConfig(config, name, value) == mapping.StateError {
+				return nil, fmt.Errorf("DuckDB refuses the setting %s", name)
+			}
+		}
+	}
+	var conn Conn
+	var message string
+	if mapping.OpenExt("", &conn.database, config, &message) == mapping.StateError {
+		return nil, errors.New(message)
+	}
+	if mapping.Connect(conn.database, &conn.connection) == mapping.StateError {
+		conn.Close()
+		return nil, errors.New("DuckDB refuses a connection")
+	}
+	return &conn, nil
+}
+
+// Close ends the database. It may be called again.
+func (c *Conn) Close() {
+	mapping.Disconnect(&c.connection)
+	mapping.Close(&c.database)
+}
+
+// Exec runs one or more statements.
+func (c *Conn) Exec(statements string) error {
+	return c.query(statements, func(*mapping.Result) error { return nil })
+}
+
+func (c *Conn) query(statements string, use func(*mapping.Result) error) error {
+	var result mapping.Result
+	defer mapping.DestroyResult(&result)
+	if mapping.Query(c.connection, statements, &result) == mapping.StateError {
+		return errors.New(mapping.ResultError(&result))
+	}
+	return use(&result)
+}
+
+// Quote makes a string literal.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -1,0 +1,179 @@
+package load
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"strings"
+	"time"
+
+	"astore/extract/record"
+	"astore/load/internal/duck"
+	"astore/transform"
+)
+
+// attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
+// would each waste most of a block of the default size.
+const attachOptions = "(TYPE duckdb, BLOCK_SIZE 32768, RECOVERY_MODE 'no_wal_writes')"
+
+// Update is the next version of a store, while it is being made. Nothing shows until Commit.
+type Update struct {
+	Store
+	lock *Lock
+	path string
+	// from is the schema version of the store that it began as; 0 if there was none.
+	from int32
+	// appenders take the rows of events, usage and tools.
+	appenders []*duck.Appender
+	// mustCompact is set when rows were deleted that must leave no trace in the file.
+	mustCompact bool
+}
+
+// Begin copies the store, or makes an empty one, and brings it to the current schema. from is the
+// store's schema version, or 0 when there is none.
+func (l *Lock) Begin(from int32) (*Update, error) {
+	path, err := l.workPath(storeName)
+	if err != nil {
+		return nil, err
+	}
+	if from > 0 {
+		if err := copyFile(l.StorePath(), path); err != nil {
+			return nil, l.unwritable(err)
+		}
+	}
+	conn, err := duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": l.Path(workName, "spill")})
+	if err != nil {
+		return nil, err
+	}
+	u := &Update{Store: Store{conn: conn}, lock: l, path: path, from: from}
+	err = conn.Exec("ATTACH " + duck.Quote(path) + " AS store " + attachOptions + "; USE store")
+	if err == nil {
+		err = migrate(conn, from)
+	}
+	if err == nil {
+		err = u.loadInfo()
+	}
+	if err != nil {
+		u.Close()
+		return nil, u.failure(err)
+	}
+	return u, nil
+}
+
+// failure words an error of DuckDB's for the user.
+func (u *Update) failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	reason, _, _ := strings.Cut(cause(err).Error(), "\n")
+	if strings.Contains(strings.ToLower(reason), "no space left") {
+		reason = "no space left on device"
+	}
+	return fmt.Errorf("cannot write the store in %s, so it stays as it was: %s", u.lock.Dir, reason)
+}
+
+// Close abandons the update, unless it was committed.
+func (u *Update) Close() {
+	_ = u.finishRows() // The copy is thrown away.
+	u.conn.Close()
+	_ = os.Remove(u.path)
+}
+
+// AddRows adds a batch of what transcripts said.
+func (u *Update) AddRows(rows *record.Rows) error {
+	batches := []any{rows.Events, rows.Usage, rows.Tools}
+	for i, name := range rowTables {
+		if i == len(u.appenders) {
+			appender, err := u.conn.NewAppender(name, reflect.TypeOf(batches[i]).Elem())
+			if err != nil {
+				return u.failure(err)
+			}
+			u.appenders = append(u.appenders, appender)
+		}
+		if err := u.appenders[i].Append(batches[i]); err != nil {
+			return u.failure(err)
+		}
+	}
+	return nil
+}
+
+var rowTables = []string{"internal.events", "internal.usage", "internal.tools"}
+
+func (u *Update) finishRows() (err error) {
+	for _, appender := range u.appenders {
+		err = errors.Join(err, appender.Close())
+	}
+	u.appenders = nil
+	return err
+}
+
+// ReadRows gives the facts: the inventory, with the rows that the update now holds.
+func (u *Update) ReadRows(inventory transform.Inventory) (*transform.Facts, error) {
+	facts := &transform.Facts{Inventory: inventory}
+	return facts, u.failure(readTables(u.conn, facts, []any{&facts.Moments, &facts.Usage, &facts.Tools}))
+}
+
+// NewRevision gives the mark of new contents.
+func NewRevision() string { return rand.Text() }
+
+// Commit writes the ledger, and puts the new store in the old one's place.
+func (u *Update) Commit(ledger *transform.Ledger, info Info) error {
+	info.SchemaVersion, info.UpdatedAt = SchemaVersion(), record.TimeOf(time.Now())
+	for _, t := range append(tablesOf(ledger), table{name: "store_info", rows: reflect.ValueOf([]Info{info})}) {
+		if t.recorded {
+			continue
+		}
+		if err := t.replace(u.conn); err != nil {
+			return u.failure(err)
+		}
+	}
+	if err := u.finishFile(); err != nil {
+		return u.failure(err)
+	}
+	return u.failure(u.install())
+}
+
+// finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
+// them back, so a file that is mostly free is copied into a fresh one.
+func (u *Update) finishFile() error {
+	if err := u.conn.Exec("CHECKPOINT store"); err != nil {
+		return err
+	}
+	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
+		" FROM pragma_database_size() WHERE database_name = 'store'")
+	if err == nil && (isSparse == 1 || u.mustCompact) {
+		u.path += ".compact"
+		err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions +
+			"; COPY FROM DATABASE store TO fresh; CHECKPOINT fresh")
+	}
+	u.conn.Close()
+	return err
+}
+
+func (u *Update) install() error {
+	file, err := os.OpenFile(u.path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.Chmod(u.path, fileMode), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	target := u.lock.StorePath()
+	if u.from > 0 && u.from < SchemaVersion() {
+		if err := u.lock.WriteFile(fmt.Sprintf("%s.v%d.bak", target, u.from), fileContent(target)); err != nil {
+			return err
+		}
+	}
+	// A shell's log belongs to the old file. Replayed on the new one, it would damage it.
+	if err := os.Rename(target+".wal", target+".wal.set-aside"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Rename(u.path, target); err != nil {
+		return err
+	}
+	syncDir(string(u.lock.Dir))
+	return nil
+}

@@ -1,0 +1,108 @@
+package pipeline
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"astore/reports"
+)
+
+var runCommand = &command{
+	name: "run", group: groupStart,
+	summary: "Bring the store up to date, and write every export and report",
+	details: "Only what changed is read. Runs queue, so it is safe to call from cron and make.",
+	examples: []string{
+		"astore run",
+		"astore run --quiet --strict",
+		"astore run --home /mnt/laptop/home/me --host laptop",
+	},
+	setup: func(flags *pflag.FlagSet) action { return stageAction(flags, outputs) },
+}
+
+var buildCommand = &command{
+	name: stageBuild, aliases: []string{"build-store"}, group: groupStages,
+	summary:  "Bring the store up to date, and write what describes it",
+	examples: []string{"astore build", "astore build --full"},
+	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageBuild)) },
+}
+
+var exportGraphCommand = &command{
+	name: stageGraph, group: groupStages,
+	summary:  "Bring the store up to date, and write graph-export.json",
+	examples: []string{"astore export-graph"},
+	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageGraph)) },
+}
+
+var reportCommand = &command{
+	name: stageReport, aliases: []string{"reports"}, group: groupStages,
+	summary:  "Bring the store up to date, and write the reports",
+	examples: []string{"astore report", "astore report --tz Europe/Paris --idle 15m"},
+	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageReport)) },
+}
+
+func stageAction(flags *pflag.FlagSet, outputs []*output) action {
+	full := flags.Bool("full", false, "read every file again; the history of files that are gone is kept")
+	strict := flags.Bool("strict", false, "exit with 4 if there are problems")
+	return func(a *app, _ []string) error { return a.runStages(refresh{full: *full, outputs: outputs}, *strict) }
+}
+
+// runStages refreshes the store, writes the outputs and prints a summary.
+func (a *app) runStages(how refresh, strict bool) error {
+	lock, err := a.queueForLock()
+	if err != nil {
+		return err
+	}
+	defer lock.Unlock()
+	began := time.Now()
+	result, err := a.refresh(lock, how)
+	if err != nil {
+		return err
+	}
+	defer result.close()
+	counts, err := result.counts()
+	if err != nil {
+		return err
+	}
+	if counts.Sessions == 0 {
+		a.explainEmpty(result.scan)
+	}
+	read := "No file changed"
+	if !result.plan.IsEmpty() {
+		read = fmt.Sprintf("Read %s in %.1fs", reports.Plural(result.plan.Files(), "file"), time.Since(began).Seconds())
+	}
+	if gone := len(result.plan.Gone); gone > 0 {
+		read += fmt.Sprintf(", and kept the history of %s now gone", reports.Plural(gone, "file"))
+	}
+	a.say("%s. The store has %s.", read, reports.Holdings(counts))
+	a.sayWritten(result.wrote)
+	return a.checkProblems(counts.Problems, strict)
+}
+
+// sayWritten names a few files, or says how many there were.
+func (a *app) sayWritten(paths []string) {
+	const maxNamed = 6
+	switch {
+	case len(paths) == 0:
+		a.say("The outputs in %s are up to date.", a.dir)
+	case len(paths) > maxNamed:
+		a.say("Wrote %s in %s", reports.Plural(len(paths), "file"), a.dir)
+	default:
+		for _, path := range paths {
+			a.say("Wrote %s", path)
+		}
+	}
+}
+
+func (a *app) checkProblems(count int64, strict bool) error {
+	if count == 0 {
+		return nil
+	}
+	message := fmt.Errorf("%s found; `astore problems` lists each with its cause", reports.Plural(count, "problem"))
+	if strict {
+		return exitError{exitProblems, message}
+	}
+	a.warn("%v.", message)
+	return nil
+}

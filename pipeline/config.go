@@ -1,0 +1,70 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"go.yaml.in/yaml/v3"
+
+	"astore/extract"
+)
+
+// config is the optional config file.
+type config struct {
+	Store   string   `yaml:"store"`
+	Host    string   `yaml:"host"`
+	Zone    string   `yaml:"tz"`
+	Idle    string   `yaml:"idle"`
+	Titles  *bool    `yaml:"titles"`
+	Roots   []string `yaml:"roots"`
+	Exclude []string `yaml:"exclude"`
+
+	// path is where it was read from; empty without one.
+	path string
+}
+
+// paths points to the settings that are paths.
+func (c *config) paths() []*string {
+	paths := []*string{&c.Store}
+	for _, list := range [][]string{c.Roots, c.Exclude} {
+		for i := range list {
+			paths = append(paths, &list[i])
+		}
+	}
+	return paths
+}
+
+func readConfig(flag string, home extract.Home) (c config, err error) {
+	named := cmp.Or(flag, home.Var("ASTORE_CONFIG"))
+	path := home.Expand(cmp.Or(named, filepath.Join(cmp.Or(home.Var("XDG_CONFIG_HOME"), home.Path(".config")), "astore", "config.yaml")))
+	data, err := os.ReadFile(path)
+	if named == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
+		return c, nil
+	} else if err != nil {
+		return c, fmt.Errorf("cannot read the config file: %w", err)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
+		reason := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n", "", " in type pipeline.config", "").Replace(err.Error())
+		return c, usageError("the config file %s is wrong: %s", path, strings.Join(strings.Fields(reason), " "))
+	}
+	c.path = path
+	// A relative path means the same under cron as at the prompt.
+	for _, setting := range c.paths() {
+		if *setting != "" && !filepath.IsAbs(*setting) && !strings.HasPrefix(*setting, "~") {
+			*setting = filepath.Join(filepath.Dir(path), *setting)
+		} else if *setting != "" {
+			*setting = home.Expand(*setting)
+		}
+	}
+	return c, nil
+}

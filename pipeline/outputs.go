@@ -1,0 +1,35 @@
+package pipeline
+
+import (
+	"slices"
+
+	"astore/load"
+	"astore/load/compat"
+	"astore/reports"
+)
+
+// output is a file, or a set of files, that is made from the ledger.
+type output struct {
+	name string
+	// stage is the command that writes it by itself.
+	stage string
+	write func(*load.Edition, load.Files) error
+}
+
+// outputs is the one list of what `run` writes. The slow ones come first.
+var outputs = []*output{
+	{"graph", stageGraph, compat.WriteGraph},
+	{"validation", stageBuild, reports.WriteValidation},
+	{"summary", stageReport, reports.WriteSummary},
+	{"lineage", stageReport, reports.WriteLineage},
+}
+
+const (
+	stageBuild  = "build"
+	stageGraph  = "export-graph"
+	stageReport = "report"
+)
+
+func outputsOf(stage string) []*output {
+	return slices.DeleteFunc(slices.Clone(outputs), func(o *output) bool { return o.stage != stage })
+}

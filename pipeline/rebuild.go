@@ -1,0 +1,78 @@
+package pipeline
+
+import (
+	"golang.org/x/sync/errgroup"
+
+	"astore/load"
+	"astore/transform"
+)
+
+// edit changes the facts of an update, and keeps the inventory in step with them.
+type edit func(update *load.Update, inventory *transform.Inventory, info load.Info) error
+
+// rebuild makes the next store: it changes the facts, derives the ledger, and commits it together
+// with the outputs. It closes before, and gives the new snapshot and the files that it wrote.
+func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edit) (*snapshot, []string, error) {
+	before.close()
+	update, err := lock.Begin(before.info.SchemaVersion)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer update.Close()
+	after := &snapshot{info: a.nextInfo(update.Info, how)}
+	after.info.Revision = load.NewRevision()
+
+	var inventory transform.Inventory
+	if err := update.ReadInventory(&inventory); err != nil {
+		return nil, nil, err
+	}
+	if change != nil {
+		if err := change(update, &inventory, after.info); err != nil {
+			return nil, nil, err
+		}
+	}
+	facts, err := update.ReadRows(inventory)
+	if err != nil {
+		return nil, nil, err
+	}
+	after.ledger = transform.Derive(facts, transform.Options{Host: after.info.Host, Grain: transform.DefaultGrain})
+	if err := a.ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+
+	// Outputs are made while the store is written, but get their names only once it has landed.
+	// If they fail the store still lands, since transcripts may be gone by the next run.
+	press := a.newPress(lock, after)
+	defer press.batch.Discard()
+	var outputs errgroup.Group
+	if a.idle >= transform.DefaultGrain {
+		outputs.Go(func() error { return press.stage(after.ledger, how.outputs) })
+	}
+	err = update.Commit(after.ledger, after.info)
+	if outputsErr := outputs.Wait(); err == nil {
+		err = outputsErr
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	wrote, err := press.commit()
+	return after, wrote, err
+}
+
+// timedLedger gives a ledger whose intervals suit the idle limit. The stored ones are joined up to
+// a minute, so a shorter limit needs them derived again.
+func (a *app) timedLedger(from *snapshot, needed parts) (*transform.Ledger, error) {
+	if a.idle >= transform.DefaultGrain {
+		return from.read(needed)
+	}
+	store, err := a.dir.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	facts, err := store.ReadFacts()
+	if err != nil {
+		return nil, err
+	}
+	return transform.Derive(facts, transform.Options{Host: store.Info.Host, Grain: a.idle}), nil
+}

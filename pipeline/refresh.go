@@ -1,0 +1,116 @@
+package pipeline
+
+import (
+	"cmp"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"astore/extract"
+	"astore/extract/record"
+	"astore/load"
+	"astore/transform"
+)
+
+// refresh says how to bring the store up to date.
+type refresh struct {
+	full bool
+	// isQuestion leaves the titles setting as the last run had it, and says nothing under cron.
+	isQuestion bool
+	// outputs are written along with a store that changed, and afterwards if they are stale.
+	outputs []*output
+}
+
+// refreshed is a store that is up to date, and what it took.
+type refreshed struct {
+	*snapshot
+	scan *extract.Scan
+	plan *extract.Plan
+	// wrote lists the files of the outputs that were written.
+	wrote []string
+}
+
+// refresh reads what changed into the store. The caller closes the result.
+func (a *app) refresh(lock *load.Lock, how refresh) (*refreshed, error) {
+	// Listing the files and opening the store take about as long as each other.
+	scans := make(chan *extract.Scan, 1)
+	go func() { scans <- a.scope.Scan() }()
+	before, err := openSnapshot(a.dir)
+	if err != nil {
+		return nil, err
+	}
+	result, err := a.refreshFrom(lock, before, scans, how)
+	if err == nil {
+		err = a.writeStaleOutputs(lock, result, how.outputs)
+	}
+	if err != nil {
+		before.close()
+		return nil, err
+	}
+	return result, nil
+}
+
+func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extract.Scan, how refresh) (*refreshed, error) {
+	var known transform.Inventory
+	if before.isReadable() {
+		var err error
+		if known.Machine, err = before.store.ReadMachine(); err != nil {
+			return nil, err
+		}
+		if err := before.store.ReadInventory(&known, &known.Files, &known.Contexts, &known.Problems); err != nil {
+			return nil, err
+		}
+	}
+	result := &refreshed{snapshot: before, scan: <-scans}
+	if info := a.nextInfo(before.info, how); before.isReadable() && info == before.info {
+		result.plan = result.scan.Plan(known.Files, info.Titles, how.full)
+		if result.plan.IsEmpty() && slices.Equal(result.scan.Problems, scanProblems(known.Problems)) &&
+			reflect.DeepEqual(a.scope.Inspect(known.Contexts, known.Machine), known.Machine) {
+			return result, nil
+		}
+	}
+	var err error
+	result.snapshot, result.wrote, err = a.rebuild(lock, before, how, func(update *load.Update, inventory *transform.Inventory, info load.Info) error {
+		result.plan = result.scan.Plan(inventory.Files, info.Titles, how.full)
+		return a.readPlan(update, inventory, result, info, how)
+	})
+	return result, err
+}
+
+// nextInfo applies the settings that the stored ledger depends on.
+func (a *app) nextInfo(info load.Info, how refresh) load.Info {
+	if info.Host = cmp.Or(a.hostName, info.Host); info.Host == "" {
+		name, _ := os.Hostname()
+		name, _, _ = strings.Cut(name, ".")
+		info.Host = cmp.Or(strings.ToLower(name), "localhost")
+	}
+	if a.titles != nil {
+		info.Titles = *a.titles
+	} else if !how.isQuestion {
+		info.Titles = false
+	}
+	info.DerivedBy = programStamp()
+	return info
+}
+
+func scanProblems(problems []record.Problem) []record.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p record.Problem) bool { return p.File != 0 })
+}
+
+// readPlan runs extract, and hands what it finds to load.
+func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, result *refreshed, info load.Info, how refresh) error {
+	var dictionary record.Dictionary
+	dictionary.Contexts.Restore(inventory.Contexts)
+	dictionary.Kinds.Restore(inventory.Kinds)
+	advance, finish := a.startProgress(result.plan, how.isQuestion)
+	reader := extract.Reader{Dictionary: &dictionary, Known: inventory.Observations, Rows: update.AddRows, Progress: advance}
+	readings, err := reader.Read(a.ctx, result.plan)
+	if finish(); err != nil {
+		return err
+	}
+	return update.Record(inventory, load.Changes{
+		Readings: readings, Gone: result.plan.Gone, ScanProblems: result.scan.Problems, Dictionary: &dictionary,
+		Machine: a.scope.Inspect(dictionary.Contexts.Values(), inventory.Machine), Titles: info.Titles,
+	})
+}

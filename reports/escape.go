@@ -1,0 +1,53 @@
+package reports
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// TerminalText makes people's text one harmless line: control characters, and those that turn the
+// direction of writing, are shown as escapes.
+func TerminalText(text string) string {
+	if !strings.ContainsFunc(text, isUnsafe) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if quoted := strconv.QuoteRuneToASCII(r); isUnsafe(r) {
+			safe.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+func isUnsafe(r rune) bool {
+	return r < ' ' || r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029')
+}
+
+var markdownEscaper = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "#", `\#`, "~", `\~`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`, "@", `\@`)
+
+// MarkdownText makes people's text inline Markdown that shows just that text.
+func MarkdownText(text string) string { return markdownEscaper.Replace(TerminalText(text)) }
+
+// MermaidText makes people's text safe between the quotes of a Mermaid label.
+func MermaidText(text string) string {
+	var safe strings.Builder
+	for _, r := range TerminalText(text) {
+		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -./,", r) {
+			safe.WriteRune(r)
+		} else {
+			safe.WriteString("#" + strconv.Itoa(int(r)) + ";")
+		}
+	}
+	return safe.String()
+}
+
+// ShellWord quotes text as one word of a POSIX shell, if it needs that.
+func ShellWord(text string) string { return shellescape.Quote(text) }

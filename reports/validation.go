@@ -1,0 +1,130 @@
+package reports
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"astore/load"
+	"astore/transform"
+)
+
+// maxListed bounds the lists of a Markdown report; the store has them whole.
+const maxListed = 100
+
+// WriteValidation writes build-validation.md: what was read, and how far it can be trusted.
+func WriteValidation(edition *load.Edition, files load.Files) error {
+	ledger := edition.Ledger
+	var text strings.Builder
+	text.WriteString("# Build validation report\n\n" + generated(edition))
+	for _, section := range []struct {
+		title string
+		table Table
+	}{
+		{"Counts", countsTable(ledger)},
+		{"Edges", edgesTable(ledger)},
+		{"Timestamp coverage", lowCoverageTable(ledger)},
+		{"Duplicate candidates", duplicatesTable(ledger)},
+		{"Problems", NewProblems(ledger.Problems).Table()},
+	} {
+		text.WriteString("## " + section.title + "\n\n" + section.table.shortened().Markdown() + "\n")
+	}
+	return files("build-validation.md", load.Text(text.String()))
+}
+
+// shortened cuts a long table, and leaves only the notes of an empty one.
+func (t Table) shortened() Table {
+	if len(t.Rows) == 0 {
+		return Table{Notes: append(t.Notes[:max(len(t.Notes)-1, 0)], "None.")}
+	}
+	if len(t.Rows) > maxListed {
+		t.Notes = append(t.Notes, Count(len(t.Rows)-maxListed)+" more are not listed.")
+		t.Rows = t.Rows[:maxListed]
+	}
+	return t
+}
+
+func countsTable(ledger *transform.Ledger) Table {
+	titles := []string{"Sessions", "Sub-agents", "Own events", "Copied events", "Only in the ledger", "Without usage", "Without folder"}
+	sums, total := map[string][]int64{}, make([]int64, len(titles))
+	one := func(holds bool) int64 {
+		if holds {
+			return 1
+		}
+		return 0
+	}
+	for i := range ledger.Sessions {
+		s := &ledger.Sessions[i]
+		if sums[s.Provider] == nil {
+			sums[s.Provider] = make([]int64, len(titles))
+		}
+		for j, count := range []int64{
+			1, one(s.IsSubagent), int64(s.Events), int64(s.InheritedEvents), int64(s.LedgerOnlyEvents),
+			one(s.Events > 0 && !s.HasUsage), one(s.Folder == ""),
+		} {
+			sums[s.Provider][j] += count
+			total[j] += count
+		}
+	}
+	cells := func(label string, counts []int64) []string {
+		row := []string{label}
+		for _, count := range counts {
+			row = append(row, Count(count))
+		}
+		return row
+	}
+	table := Table{Columns: []Column{{"Provider", false}}, Total: cells("Total", total)}
+	for _, title := range titles {
+		table.Columns = append(table.Columns, Column{title, true})
+	}
+	for _, provider := range slices.Sorted(maps.Keys(sums)) {
+		table.Rows = append(table.Rows, cells(provider, sums[provider]))
+	}
+	return table
+}
+
+func edgesTable(ledger *transform.Ledger) Table {
+	counts := map[[3]string]int{}
+	for _, edge := range ledger.Edges {
+		counts[[3]string{string(edge.Type), edge.Confidence, edge.Provenance}]++
+	}
+	table := Table{Columns: []Column{{"Type", false}, {"Confidence", false}, {"Provenance", false}, {"Edges", true}}}
+	for kind, count := range counts {
+		table.Rows = append(table.Rows, append(kind[:], Count(count)))
+	}
+	slices.SortFunc(table.Rows, slices.Compare)
+	return table
+}
+
+func lowCoverageTable(ledger *transform.Ledger) Table {
+	table := Table{
+		Columns: []Column{{"Provider", false}, {"File", false}, {"Rows with a time", true}, {"Rows", true}},
+		Notes:   []string{"In these files fewer than half of the rows have a time, so their active time may be short."},
+	}
+	for i := range ledger.Observations {
+		if seen := &ledger.Observations[i]; seen.TimedEvents*2 < seen.Events {
+			table.Rows = append(table.Rows, []string{seen.Provider, seen.Path, Count(seen.TimedEvents), Count(seen.Events)})
+		}
+	}
+	return table
+}
+
+func duplicatesTable(ledger *transform.Ledger) Table {
+	table := Table{
+		Columns: []Column{{"File", false}, {"Has the same content as", false}},
+		Notes:   []string{"Their events count once."},
+	}
+	first := map[string]string{}
+	for i := range ledger.Observations {
+		seen := &ledger.Observations[i]
+		if !seen.Present || seen.SHA256 == "" {
+			continue
+		}
+		if other, isKnown := first[seen.SHA256]; !isKnown {
+			first[seen.SHA256] = seen.Path
+		} else if other != seen.Path {
+			table.Rows = append(table.Rows, []string{seen.Path, other})
+		}
+	}
+	return table
+}

@@ -1,0 +1,75 @@
+package transform
+
+import (
+	"cmp"
+	"slices"
+
+	"astore/extract/record"
+)
+
+// derivation is the working state of Derive.
+type derivation struct {
+	facts   *Facts
+	options Options
+	ledger  *Ledger
+
+	// nodes are the sessions; after order, each at its SessionNo.
+	nodes   []*node
+	holders map[record.Key]*holder
+	refs    refIndex
+	links   []link
+	// hosts are the machines' names, sorted.
+	hosts  []string
+	places *places
+}
+
+// Derive makes the ledger. The result depends on the facts alone, not on their order.
+func Derive(facts *Facts, options Options) *Ledger {
+	d := &derivation{facts: facts, options: options, ledger: &Ledger{Kinds: facts.Kinds, Relocations: facts.Relocations}}
+	d.gatherSessions()
+	events := d.layOutEvents()
+	d.linkMoves()
+	d.linkParents()
+	d.order()
+	d.places = newPlaces(d)
+	d.describeSessions()
+	d.creditEvents(events)
+	d.findFamilies()
+	d.creditUsage()
+	d.creditToolCalls()
+	d.listEdges()
+	d.ledger.Places, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
+	d.listProblems()
+	return d.ledger
+}
+
+// listProblems lists those of the files that exist, after any that deriving found.
+func (d *derivation) listProblems() {
+	isGone := map[record.Key]bool{}
+	for i := range d.facts.Files {
+		if file := &d.facts.Files[i]; !file.Present {
+			isGone[file.Key] = true
+		}
+	}
+	for _, problem := range d.facts.Problems {
+		if !isGone[problem.File] {
+			d.ledger.Problems = append(d.ledger.Problems, problem)
+		}
+	}
+	slices.SortFunc(d.ledger.Problems, func(a, b record.Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
+			cmp.Compare(a.Message, b.Message))
+	})
+}
+
+func (d *derivation) hostName(recorded string) string { return cmp.Or(recorded, d.options.Host) }
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}

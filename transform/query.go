@@ -1,0 +1,163 @@
+package transform
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"astore/extract/record"
+)
+
+// DefaultIdle is the longest gap that counts as active, unless a question says otherwise.
+const DefaultIdle = 30 * time.Minute
+
+// Query says what to add up, and by what.
+type Query struct {
+	// By has at most two dimensions. With none there is only the total.
+	By []*Dimension
+	// Since and Until keep what happened from the first up to but not at the second. Zero is open.
+	Since, Until record.Time
+	// Projects and Providers, if any are given, keep only those keys.
+	Projects, Providers []string
+	Zone                *time.Location
+	Idle                time.Duration
+}
+
+// GroupKey has one key per dimension. An empty key stands for unknown.
+type GroupKey [2]string
+
+// Dimension is something to group by: either a property of the owner, or a calendar period.
+type Dimension struct {
+	Name string
+	of   func(*Session, *Place) string
+	// isOfSession means that a session falls in one group, even if it has no rows to say so.
+	isOfSession bool
+	period      func(time.Time) period
+}
+
+// IsPeriod reports whether the keys are dates.
+func (d *Dimension) IsPeriod() bool { return d.period != nil }
+
+// The dimensions.
+var (
+	ByDay      = &Dimension{Name: "day", period: dayOf}
+	ByWeek     = &Dimension{Name: "week", period: weekOf}
+	ByMonth    = &Dimension{Name: "month", period: monthOf}
+	ByProject  = &Dimension{Name: "project", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Project }}
+	ByFolder   = &Dimension{Name: "folder", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Folder }}
+	ByProvider = &Dimension{Name: "provider", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Provider }}
+	ByModel    = &Dimension{Name: "model", of: func(_ *Session, p *Place) string { return p.Model }}
+	BySession  = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.ID }}
+	ByBranch   = &Dimension{Name: "branch", of: func(_ *Session, p *Place) string { return p.Branch }}
+	ByHost     = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Host }}
+)
+
+// Dimensions lists all that a question can group by.
+var Dimensions = []*Dimension{
+	ByDay,
+	ByWeek,
+	ByMonth,
+	ByProject,
+	ByFolder,
+	ByProvider,
+	ByModel,
+	BySession,
+	ByBranch,
+	ByHost,
+}
+
+// grouper sorts credits into the groups of a query.
+type grouper struct {
+	ledger *Ledger
+	query  Query
+	span   window
+	keys   []GroupKey
+	index  map[GroupKey]int
+
+	// The last answer of find, which nearly always fits the next credit too.
+	session SessionNo
+	place   PlaceNo
+	valid   window
+	group   int
+	periods [2]period
+}
+
+func newGrouper(ledger *Ledger, query Query) *grouper {
+	query.Zone, query.Idle = cmp.Or(query.Zone, time.UTC), cmp.Or(query.Idle, DefaultIdle)
+	span := window{cmp.Or(query.Since, math.MinInt64), cmp.Or(query.Until, math.MaxInt64)}
+	if query.Until != 0 {
+		span.from = max(span.from, 1) // What has no time is in no range of dates.
+	}
+	return &grouper{ledger: ledger, query: query, span: span, index: map[GroupKey]int{}, session: -1}
+}
+
+// find gives a credit's group, or -1 if the query leaves it out, and when that group's period ends.
+func (g *grouper) find(credit Credit) (int, record.Time) {
+	if !g.span.has(credit.Time) {
+		return -1, 0
+	}
+	if credit.Session != g.session || credit.Place != g.place || !g.valid.has(credit.Time) {
+		g.session, g.place, g.valid = credit.Session, credit.Place, always
+		g.group = g.groupOf(&g.ledger.Sessions[credit.Session], &g.ledger.Places[credit.Place], credit.Time)
+	}
+	return g.group, g.valid.to
+}
+
+func (g *grouper) groupOf(session *Session, place *Place, at record.Time) int {
+	if !allows(g.query.Providers, session.Provider) || !allows(g.query.Projects, place.Project) {
+		return -1
+	}
+	var key GroupKey
+	for i, dimension := range g.query.By {
+		switch {
+		case dimension.period == nil:
+			key[i] = dimension.of(session, place)
+		case at == 0:
+			g.valid = window{0, 1}
+		default:
+			if !g.periods[i].has(at) {
+				g.periods[i] = dimension.period(at.In(g.query.Zone))
+			}
+			key[i], g.valid = g.periods[i].key, g.valid.within(g.periods[i].window)
+		}
+	}
+	group, known := g.index[key]
+	if !known {
+		group = len(g.keys)
+		g.index[key], g.keys = group, append(g.keys, key)
+	}
+	return group
+}
+
+func allows(wanted []string, key string) bool {
+	return len(wanted) == 0 || slices.Contains(wanted, key)
+}
+
+// eachUnmeasured visits the sessions that were read but lack the measure, each with its group. The
+// group is -1 where the query groups by something that such a session does not tell.
+func (g *grouper) eachUnmeasured(lacks func(*Session) bool, visit func(group int)) {
+	if slices.ContainsFunc(g.query.By, func(d *Dimension) bool { return !d.isOfSession }) {
+		query := g.query
+		query.By = nil
+		newGrouper(g.ledger, query).eachUnmeasured(lacks, func(int) { visit(-1) })
+		return
+	}
+	for no := range g.ledger.Sessions {
+		if session := &g.ledger.Sessions[no]; session.Events > 0 && lacks(session) {
+			if group, _ := g.find(Credit{SessionNo(no), session.Place, session.Start}); group >= 0 {
+				visit(group)
+			}
+		}
+	}
+}
+
+// slot gives a group's element, growing the list to hold it.
+func slot[T any](list *[]T, group int) *T {
+	for len(*list) <= group {
+		*list = append(*list, *new(T))
+	}
+	return &(*list)[group]
+}
+
+func compareKeys(a, b GroupKey) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) }

@@ -1,0 +1,71 @@
+package transform
+
+import "astore/extract/record"
+
+// creditUsage gives each response to its earliest holder, with the largest record of any copy.
+func (d *derivation) creditUsage() {
+	records := d.facts.Usage
+	position := func(row int32) *record.Position { return &records[row].Position }
+	keyIn := func(n *node, row int32) record.Key {
+		if records[row].FamilyKey {
+			return n.family.WithInt(int64(records[row].Key))
+		}
+		return records[row].Key
+	}
+	rows := d.layOut(len(records), position)
+	o := d.settle(rows, len(records), position, func(n *node, row int32) claim {
+		return claim{keyIn(n, row), rankOf(records[row].Time, 0)}
+	})
+
+	// counted is, at an owning row, its index in the ledger.
+	counted := make([]int32, len(records))
+	d.ledger.Usage = make([]Usage, 0, o.owners())
+	d.eachRow(rows, func(h *holder, row int32) {
+		d.ledger.Sessions[h.node.no].HasUsage = true
+		if usage := &records[row]; o.owner[row] == row {
+			counted[row] = int32(len(d.ledger.Usage))
+			d.ledger.Usage = append(d.ledger.Usage, Usage{
+				Credit: d.places.credit(h.node, o.host[row], usage.Context, usage.Time),
+				Key:    keyIn(h.node, row), Bill: usage.Bill, LedgerOnly: !o.isHeld[row],
+			})
+		}
+	})
+	d.eachRow(rows, func(_ *holder, row int32) {
+		if owner := o.owner[row]; owner != row {
+			usage := &d.ledger.Usage[counted[owner]]
+			usage.Bill = record.LargerBill(usage.Bill, records[row].Bill)
+		}
+	})
+	seenIn := make([]SessionNo, len(d.ledger.Usage))
+	d.eachRow(rows, func(h *holder, row int32) {
+		index, no := counted[o.owner[row]], h.node.no
+		if usage := &d.ledger.Usage[index]; usage.Session != no && seenIn[index] != no+1 {
+			seenIn[index] = no + 1
+			d.ledger.Sessions[no].InheritedTokens += usage.Sum()
+		}
+	})
+}
+
+// creditToolCalls gives each call to its earliest holder. It failed if any file says so.
+func (d *derivation) creditToolCalls() {
+	records := d.facts.Tools
+	position := func(row int32) *record.Position { return &records[row].Position }
+	rows := d.layOut(len(records), position)
+	o := d.settle(rows, len(records), position, func(_ *node, row int32) claim {
+		if records[row].Failed {
+			return claim{records[row].Key, worstRank}
+		}
+		return claim{records[row].Key, rankOf(records[row].Time, 0)}
+	})
+	failed := make([]bool, len(records))
+	d.eachRow(rows, func(_ *holder, row int32) { failed[o.owner[row]] = failed[o.owner[row]] || records[row].Failed })
+	d.ledger.ToolCalls = make([]ToolCall, 0, o.owners())
+	d.eachRow(rows, func(h *holder, row int32) {
+		if call := &records[row]; o.owner[row] == row && !call.Failed {
+			d.ledger.Sessions[h.node.no].ToolCalls++
+			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ToolCall{
+				Credit: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: failed[row],
+			})
+		}
+	})
+}
