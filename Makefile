@@ -6,7 +6,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 COMMIT := $(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null)
 LDFLAGS := -s -w -X astore/pipeline.commit=$(COMMIT)
 
-.PHONY: help build run store export-graph reports demo test lint install clean
+.PHONY: help build run store export-graph reports demo test e2e fuzz bench lint install clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,20 @@ demo: build ## Run the whole pipeline on an invented home, in bin/demo
 
 test: ## Run the tests
 	$(GO) test ./...
+
+e2e: ## Test the reports in Chromium and with Mermaid; needs chromium, node and npm
+	$(GO) test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./...
+
+FUZZTIME ?= 10s
+fuzz: ## Fuzz every parser, each for FUZZTIME
+	@set -e; for dir in $$(git grep -l '^func Fuzz' -- '*_test.go' | xargs -n1 dirname | sort -u); do \
+	  for target in $$($(GO) test -list '^Fuzz' ./$$dir | grep '^Fuzz'); do \
+	    echo "$$dir $$target"; $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./$$dir; \
+	  done; \
+	done
+
+bench: build ## Measure astore, and a peer if given: make bench ARGS='--peer "ccusage daily --json --offline"'
+	$(GO) run ./fixtures/cmd/bench --astore bin/astore $(ARGS)
 
 lint: ## Run golangci-lint and go vet
 	$(GO) run $(GOLANGCI_LINT) run ./...

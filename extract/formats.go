@@ -12,7 +12,9 @@ import (
 )
 
 // formats is the one list of what is read. Where two recognise a file, the first wins.
-var formats = []*source.Format{
+var formats = slices.Concat(providerFormats, identityFormats, lineageFormats, agentFormats, accountFormats, tombstoneFormats)
+
+var providerFormats = []*source.Format{
 	pi.Relocations,
 	pi.LineageNames,
 	claude.Transcript,

@@ -24,7 +24,7 @@ func (n Nullable) MarshalJSON() ([]byte, error) {
 	if n == "" {
 		return []byte("null"), nil
 	}
-	return json.MarshalNoEscape(string(n))
+	return json.Marshal(string(n))
 }
 
 // List makes a nil slice an empty one, which JSON shows as [].

@@ -19,7 +19,6 @@ type Changes struct {
 	// ScanProblems replace the earlier problems that belong to no file.
 	ScanProblems []record.Problem
 	Dictionary   *record.Dictionary
-	Machine      record.Machine
 	// Titles false removes the titles that no person set, also of files that are gone.
 	Titles bool
 }
@@ -43,7 +42,6 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 	inventory.Problems = mergeProblems(before.Problems, changes)
 	inventory.Notes = mergeNotes(before.Notes, changes)
 	inventory.Contexts, inventory.Kinds = changes.Dictionary.Contexts.Values(), changes.Dictionary.Kinds.Values()
-	inventory.Machine = changes.Machine
 	if u.Info.Titles && !changes.Titles {
 		dropGeneratedTitles(inventory)
 		u.mustCompact = true
@@ -51,7 +49,8 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 	return u.SaveInventory(&before, inventory)
 }
 
-// SaveInventory writes the tables in which after differs from before.
+// SaveInventory writes the tables in which after differs from before. A table that is changed
+// must be a new slice, or both would show the change.
 func (u *Update) SaveInventory(before, after *transform.Inventory) error {
 	old := tablesOf(before)
 	for i, t := range tablesOf(after) {

@@ -18,34 +18,27 @@ var runCommand = &command{
 		"astore run --quiet --strict",
 		"astore run --home /mnt/laptop/home/me --host laptop",
 	},
-	setup: func(flags *pflag.FlagSet) action { return stageAction(flags, outputs) },
+	setup: func(flags *pflag.FlagSet) action { return stageAction(flags, refresh{outputs: outputs, sync: true}) },
 }
 
 var buildCommand = &command{
 	name: stageBuild, aliases: []string{"build-store"}, group: groupStages,
 	summary:  "Bring the store up to date, and write what describes it",
 	examples: []string{"astore build", "astore build --full"},
-	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageBuild)) },
+	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, refresh{outputs: outputsOf(stageBuild)}) },
 }
 
 var exportGraphCommand = &command{
 	name: stageGraph, group: groupStages,
 	summary:  "Bring the store up to date, and write graph-export.json",
 	examples: []string{"astore export-graph"},
-	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageGraph)) },
+	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, refresh{outputs: outputsOf(stageGraph)}) },
 }
 
-var reportCommand = &command{
-	name: stageReport, aliases: []string{"reports"}, group: groupStages,
-	summary:  "Bring the store up to date, and write the reports",
-	examples: []string{"astore report", "astore report --tz Europe/Paris --idle 15m"},
-	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, outputsOf(stageReport)) },
-}
-
-func stageAction(flags *pflag.FlagSet, outputs []*output) action {
-	full := flags.Bool("full", false, "read every file again; the history of files that are gone is kept")
+func stageAction(flags *pflag.FlagSet, how refresh) action {
+	flags.BoolVar(&how.full, "full", false, "read every file again; the history of files that are gone is kept")
 	strict := flags.Bool("strict", false, "exit with 4 if there are problems")
-	return func(a *app, _ []string) error { return a.runStages(refresh{full: *full, outputs: outputs}, *strict) }
+	return func(a *app, _ []string) error { return a.runStages(how, *strict) }
 }
 
 // runStages refreshes the store, writes the outputs and prints a summary.

@@ -36,8 +36,14 @@ const (
 	groupStart     = "Start here"
 	groupQuestions = "Questions"
 	groupStages    = "Single stages"
+	groupProjects  = "Projects"
+	groupLineage   = "Lineage and backups"
+	groupAgents    = "Agents"
+	groupData      = "Sharing and forgetting"
 	groupOther     = "Other"
 )
+
+var groups = []string{groupStart, groupQuestions, groupProjects, groupLineage, groupAgents, groupData, groupStages, groupOther}
 
 func (p process) dispatch(ctx context.Context, args []string) error {
 	switch {

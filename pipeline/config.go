@@ -26,6 +26,8 @@ type config struct {
 	Titles  *bool    `yaml:"titles"`
 	Roots   []string `yaml:"roots"`
 	Exclude []string `yaml:"exclude"`
+	Prices  string   `yaml:"prices"`
+	Sync    string   `yaml:"sync"`
 
 	// path is where it was read from; empty without one.
 	path string
@@ -33,7 +35,7 @@ type config struct {
 
 // paths points to the settings that are paths.
 func (c *config) paths() []*string {
-	paths := []*string{&c.Store}
+	paths := []*string{&c.Store, &c.Prices, &c.Sync}
 	for _, list := range [][]string{c.Roots, c.Exclude} {
 		for i := range list {
 			paths = append(paths, &list[i])

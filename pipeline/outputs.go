@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"astore/load"
-	"astore/load/compat"
 	"astore/reports"
 )
 
@@ -17,12 +16,9 @@ type output struct {
 }
 
 // outputs is the one list of what `run` writes. The slow ones come first.
-var outputs = []*output{
-	{"graph", stageGraph, compat.WriteGraph},
+var outputs = slices.Concat(compatOutputs, reportOutputs, identityOutputs, lineageOutputs, agentOutputs, accountOutputs, []*output{
 	{"validation", stageBuild, reports.WriteValidation},
-	{"summary", stageReport, reports.WriteSummary},
-	{"lineage", stageReport, reports.WriteLineage},
-}
+})
 
 const (
 	stageBuild  = "build"

@@ -16,6 +16,8 @@ import (
 // refresh says how to bring the store up to date.
 type refresh struct {
 	full bool
+	// sync exchanges exports with the folder that the config file names.
+	sync bool
 	// isQuestion leaves the titles setting as the last run had it, and says nothing under cron.
 	isQuestion bool
 	// outputs are written along with a store that changed, and afterwards if they are stale.
@@ -66,7 +68,7 @@ func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extra
 	if info := a.nextInfo(before.info, how); before.isReadable() && info == before.info {
 		result.plan = result.scan.Plan(known.Files, info.Titles, how.full)
 		if result.plan.IsEmpty() && slices.Equal(result.scan.Problems, scanProblems(known.Problems)) &&
-			reflect.DeepEqual(a.scope.Inspect(known.Contexts, known.Machine), known.Machine) {
+			reflect.DeepEqual(a.scope.Inspect(known.Contexts, nil, known.Machine), known.Machine) {
 			return result, nil
 		}
 	}
@@ -109,8 +111,15 @@ func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, resu
 	if finish(); err != nil {
 		return err
 	}
-	return update.Record(inventory, load.Changes{
-		Readings: readings, Gone: result.plan.Gone, ScanProblems: result.scan.Problems, Dictionary: &dictionary,
-		Machine: a.scope.Inspect(dictionary.Contexts.Values(), inventory.Machine), Titles: info.Titles,
+	err = update.Record(inventory, load.Changes{
+		Readings: readings, Gone: result.plan.Gone, ScanProblems: result.scan.Problems, Dictionary: &dictionary, Titles: info.Titles,
 	})
+	if err != nil {
+		return err
+	}
+	recorded := *inventory
+	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.Notes, inventory.Machine)
+	a.followAgents(inventory)
+	a.followMigrations(inventory)
+	return update.SaveInventory(&recorded, inventory)
 }

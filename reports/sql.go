@@ -25,8 +25,8 @@ func (q Query) MarshalJSON() ([]byte, error) {
 	for i, row := range q.Rows {
 		text.WriteString(strings.Repeat(",", min(i, 1)) + "{")
 		for j, value := range row {
-			name, _ := json.MarshalNoEscape(q.Columns[j]) // A string always encodes.
-			encoded, err := json.MarshalNoEscape(plainValue(value, q.Types[j]))
+			name, _ := json.Marshal(q.Columns[j]) // A string always encodes.
+			encoded, err := json.Marshal(plainValue(value, q.Types[j]))
 			if err != nil {
 				return nil, fmt.Errorf("column %s cannot be shown as JSON; cast it to VARCHAR", q.Columns[j])
 			}
@@ -96,7 +96,7 @@ func (q Query) Table() Table {
 			case string:
 				cells[i] = plain
 			default:
-				encoded, _ := json.MarshalNoEscape(plain) // What cannot be encoded stays empty.
+				encoded, _ := json.Marshal(plain) // What cannot be encoded stays empty.
 				cells[i] = string(encoded)
 			}
 		}

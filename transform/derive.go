@@ -39,6 +39,11 @@ func Derive(facts *Facts, options Options) *Ledger {
 	d.creditToolCalls()
 	d.listEdges()
 	d.ledger.Places, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
+	d.deriveArtifacts()
+	d.deriveIdentities()
+	d.deriveThreads()
+	d.deriveRoster()
+	d.deriveMigrations()
 	d.listProblems()
 	return d.ledger
 }

@@ -19,6 +19,7 @@ type Inventory struct {
 	Kinds    []record.Kind    `table:"internal.kinds"`
 	record.Notes
 	record.Machine
+	AgentHistory
 }
 
 // Facts are everything that was recorded. The order of the rows does not matter.

@@ -22,6 +22,12 @@ type Ledger struct {
 	Kinds []record.Kind `table:"internal.kinds,recorded"`
 	// Relocations are the manifests' records as they were read. Edges refer to them by key.
 	Relocations []record.Relocation `table:"internal.relocations,recorded"`
+
+	Artifacts
+	Identities
+	Threading
+	Roster
+	Migrations
 }
 
 // SessionNo is a session's index in one ledger. Only Session.ID lasts from run to run.
@@ -40,6 +46,9 @@ type Session struct {
 	IsSubagent        bool   `db:"is_subagent"`
 	// Top is the session that a sub-agent works for, through any nesting; for others, its own id.
 	Top string `db:"top_session_id"`
+	// Thread is the id of its logical thread, and Agent that of the managed agent that ran it, if any.
+	Thread string `db:"thread_id"`
+	Agent  string `db:"managed_agent_id"`
 	// Place is where the session began.
 	Place   PlaceNo `db:"place_no"`
 	Folder  string  `db:"folder"`

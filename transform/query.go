@@ -49,6 +49,8 @@ var (
 	ByProvider = &Dimension{Name: "provider", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Provider }}
 	ByModel    = &Dimension{Name: "model", of: func(_ *Session, p *Place) string { return p.Model }}
 	BySession  = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.ID }}
+	ByThread   = &Dimension{Name: "thread", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Thread }}
+	ByAgent    = &Dimension{Name: "agent", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Agent }}
 	ByBranch   = &Dimension{Name: "branch", of: func(_ *Session, p *Place) string { return p.Branch }}
 	ByHost     = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Host }}
 )
@@ -63,7 +65,9 @@ var Dimensions = []*Dimension{
 	ByProvider,
 	ByModel,
 	BySession,
+	ByThread,
 	ByBranch,
+	ByAgent,
 	ByHost,
 }
 

@@ -4,6 +4,7 @@ package record
 // A new field needs only a table of that name in the schema.
 type Machine struct {
 	Checkouts []Checkout `table:"internal.checkouts"`
+	AgentMachine
 }
 
 // Checkout says which git repository a folder lies in. It is remembered after the folder is gone.

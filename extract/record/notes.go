@@ -9,6 +9,12 @@ type Notes struct {
 	Relocations  []Relocation  `table:"internal.relocations,keep"`
 	LineageNames []LineageName `table:"internal.lineage_names,keep"`
 	Titles       []Title       `table:"internal.titles"`
+	ArtifactNotes
+	IdentityNotes
+	LineageNotes
+	AgentNotes
+	AccountNotes
+	TombstoneNotes
 }
 
 // Origin says where a note was read.

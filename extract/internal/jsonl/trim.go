@@ -8,13 +8,9 @@ var byteOrderMark = []byte("\xef\xbb\xbf")
 // NULs. It also gives the number of bytes removed in front.
 func Trim(text []byte) ([]byte, int) {
 	start, end := 0, len(text)
-	for start < end {
-		if isPadding(text[start]) {
-			start++
-		} else if bytes.HasPrefix(text[start:], byteOrderMark) {
-			start += len(byteOrderMark)
-		} else {
-			break
+	for start < end && (isPadding(text[start]) || bytes.HasPrefix(text[start:], byteOrderMark)) {
+		if start++; text[start-1] == byteOrderMark[0] {
+			start += len(byteOrderMark) - 1
 		}
 	}
 	for end > start && isPadding(text[end-1]) {

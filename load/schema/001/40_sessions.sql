@@ -8,6 +8,8 @@ CREATE TABLE sessions (
     title VARCHAR, -- A title that a person set; any title with --titles.
     is_subagent BOOLEAN, -- Whether another session spawned it.
     top_session_id VARCHAR, -- The session that a sub-agent works for, through any nesting; else its own id.
+    thread_id VARCHAR, -- Its logical thread.
+    managed_agent_id VARCHAR, -- The agent of an agent manager that ran it, if any.
     place_no INTEGER, -- Internal: the row of internal.places for its folder.
     folder VARCHAR, -- The folder that it began in.
     project VARCHAR, -- That folder's project.

@@ -1,0 +1,5 @@
+package extract
+
+import "astore/extract/internal/source"
+
+var accountFormats []*source.Format

@@ -1,0 +1,4 @@
+package record
+
+// AccountNotes are agents-cli's migration records.
+type AccountNotes struct{}

@@ -1,0 +1,4 @@
+package record
+
+// ArtifactNotes are the manual exports of sessions.
+type ArtifactNotes struct{}

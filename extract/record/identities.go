@@ -1,0 +1,4 @@
+package record
+
+// IdentityNotes are the curated repo identities.
+type IdentityNotes struct{}

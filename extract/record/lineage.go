@@ -1,0 +1,4 @@
+package record
+
+// LineageNotes are the curated overlays and marks.
+type LineageNotes struct{}

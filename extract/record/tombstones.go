@@ -1,0 +1,4 @@
+package record
+
+// TombstoneNotes say what was forgotten.
+type TombstoneNotes struct{}

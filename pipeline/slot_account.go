@@ -1,0 +1,9 @@
+package pipeline
+
+import "astore/transform"
+
+var accountCommands []*command
+
+var accountOutputs []*output
+
+func (a *app) followMigrations(*transform.Inventory) {}

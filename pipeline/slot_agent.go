@@ -1,0 +1,9 @@
+package pipeline
+
+import "astore/transform"
+
+var agentCommands []*command
+
+var agentOutputs []*output
+
+func (a *app) followAgents(*transform.Inventory) {}

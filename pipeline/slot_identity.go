@@ -1,0 +1,5 @@
+package pipeline
+
+var identityCommands []*command
+
+var identityOutputs []*output

@@ -1,0 +1,5 @@
+package pipeline
+
+var lineageCommands []*command
+
+var lineageOutputs []*output

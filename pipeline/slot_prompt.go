@@ -1,0 +1,3 @@
+package pipeline
+
+func promptCommands() []*command { return []*command{usageCommand, timeCommand} }

@@ -1,0 +1,4 @@
+package transform
+
+// AgentHistory is what earlier runs saw of agents.
+type AgentHistory struct{}

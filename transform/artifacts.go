@@ -1,0 +1,6 @@
+package transform
+
+// Artifacts are manual exports, linked to their sessions.
+type Artifacts struct{}
+
+func (d *derivation) deriveArtifacts() {}

@@ -1,0 +1,6 @@
+package transform
+
+// Migrations are the account migrations of agents-cli.
+type Migrations struct{}
+
+func (d *derivation) deriveMigrations() {}
