@@ -15,12 +15,13 @@ type Edition struct {
 	Ledger   *transform.Ledger
 	Zone     *time.Location
 	Idle     time.Duration
+	Prices   *transform.Prices
 	Now      time.Time
 }
 
 // Query asks for totals under the edition's settings.
 func (e *Edition) Query(by ...*transform.Dimension) transform.Query {
-	return transform.Query{By: by, Zone: e.Zone, Idle: e.Idle}
+	return transform.Query{By: by, Zone: e.Zone, Idle: e.Idle, Prices: e.Prices}
 }
 
 // Files takes the files of an output. A relative path lies in the store's folder.

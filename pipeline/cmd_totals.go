@@ -49,7 +49,7 @@ func totalsAction(flags *pflag.FlagSet, ask func(*app, *snapshot, transform.Quer
 	by := flags.String("by", "project", "group by `WHAT`: "+strings.Join(names, ", "))
 	q := newQuestion(flags)
 	return func(a *app, _ []string) error {
-		query := transform.Query{Zone: a.zone, Idle: a.idle}
+		query := transform.Query{Zone: a.zone, Idle: a.idle, Prices: a.prices()}
 		for _, dimension := range transform.Dimensions {
 			if dimension.Name == *by {
 				query.By = append(query.By, dimension)

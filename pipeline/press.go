@@ -33,13 +33,13 @@ func (a *app) newPress(lock *load.Lock, from *snapshot) *press {
 	_, offset := now.In(a.zone).Zone()
 	_, otherOffset := now.AddDate(0, -6, 0).In(a.zone).Zone()
 	basis := fmt.Sprint(from.info.Revision, " ", now.In(a.zone).Format(time.DateOnly), " ", a.zone, " ", offset, otherOffset,
-		" ", a.idle, " ", a.dir, " ", a.graphDir)
+		" ", a.idle, " ", a.dir, " ", a.graphDir, " ", a.prices().Source, " ", a.prices().Date, " ", a.prices().Digest)
 	return &press{app: a, lock: lock, batch: lock.NewBatch(), now: now, basis: basis, paths: map[*output][]string{}}
 }
 
 // newEdition is what outputs are made from under the settings in force.
 func (a *app) newEdition(ledger *transform.Ledger, now time.Time) *load.Edition {
-	return &load.Edition{Dir: a.dir, GraphDir: a.graphDir, Ledger: ledger, Zone: a.zone, Idle: a.idle, Now: now}
+	return &load.Edition{Dir: a.dir, GraphDir: a.graphDir, Ledger: ledger, Zone: a.zone, Idle: a.idle, Prices: a.prices(), Now: now}
 }
 
 // stage makes the outputs, in parallel, under temporary names.

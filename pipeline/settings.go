@@ -32,15 +32,24 @@ type settings struct {
 	titles *bool
 	zone   *time.Location
 	idle   time.Duration
-	quiet  bool
-	config config
+	// ownPrices is nil unless a price file was named.
+	ownPrices *transform.Prices
+	quiet     bool
+	config    config
+}
+
+func (s *settings) prices() *transform.Prices {
+	if s.ownPrices != nil {
+		return s.ownPrices
+	}
+	return load.BundledPrices()
 }
 
 // settingFlags are the settings as the command line gives them.
 type settingFlags struct {
-	store, home, host, zone, idle, config string
-	roots                                 []string
-	titles, quiet                         bool
+	store, home, host, zone, idle, prices, config string
+	roots                                         []string
+	titles, quiet                                 bool
 }
 
 func (f *settingFlags) declare(flags *pflag.FlagSet) {
@@ -51,6 +60,7 @@ func (f *settingFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.titles, "titles", false, "also keep titles made from transcript text")
 	flags.StringVar(&f.zone, "tz", "", "the `ZONE` of days, such as Europe/Paris (default local)")
 	flags.StringVar(&f.idle, "idle", "", "the longest `GAP` that counts as active (default 30m)")
+	flags.StringVar(&f.prices, "prices", "", "estimate cost from `FILE`, in LiteLLM's format (default a bundled table)")
 	flags.StringVar(&f.config, "config", "", "read settings from `FILE` (default ~/.config/astore/config.yaml)")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only answers and errors")
 }
@@ -69,6 +79,11 @@ func (f *settingFlags) resolve(flags *pflag.FlagSet, env map[string]string) (s s
 	}
 	if s.idle, err = parseIdle(cmp.Or(f.idle, env["ASTORE_IDLE"], s.config.Idle)); err != nil {
 		return s, err
+	}
+	if path := cmp.Or(f.prices, env["ASTORE_PRICES"], s.config.Prices); path != "" {
+		if s.ownPrices, err = load.ReadPrices(s.own.Expand(path)); err != nil {
+			return s, exitError{exitUsage, err}
+		}
 	}
 	if s.titles = s.config.Titles; flags.Changed("titles") {
 		s.titles = &f.titles

@@ -20,8 +20,12 @@ type Query struct {
 	Since, Until record.Time
 	// Projects and Providers, if any are given, keep only those keys.
 	Projects, Providers []string
-	Zone                *time.Location
-	Idle                time.Duration
+	// Sessions, if any are given, keeps only those ids and the sub-agents that work for them.
+	Sessions []string
+	Zone     *time.Location
+	Idle     time.Duration
+	// Prices turn tokens into cost. Without them only the clients' own figures count.
+	Prices *Prices
 }
 
 // GroupKey has one key per dimension. An empty key stands for unknown.
@@ -49,10 +53,12 @@ var (
 	ByProvider = &Dimension{Name: "provider", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Provider }}
 	ByModel    = &Dimension{Name: "model", of: func(_ *Session, p *Place) string { return p.Model }}
 	BySession  = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.ID }}
-	ByThread   = &Dimension{Name: "thread", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Thread }}
-	ByAgent    = &Dimension{Name: "agent", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Agent }}
-	ByBranch   = &Dimension{Name: "branch", of: func(_ *Session, p *Place) string { return p.Branch }}
-	ByHost     = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Host }}
+	// ByTopSession is BySession with each sub-agent rolled up to the session that it works for.
+	ByTopSession = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Top }}
+	ByThread     = &Dimension{Name: "thread", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Thread }}
+	ByAgent      = &Dimension{Name: "agent", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Agent }}
+	ByBranch     = &Dimension{Name: "branch", of: func(_ *Session, p *Place) string { return p.Branch }}
+	ByHost       = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Host }}
 )
 
 // Dimensions lists all that a question can group by.
@@ -64,7 +70,7 @@ var Dimensions = []*Dimension{
 	ByFolder,
 	ByProvider,
 	ByModel,
-	BySession,
+	ByTopSession,
 	ByThread,
 	ByBranch,
 	ByAgent,
@@ -109,7 +115,8 @@ func (g *grouper) find(credit Credit) (int, record.Time) {
 }
 
 func (g *grouper) groupOf(session *Session, place *Place, at record.Time) int {
-	if !allows(g.query.Providers, session.Provider) || !allows(g.query.Projects, place.Project) {
+	if !allows(g.query.Providers, session.Provider) || !allows(g.query.Projects, place.Project) ||
+		!allows(g.query.Sessions, session.ID) && !allows(g.query.Sessions, session.Top) {
 		return -1
 	}
 	var key GroupKey

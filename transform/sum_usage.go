@@ -6,7 +6,7 @@ import (
 	"astore/extract/record"
 )
 
-// UsageSum is the tokens of a group.
+// UsageSum is the tokens of a group, and their estimated cost.
 type UsageSum struct {
 	Key GroupKey
 	record.Tokens
@@ -16,13 +16,60 @@ type UsageSum struct {
 	WholeSessionRecords int
 	// SessionsWithoutUsage counts the sessions whose tokens are unknown.
 	SessionsWithoutUsage int
+
+	// Cost is in US dollars, and leaves out the unpriced tokens; see HasCost.
+	Cost float64
+	// ClientCost is the part of Cost that is the clients' own figure, for models not in the table.
+	ClientCost float64
+	// UnpricedTokens have neither a price nor a client's figure. UnpricedModels, sorted, are their
+	// models; an empty name stands for an unknown one.
+	UnpricedTokens int64
+	UnpricedModels []string
+
+	// SubagentTokens and SubagentCost are the sub-agents' share of the tokens and of the cost.
+	SubagentTokens int64
+	SubagentCost   float64
 }
 
-func (s *UsageSum) add(usage *Usage) {
-	s.Add(usage.Tokens)
+// HasTokens is false when the tokens are unknown, because no session of the group recorded any.
+func (s *UsageSum) HasTokens() bool { return s.Records > 0 || s.SessionsWithoutUsage == 0 }
+
+// HasCost is false when nothing of the group has a price, so that a Cost of 0 does not mean free.
+func (s *UsageSum) HasCost() bool {
+	return s.HasTokens() && (s.Cost > 0 || s.UnpricedTokens == 0 || s.UnpricedTokens < s.Sum())
+}
+
+// charge is a usage record with what is needed to add it up.
+type charge struct {
+	*record.Bill
+	model      string
+	price      *Price
+	isSubagent bool
+}
+
+func (s *UsageSum) add(c charge) {
+	s.Add(c.Tokens)
 	s.Records++
-	if usage.WholeSession {
+	if c.WholeSession {
 		s.WholeSessionRecords++
+	}
+	cost := 0.0
+	switch {
+	case c.price != nil:
+		cost = c.price.Cost(c.Bill)
+	case c.ClientCost > 0:
+		cost = c.ClientCost
+		s.ClientCost += cost
+	case c.Sum() > 0:
+		s.UnpricedTokens += c.Sum()
+		if at, listed := slices.BinarySearch(s.UnpricedModels, c.model); !listed {
+			s.UnpricedModels = slices.Insert(s.UnpricedModels, at, c.model)
+		}
+	}
+	s.Cost += cost
+	if c.isSubagent {
+		s.SubagentTokens += c.Sum()
+		s.SubagentCost += cost
 	}
 }
 
@@ -32,14 +79,16 @@ type UsageTotals struct {
 	Total  UsageSum
 }
 
-// SumUsage adds up tokens. It needs the ledger's Sessions, Places and Usage.
+// SumUsage adds up tokens and prices them. It needs the ledger's Sessions, Places and Usage.
 func (l *Ledger) SumUsage(query Query) UsageTotals {
-	groups := newGrouper(l, query)
+	groups, prices := newGrouper(l, query), query.Prices.byPlace(l.Places)
 	var totals UsageTotals
 	for i := range l.Usage {
-		if group, _ := groups.find(l.Usage[i].Credit); group >= 0 {
-			slot(&totals.Groups, group).add(&l.Usage[i])
-			totals.Total.add(&l.Usage[i])
+		usage := &l.Usage[i]
+		if group, _ := groups.find(usage.Credit); group >= 0 {
+			c := charge{&usage.Bill, l.Places[usage.Place].Model, prices[usage.Place], l.Sessions[usage.Session].IsSubagent}
+			slot(&totals.Groups, group).add(c)
+			totals.Total.add(c)
 		}
 	}
 	groups.eachUnmeasured(func(s *Session) bool { return !s.HasUsage }, func(group int) {
