@@ -1,6 +1,10 @@
 package transform
 
-import "astore/extract/record"
+import (
+	"cmp"
+
+	"astore/extract/record"
+)
 
 // creditUsage gives each response to its earliest holder, with the largest record of any copy.
 func (d *derivation) creditUsage() {
@@ -20,8 +24,14 @@ func (d *derivation) creditUsage() {
 	// counted is, at an owning row, its index in the ledger.
 	counted := make([]int32, len(records))
 	d.ledger.Usage = make([]Usage, 0, o.owners())
+	var current *node
 	d.eachRow(rows, func(h *holder, row int32) {
 		d.ledger.Sessions[h.node.no].HasUsage = true
+		if h.node != current {
+			if current = h.node; d.facts.Contexts[records[row].Context].Model == "" {
+				d.inheritModel(current, rows)
+			}
+		}
 		if usage := &records[row]; o.owner[row] == row {
 			counted[row] = int32(len(d.ledger.Usage))
 			d.ledger.Usage = append(d.ledger.Usage, Usage{
@@ -44,6 +54,22 @@ func (d *derivation) creditUsage() {
 			d.ledger.Sessions[no].InheritedTokens += usage.Sum()
 		}
 	})
+}
+
+// inheritModel serves a fork that bills before it names a model: it still has its parent's.
+func (d *derivation) inheritModel(n *node, usage layout) {
+	if n.lineage.Relation != record.Fork || len(n.parents) == 0 {
+		return
+	}
+	var latest record.Time
+	for _, h := range n.parents[0].holders {
+		for _, row := range usage.of(h) {
+			if used := &d.facts.Usage[row]; used.Time >= latest && used.Time <= n.born {
+				latest, n.model = used.Time, cmp.Or(d.facts.Contexts[used.Context].Model, n.parents[0].model)
+			}
+		}
+	}
+	d.places.session = nil
 }
 
 // creditToolCalls gives each call to its earliest holder. It failed if any file says so.

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"bytes"
-
 	"astore/extract/internal/jscan"
 	"astore/extract/record"
 )
@@ -34,10 +32,7 @@ type block struct {
 }
 
 // madeUpPrefixes begin the user rows that echo a command or report an interruption.
-var madeUpPrefixes = [][]byte{
-	[]byte("<command-"), []byte("<local-command-"), []byte("<bash-"), []byte("<task-notification"),
-	[]byte("[Request interrupted"),
-}
+var madeUpPrefixes = []string{"<command-", "<local-command-", "<bash-", "<task-notification", "[Request interrupted"}
 
 func (r *row) scan(s *jscan.Scanner) bool {
 	*r = row{blocks: r.blocks[:0], isTyped: true}
@@ -111,7 +106,7 @@ func (r *row) scanMessage(s *jscan.Scanner) {
 
 func (r *row) noteText(text []byte) {
 	for _, prefix := range madeUpPrefixes {
-		r.isTyped = r.isTyped && !bytes.HasPrefix(text, prefix)
+		r.isTyped = r.isTyped && !jscan.HasPrefix(text, prefix)
 	}
 }
 

@@ -33,6 +33,8 @@ type state struct {
 	Sorts []sortSeen `json:"sorts"`
 	// IsCopied holds while the rows are those of an ancestor.
 	IsCopied bool `json:"isCopied,omitempty"`
+	// HasContext is set once the turn's turn_context has come.
+	HasContext bool `json:"hasContext,omitempty"`
 	// Total is the running total of the last response.
 	Total     counts     `json:"total"`
 	LastUsage record.Key `json:"lastUsage"`
@@ -72,6 +74,7 @@ func (p *parser) Apply() {
 		return
 	}
 	p.followTurn()
+	p.followModel()
 	event := p.event()
 	p.sink.Event(event)
 	switch string(r.subtype) {
@@ -147,7 +150,7 @@ func (p *parser) followTurn() {
 	isContext := string(r.kind) == "turn_context"
 	if len(r.turnID) > 0 && (isContext || string(r.subtype) == "task_started") {
 		if turn := turnKeys.With(r.turnID); turn != p.state.Turn {
-			p.state.Turn, p.state.Sorts = turn, p.state.Sorts[:0]
+			p.state.Turn, p.state.Sorts, p.state.HasContext = turn, p.state.Sorts[:0], false
 			session := &p.sink.Session
 			hasParent := session.Parent != "" || session.Ancestor != ""
 			p.state.IsCopied = hasParent && r.startedAt > 0 && int64(r.startedAt) < int64(session.Born/1000)
@@ -155,10 +158,17 @@ func (p *parser) followTurn() {
 	}
 	if isContext {
 		p.sink.SetCwd(r.cwd)
+		p.state.HasContext = true
 	}
-	// A usage record comes just before its token_count, and knows best which model answered.
-	if isContext || string(r.kind) == "token_usage_record" || p.sink.Model() == "" {
-		p.sink.SetModel(r.model)
+}
+
+// followModel takes the model from a turn_context, or from the usage record that comes just before
+// a token_count. A response ahead of its turn's turn_context is the compaction that a switch of
+// models begins with: the old model makes it, whatever the record says. In a fork that is the parent's.
+func (p *parser) followModel() {
+	isFirst := p.sink.Model() == "" && p.sink.Session.Relation != record.Fork
+	if kind := string(p.row.kind); kind == "turn_context" || kind == "token_usage_record" && p.state.HasContext || isFirst {
+		p.sink.SetModel(p.row.model)
 	}
 }
 

@@ -178,3 +178,12 @@ func codeUnit(raw []byte) (rune, bool) {
 	unit, err := strconv.ParseUint(string(raw[2:6]), 16, 16)
 	return rune(unit), err == nil
 }
+
+// HasPrefix reports whether a string that Raw gave begins with prefix, however that is escaped.
+func HasPrefix(raw []byte, prefix string) bool {
+	const longestEscape = len(`\u0000`)
+	if len(raw) == 0 || raw[0] != prefix[0] && raw[0] != '\\' {
+		return false
+	}
+	return bytes.HasPrefix(unescape(raw[:min(len(raw), len(prefix)*longestEscape)]), []byte(prefix))
+}
