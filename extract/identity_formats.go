@@ -1,5 +1,8 @@
 package extract
 
-import "astore/extract/internal/source"
+import (
+	"astore/extract/internal/identities"
+	"astore/extract/internal/source"
+)
 
-var identityFormats []*source.Format
+var identityFormats = []*source.Format{identities.Sidecar}

@@ -36,7 +36,10 @@ func checkouts(home Home, contexts []record.Context, before []record.Checkout) [
 			continue
 		}
 		repository := finder.Find(filepath.Clean(context.Cwd))
-		checkout := record.Checkout{Folder: context.Cwd, Root: repository.Root, Remote: repository.Remote}
+		checkout := record.Checkout{Folder: context.Cwd, Top: repository.Top, Root: repository.Root, Remote: repository.Remote}
+		if checkout.Top == home.Dir {
+			checkout.Top = ""
+		}
 		old, isKnown := known[place{folder: context.Cwd}]
 		if repository.Root == "" || old == checkout {
 			continue

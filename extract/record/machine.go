@@ -12,7 +12,17 @@ type Checkout struct {
 	// Host is empty for this machine.
 	Host   string `db:"host"`
 	Folder string `db:"folder"`
+	// Top is the work tree that holds the folder. It is empty for the home directory, whose
+	// repository of dotfiles does not own all below it.
+	Top string `db:"top"`
 	// Root is the repository's main work tree, also for a folder in a linked one.
 	Root   string `db:"root"`
 	Remote string `db:"remote_url"`
+	// RootCommit is empty while there is no commit, and UnknownCommit when git could not tell.
+	RootCommit string `db:"root_commit"`
+	// IsInferred marks a folder that was never seen, only the repository around it.
+	IsInferred bool `db:"is_inferred"`
 }
+
+// UnknownCommit stands for a commit that git was asked for in vain.
+const UnknownCommit = "unknown"

@@ -12,9 +12,11 @@ import (
 
 // Repository is a git repository on this machine.
 type Repository struct {
-	// Root is the main work tree, also for a folder in a linked one.
-	Root   string
-	Remote string
+	// Top is the work tree that was found, and Root the main one.
+	Top, Root string
+	Remote    string
+	// gitDir is the folder that all its work trees share.
+	gitDir string
 }
 
 // Finder looks up folders, and remembers what it saw on the way up from each.
@@ -56,7 +58,7 @@ func open(dir string) Repository {
 		}
 	}
 	config, _ := source.ReadSmall(filepath.Join(gitDir, "config"))
-	return Repository{Root: root, Remote: record.CleanRemote(remoteIn(string(config)))}
+	return Repository{Top: dir, Root: root, Remote: record.CleanRemote(remoteIn(string(config))), gitDir: gitDir}
 }
 
 // linkIn reads a file that holds one path, which is relative to that file's folder.

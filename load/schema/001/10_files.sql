@@ -69,11 +69,3 @@ CREATE TABLE internal.problems (
     code VARCHAR, -- The kind of problem.
     message VARCHAR -- The cause. It never quotes the input.
 );
-
--- The git repository that a folder was last seen in.
-CREATE TABLE internal.checkouts (
-    host VARCHAR, -- The machine; NULL for this one.
-    folder VARCHAR, -- A folder that a session ran in.
-    root VARCHAR, -- The repository's main work tree.
-    remote_url VARCHAR -- Its remote, without credentials.
-);

@@ -87,14 +87,6 @@ CREATE TABLE edges (
     relocation_key BIGINT -- Internal: the manifest record behind it; 0 without one.
 );
 
--- What time and tokens are credited to.
-CREATE TABLE projects (
-    key VARCHAR, -- A stable name, or a folder's path.
-    name VARCHAR, -- A short name to show. It need not be unique.
-    kind VARCHAR, -- repository or folder.
-    folders JSON -- The folders that it was worked on in.
-);
-
 -- A compaction of a session's context, counted once.
 CREATE TABLE compactions (
     session_id VARCHAR, -- The session that owns it.

@@ -1,0 +1,214 @@
+package transform
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"astore/extract/record"
+)
+
+// RepositoryName gives a repository's stable name and its short one. All ways of writing one
+// remote give the same names; without a remote they come from the root folder.
+func RepositoryName(remote, root string) (key, name string) {
+	address := remote
+	if _, rest, isURL := strings.Cut(remote, "://"); isURL {
+		address = rest
+	} else if host, path, found := strings.Cut(remote, ":"); found && len(host) > 1 && !strings.Contains(host, "/") {
+		address = host + "/" + strings.TrimPrefix(path, "/")
+	}
+	host, path, _ := strings.Cut(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), "/"), "/")
+	host, _, _ = strings.Cut(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":")
+	switch {
+	case remote == "":
+		return "path:" + root, baseName(root)
+	case host == "":
+		return "path:/" + path, baseName(path)
+	// People with two accounts give the host an alias, such as github.com-work, in their SSH settings.
+	case host == "github.com" || host == "ssh.github.com" || host == "www.github.com" || strings.HasPrefix(host, "github.com-"):
+		return "github:" + strings.ToLower(path), strings.ToLower(baseName(path))
+	}
+	return "git:" + host + "/" + path, baseName(path)
+}
+
+// remoteKey is the same for all ways of writing a remote, and empty for none.
+func remoteKey(remote string) string {
+	if remote == "" {
+		return ""
+	}
+	key, _ := RepositoryName(remote, "")
+	return key
+}
+
+func isRepositoryName(name string) bool {
+	return strings.HasPrefix(name, "github:") || strings.HasPrefix(name, "git:") || strings.HasPrefix(name, "path:")
+}
+
+// sighting says that a folder was in a repository at some time.
+type sighting struct {
+	window
+	key, name string
+	hasRemote bool
+	// main is the main work tree, if the folder is a linked one.
+	main       string
+	rootCommit string
+}
+
+type hostFolder struct{ host, folder string }
+
+// repositories knows which repository a folder was in, from git, from scans and from what clients
+// recorded. A folder's sightings hold for all below it that has none of its own.
+type repositories struct {
+	sightings map[hostFolder][]sighting
+	// homes hold only for themselves: a repository of dotfiles does not own all below it.
+	homes map[hostFolder]bool
+	host  string
+}
+
+func newRepositories(d *derivation, c *curation) *repositories {
+	r := &repositories{sightings: map[hostFolder][]sighting{}, homes: map[hostFolder]bool{}, host: d.options.Host}
+	for _, n := range d.nodes {
+		for _, h := range n.holders {
+			if h.Remote != "" && h.Cwd != "" {
+				seen := newSighting(h.Remote, "", window{cmp.Or(h.Born, h.First), h.Last})
+				r.add(hostFolder{h.Host, likelyTop(FolderKey(h.Cwd), seen.name)}, seen)
+			}
+		}
+	}
+	for i := range c.RepoObservations {
+		if scan := &c.RepoObservations[i]; scan.Path != "" && scan.isScanOf(c.identity(scan.IdentityID)) {
+			seen := newSighting(scan.Remote, scan.Path, window{scan.ValidFrom, scan.ValidFrom})
+			if name := c.identity(scan.IdentityID).StableName; scan.Remote == "" {
+				seen.key, seen.hasRemote = name, !strings.HasPrefix(name, "path:")
+			}
+			seen.rootCommit = metadataOf(scan.Metadata).FirstCommit
+			r.add(hostFolder{r.host, FolderKey(scan.Path)}, seen)
+		}
+	}
+	for _, checkout := range sortedBy(d.facts.Checkouts, func(a, b *record.Checkout) int { return cmp.Compare(a.Folder, b.Folder) }) {
+		r.addCheckout(d.hostName(checkout.Host), checkout)
+	}
+	for folder, list := range r.sightings {
+		r.sightings[folder] = timeline(list)
+	}
+	return r
+}
+
+func newSighting(remote, root string, when window) sighting {
+	key, name := RepositoryName(remote, root)
+	return sighting{window: when, key: key, name: name, hasRemote: remote != ""}
+}
+
+func (r *repositories) add(folder hostFolder, seen sighting) {
+	r.sightings[folder] = append(r.sightings[folder], seen)
+}
+
+func (r *repositories) addCheckout(host string, checkout record.Checkout) {
+	seen := newSighting(checkout.Remote, checkout.Root, window{math.MaxInt64, math.MaxInt64})
+	if checkout.RootCommit != record.UnknownCommit {
+		seen.rootCommit = checkout.RootCommit
+	}
+	folder, top := hostFolder{host, FolderKey(checkout.Folder)}, hostFolder{host, FolderKey(checkout.Top)}
+	if checkout.Top == "" {
+		top, r.homes[folder] = folder, true
+	} else if checkout.Top != checkout.Root {
+		seen.main = checkout.Root
+	}
+	r.add(top, seen)
+	// A client's word on a folder that git never saw counts for more than the repository around it.
+	if folder != top && !checkout.IsInferred {
+		if _, isRecorded := r.sightings[folder]; isRecorded || !isAtOrBelow(folder.folder, top.folder) {
+			r.add(folder, seen)
+		}
+	}
+}
+
+// likelyTop guesses the top of a work tree that a client named only a folder of: clones are named
+// after their repository.
+func likelyTop(folder, name string) string {
+	for above := range lineOf(folder) {
+		if isHome(above) {
+			break
+		}
+		if strings.EqualFold(baseName(above), name) {
+			return above
+		}
+	}
+	return folder
+}
+
+// isHome reports whether a FolderKey has the form of a home directory, or lies above one.
+func isHome(key string) bool {
+	switch strings.ToLower(strings.TrimPrefix(parentOf(key), "c:")) {
+	case "", "/home", "/users":
+		return true
+	}
+	return key == "/root" || key == "/home" || key == "/Users" || key == "/tmp"
+}
+
+func isAtOrBelow(key, above string) bool {
+	return key == above || strings.HasPrefix(key, strings.TrimSuffix(above, "/")+"/")
+}
+
+// timeline gives each moment to one sighting. The first holds for all earlier history, and each
+// holds until another repository is seen. What git shows now holds since the last dated sighting.
+func timeline(list []sighting) []sighting {
+	slices.SortStableFunc(list, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.key, b.key)) })
+	// A repository that gets its first remote is still the same one.
+	if slices.ContainsFunc(list, func(s sighting) bool { return s.hasRemote }) {
+		list = slices.DeleteFunc(list, func(s sighting) bool { return !s.hasRemote })
+	}
+	line := list[:1]
+	for _, seen := range list[1:] {
+		last := &line[len(line)-1]
+		if seen.key == last.key {
+			last.to, last.main, last.rootCommit = max(last.to, seen.to), cmp.Or(seen.main, last.main), cmp.Or(seen.rootCommit, last.rootCommit)
+			continue
+		}
+		if seen.from == math.MaxInt64 && last.to < math.MaxInt64 {
+			seen.from = max(last.from, last.to) + 1
+		}
+		last.to, line = seen.from, append(line, seen)
+	}
+	line[0].from, line[len(line)-1].to = always.from, always.to
+	return line
+}
+
+// at gives the repository that a folder was in, or nil, and narrows valid to the times it was.
+func (r *repositories) at(host, folder string, time record.Time, valid *window) *sighting {
+	key := FolderKey(folder)
+	for above := range lineOf(key) {
+		line := r.sightings[hostFolder{host, above}]
+		if above != key && (isHome(above) || r.homes[hostFolder{host, above}]) {
+			break
+		}
+		for i := range line {
+			if line[i].has(time) {
+				*valid = valid.within(line[i].window)
+				return &line[i]
+			}
+		}
+	}
+	return nil
+}
+
+// isSubfolder reports whether the folder above a path is in the same repository.
+func (r *repositories) isSubfolder(path, remote string) bool {
+	valid := always
+	above := r.at(r.host, parentOf(FolderKey(path)), math.MaxInt64-1, &valid)
+	return above != nil && above.key == remote
+}
+
+// worktreeOwner gives the folder whose hidden folder of work trees a path lies in, or "".
+func worktreeOwner(path string) string {
+	slashed := strings.ReplaceAll(path, `\`, "/")
+	end := strings.Index(slashed, "/.worktrees/")
+	if hidden, _, found := strings.Cut(slashed, "/worktrees/"); end < 0 && found && strings.HasPrefix(baseName(hidden), ".") {
+		end = strings.LastIndexByte(hidden, '/')
+	}
+	if end <= 0 || isHome(FolderKey(path[:end])) {
+		return ""
+	}
+	return path[:end]
+}
