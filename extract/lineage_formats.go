@@ -1,5 +1,8 @@
 package extract
 
-import "astore/extract/internal/source"
+import (
+	"astore/extract/internal/curated"
+	"astore/extract/internal/source"
+)
 
-var lineageFormats []*source.Format
+var lineageFormats = []*source.Format{curated.Overlays, curated.Marks, curated.BackupEvidence}

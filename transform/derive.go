@@ -17,7 +17,9 @@ type derivation struct {
 	nodes   []*node
 	holders map[record.Key]*holder
 	refs    refIndex
-	links   []link
+	// links are, after listEdges, in the order of the ledger's edges.
+	links     []link
+	handMarks []handMark
 	// hosts are the machines' names, sorted.
 	hosts  []string
 	places *places
@@ -30,6 +32,7 @@ func Derive(facts *Facts, options Options) *Ledger {
 	events := d.layOutEvents()
 	d.linkMoves()
 	d.linkParents()
+	d.nameCuratedFiles()
 	d.order()
 	d.places = newPlaces(d)
 	d.describeSessions()
@@ -37,11 +40,12 @@ func Derive(facts *Facts, options Options) *Ledger {
 	d.findFamilies()
 	d.creditUsage()
 	d.creditToolCalls()
+	d.linkOverlays()
 	d.listEdges()
 	d.ledger.Places, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
 	d.deriveArtifacts()
 	d.deriveIdentities()
-	d.deriveThreads()
+	d.deriveThreads(events)
 	d.deriveRoster()
 	d.deriveMigrations()
 	d.listProblems()

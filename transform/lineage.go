@@ -11,7 +11,15 @@ import (
 type link struct {
 	source, target *node
 	Edge
+	// relocation is the record behind a manifest's edge, and manifestIndex its place in Moves, from 1.
+	relocation    *record.Relocation
+	manifestIndex int32
+	// overlay is the key of the overlay behind a curated edge.
+	overlay record.Key
 }
+
+// SharedEvents is the provenance of an edge that no file states: the target begins with the source's events.
+const SharedEvents = "shared-events"
 
 // move is a relocation as it bears on folders: rows up to its time were written in cwd, unless an
 // earlier move claims them.
@@ -21,9 +29,10 @@ type move struct {
 	earlier *move
 }
 
-func (d *derivation) addLink(source, target *node, edge Edge) {
-	d.links = append(d.links, link{source, target, edge})
+func (d *derivation) addLink(source, target *node, edge Edge) *link {
+	d.links = append(d.links, link{source: source, target: target, Edge: edge})
 	target.parents = append(target.parents, source)
+	return &d.links[len(d.links)-1]
 }
 
 // Moves lists the manifests' records in time order, without repeats.
@@ -51,9 +60,11 @@ func (d *derivation) linkMoves() {
 			target.move = &move{until: m.Time, cwd: from, earlier: source.move}
 		}
 		if source != target {
-			d.addLink(source, target, Edge{
+			added := d.addLink(source, target, Edge{
+				ID:   record.PublicID("edge", "manifest", m.Time.String(), source.id, target.id),
 				Type: m.Relation, Time: m.Time, Confidence: m.Confidence, Provenance: m.Tool + "-manifest", Move: m.Key,
 			})
+			added.relocation, added.manifestIndex = m, int32(i+1)
 		}
 	}
 }
@@ -62,7 +73,7 @@ func (d *derivation) linkMoves() {
 func (d *derivation) addNamed(provider, ref, path, providerID, cwd string, time record.Time) *node {
 	session := d.addNode(provider, "file "+ref)
 	session.namedPath, session.namedID, session.cwd, session.born = path, providerID, cwd, time
-	d.refs.byRef[scoped{provider, ref}] = session
+	d.refs.addRef(session, ref)
 	return session
 }
 
@@ -118,7 +129,7 @@ func (d *derivation) order() {
 // recoverParent links a session that names no known parent to the owner of the history it begins
 // with: the owner of the last copied row is the nearest ancestor.
 func (d *derivation) recoverParent(n, owner *node, isRestamped bool) {
-	edge := Edge{Type: record.Fork, Time: n.born, Confidence: High, Provenance: "shared-events"}
+	edge := Edge{Type: record.Fork, Time: n.born, Confidence: High, Provenance: SharedEvents}
 	switch {
 	case n.lineage.Relation != "" && !n.isCopy:
 		edge.Type = n.lineage.Relation
@@ -133,15 +144,17 @@ func (d *derivation) recoverParent(n, owner *node, isRestamped bool) {
 }
 
 func (d *derivation) listEdges() {
-	d.ledger.Edges = make([]Edge, len(d.links))
-	for i, link := range d.links {
-		edge := link.Edge
-		edge.Source, edge.Target = link.source.id, link.target.id
-		edge.ID = record.PublicID("edge", string(edge.Type), edge.Source, edge.Target)
-		if edge.Move != 0 {
-			edge.ID = record.PublicID("edge", "manifest", edge.Time.String(), edge.Source, edge.Target)
+	for i := range d.links {
+		link := &d.links[i]
+		link.Source, link.Target = link.source.id, link.target.id
+		if link.ID == "" {
+			link.ID = record.PublicID("edge", string(link.Type), link.Source, link.Target)
 		}
-		d.ledger.Edges[i] = edge
 	}
-	slices.SortFunc(d.ledger.Edges, func(a, b Edge) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
+	d.links = distinctBy(d.links, func(l *link) string { return l.ID })
+	d.links = sortedBy(d.links, func(a, b *link) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
+	d.ledger.Edges = make([]Edge, len(d.links))
+	for i := range d.links {
+		d.ledger.Edges[i] = d.links[i].Edge
+	}
 }
