@@ -1,76 +1,103 @@
 package compat
 
 import (
+	"io"
+	"path/filepath"
+
 	"astore/extract/record"
 	"astore/load"
-	"astore/transform"
+	"astore/load/internal/rowjson"
 )
 
-// GraphName is the file name of the graph export.
-const GraphName = "graph-export.json"
+const (
+	// GraphName is the file name of the graph export.
+	GraphName = "graph-export.json"
+	// graphCopyName is where pi-session-graph looks when it does not find GraphName.
+	graphCopyName = "curated-store.json"
+)
 
-// WriteGraph writes the graph export.
+type graphDocument struct {
+	GeneratedAt           record.Time  `json:"generatedAt"`
+	Source                string       `json:"source"`
+	GraphFilters          graphFilters `json:"graphFilters"`
+	Sessions              rowjson.Lazy `json:"sessions"`
+	Edges                 rowjson.Lazy `json:"edges"`
+	Labels                rowjson.Lazy `json:"labels"`
+	Classifications       rowjson.Lazy `json:"classifications"`
+	ObservationMarks      rowjson.Lazy `json:"observationMarks"`
+	PreservedBranches     rowjson.Lazy `json:"preservedBranches"`
+	LogicalThreads        rowjson.Lazy `json:"logicalThreads"`
+	ThreadMembers         rowjson.Lazy `json:"threadMembers"`
+	ThreadEdges           rowjson.Lazy `json:"threadEdges"`
+	ThreadResumeTargets   rowjson.Lazy `json:"threadResumeTargets"`
+	RepoIdentities        rowjson.Lazy `json:"repoIdentities"`
+	RepoObservations      rowjson.Lazy `json:"repoObservations"`
+	RepoEvents            rowjson.Lazy `json:"repoEvents"`
+	CompactionEvents      rowjson.Lazy `json:"compactionEvents"`
+	WorkBursts            rowjson.Lazy `json:"workBursts"`
+	ActiveTimeMetrics     rowjson.Lazy `json:"activeTimeMetrics"`
+	TemporalActivitySpans rowjson.Lazy `json:"temporalActivitySpans"`
+	ActivityMetrics       rowjson.Lazy `json:"activityMetrics"`
+}
+
+type graphFilters struct {
+	ExcludedNoiseSessions int    `json:"excludedNoiseSessions"`
+	Policy                string `json:"policy"`
+}
+
+// WriteGraph writes the graph export and its copy, from one encoding.
 func WriteGraph(edition *load.Edition, files load.Files) error {
-	return files(GraphName, load.JSON(NewGraph(edition)))
+	l := newLayout(edition)
+	all := l.tables()
+	document := graphDocument{
+		GeneratedAt: l.now, Source: l.Dir.StorePath(), GraphFilters: graphFilters{Policy: "every session is exported"},
+		Sessions: all.Sessions, Edges: byID(l.graphEdges), Labels: all.Labels, Classifications: all.Classifications,
+		ObservationMarks: all.ObservationMarks, PreservedBranches: byID(l.preservedBranches), LogicalThreads: all.LogicalThreads,
+		ThreadMembers: all.ThreadMembers, ThreadEdges: all.ThreadEdges, ThreadResumeTargets: all.ThreadResumeTargets,
+		RepoIdentities: all.RepoIdentities, RepoObservations: all.RepoObservations, RepoEvents: byID(l.graphRepoEvents),
+		CompactionEvents: byID(l.compactionEvents), WorkBursts: byID(l.workBursts), ActiveTimeMetrics: byID(l.activeTimeMetrics),
+		TemporalActivitySpans: byID(l.spans), ActivityMetrics: func() any { return l.activities() },
+	}
+	return files(GraphName, func(first io.Writer) error {
+		return files(filepath.Join(l.GraphDir, graphCopyName), func(second io.Writer) error {
+			return rowjson.Style{}.Write(io.MultiWriter(first, second), &document)
+		})
+	})
 }
 
-// NewGraph lays out the ledger as the graph export.
-func NewGraph(edition *load.Edition) *Graph {
-	ledger := edition.Ledger
-	graph := &Graph{
-		GeneratedAt: record.TimeOf(edition.Now), Source: edition.Dir.StorePath(),
-		GraphFilters: graphFilters{Policy: "every session is exported"},
-		Sessions:     []graphSession{}, Edges: []graphEdge{}, Labels: []graphLabel{},
-		CompactionEvents: []compactionEvent{}, ActiveTimeMetrics: []activeTimeMetric{},
-	}
-	aliases := graph.addSessions(ledger)
-	for _, edge := range ledger.Edges {
-		graph.Edges = append(graph.Edges, graphEdge{
-			edge.ID, aliases[edge.Source], aliases[edge.Target], edge.Type, edge.Time, edge.Confidence, edge.Provenance,
-		})
-	}
-	for i, compaction := range ledger.Compactions {
-		if i == 0 || ledger.Compactions[i-1].SessionID != compaction.SessionID {
-			graph.CompactionEvents = append(graph.CompactionEvents, compactionEvent{SessionID: aliases[compaction.SessionID]})
-		}
-		event := &graph.CompactionEvents[len(graph.CompactionEvents)-1]
-		event.EventCount++
-		event.FirstCompactionAt = record.Earliest(event.FirstCompactionAt, compaction.Time)
-		event.LastCompactionAt = max(event.LastCompactionAt, compaction.Time)
-	}
-	for _, sum := range ledger.SumTime(edition.Query(transform.ByProject)).Groups {
-		graph.ActiveTimeMetrics = append(graph.ActiveTimeMetrics,
-			activeTimeMetric{sum.Key[0], sum.Active.Minutes(), sum.Active.Hours(), len(sum.Union())})
-	}
-	return graph
+// The graph's elements repeat parts of their metadata beside their columns.
+
+type graphEdge struct {
+	edge
+	operation
 }
 
-// addSessions adds one session per file, and gives the alias that stands for each ledger session.
-func (g *Graph) addSessions(ledger *transform.Ledger) map[string]string {
-	sessions, aliases := ledger.SessionsByID(), map[string]string{}
-	for i := range ledger.Observations {
-		seen := &ledger.Observations[i]
-		session := sessions[seen.SessionID]
-		if session.Observation == seen.Key {
-			aliases[session.ID] = seen.Alias
+func (l *layout) graphEdges() []graphEdge {
+	return mapped(l.edges(), func(e *edge) graphEdge { return graphEdge{*e, e.Metadata.(*edgeFacts).operation} })
+}
+
+type graphRepoEvent struct {
+	repoEvent
+	operation
+}
+
+func (l *layout) graphRepoEvents() []graphRepoEvent {
+	return mapped(l.repoEvents(), func(e *repoEvent) graphRepoEvent {
+		if move, isMove := e.Metadata.(*edgeFacts); isMove {
+			return graphRepoEvent{*e, move.operation}
 		}
-		g.Sessions = append(g.Sessions, graphSession{
-			seen.Alias, seen.Provider, load.Nullable(seen.ProviderID), seen.Path, seen.First, seen.Last, seen.First, seen.Last,
-			seen.Lines, seen.Size, load.Nullable(seen.SHA256), sessionMetadata{session.ID, seen.Cwd, session.Title, seen.Present},
-		})
-		if session.Title != "" {
-			g.Labels = append(g.Labels, graphLabel{"session", seen.Alias, "display_name", session.Title, "observed"})
-		}
-	}
-	for i := range ledger.Sessions {
-		if session := &ledger.Sessions[i]; session.Observation == 0 {
-			aliases[session.ID] = record.PublicID("session", session.Provider, session.Path)
-			g.Sessions = append(g.Sessions, graphSession{
-				ID: aliases[session.ID], Provider: session.Provider, CanonicalKey: session.Path,
-				ProviderSessionID: load.Nullable(session.ProviderSessionID),
-				Metadata:          sessionMetadata{SessionID: session.ID, Cwd: session.Folder},
-			})
-		}
-	}
-	return aliases
+		return graphRepoEvent{repoEvent: *e}
+	})
+}
+
+type activeTimeMetric struct {
+	artifact
+	projectTime
+	Provenance string `json:"provenance"`
+}
+
+func (l *layout) activeTimeMetrics() []activeTimeMetric {
+	return mapped(l.timeArtifacts(), func(a *artifact) activeTimeMetric {
+		return activeTimeMetric{*a, a.Metadata.(*projectTimeFacts).projectTime, fromOwnedGaps}
+	})
 }

@@ -1,0 +1,19 @@
+package reports
+
+import (
+	"fmt"
+
+	"astore/load"
+	"astore/load/compat"
+)
+
+// SQLiteNote says that session-store.sqlite is out of date and how to replace it. It is empty when
+// that database is current, or there is none.
+func SQLiteNote(dir load.Dir) string {
+	if !compat.IsSQLiteStale(dir) {
+		return ""
+	}
+	return fmt.Sprintf("%[1]s is out of date: astore leaves it to pi-session-move. To replace it, quit Pi and run:"+
+		" (cd %[2]s && old=$(mktemp -d old-sqlite.XXXXXX) && mv %[1]s* \"$old\") && astore export --format sqlite --store %[2]s --out %[3]s",
+		compat.SQLiteName, ShellWord(string(dir)), ShellWord(dir.Path(compat.SQLiteName)))
+}
