@@ -7,6 +7,8 @@ import (
 
 	"astore/extract/internal/claude"
 	"astore/extract/internal/codex"
+	"astore/extract/internal/factory"
+	"astore/extract/internal/omp"
 	"astore/extract/internal/pi"
 	"astore/extract/internal/source"
 )
@@ -17,6 +19,8 @@ var formats = slices.Concat(providerFormats, identityFormats, lineageFormats, ag
 var providerFormats = []*source.Format{
 	pi.Relocations,
 	pi.LineageNames,
+	omp.Transcript,
+	factory.Transcript,
 	claude.Transcript,
 	codex.Rollout,
 	codex.Names,

@@ -25,12 +25,10 @@ func AgentDirs(home source.Home) []string {
 // Transcript is a session in format 1, 2 or 3.
 var Transcript = &source.Format{
 	Name: "pi/transcript", Provider: provider, Version: 1, AliasByPath: true,
-	Roots:   sessionRoots,
-	Matches: source.IsJSONL,
-	Recognises: func(_ string, head []byte) bool {
-		return source.FirstRows(head, new(row).scan)
-	},
-	Lines: func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
+	Roots:      sessionRoots,
+	Matches:    source.IsJSONL,
+	Recognises: func(_ string, head []byte) bool { return IsSession(head) },
+	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
 	Resume: func(_ *record.Session, path string) []string {
 		return []string{"pi", "--session", path}
 	},

@@ -20,9 +20,11 @@ var (
 )
 
 type parser struct {
-	sink  *source.Sink
-	row   row
-	state state
+	sink *source.Sink
+	// dialect is nil for Pi itself.
+	dialect Dialect
+	row     row
+	state   state
 	// models has the model in force at each row of this reading, for rows that branch off there.
 	models map[record.Key]string
 }
@@ -40,12 +42,15 @@ func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
 
 func (p *parser) Apply() {
 	r, m, sink := &p.row, &p.row.message, p.sink
+	if p.dialect != nil && !p.dialect.Describe(&r.Entry) {
+		return
+	}
 	if sink.Session.Identity == "" {
 		p.identify()
 	}
-	switch string(r.kind) {
+	switch string(r.Kind) {
 	case "session":
-		sink.SetCwd(r.cwd)
+		sink.SetCwd(r.Cwd)
 	case "session_info":
 		sink.SetTitle(r.name, true)
 	}
@@ -53,10 +58,13 @@ func (p *parser) Apply() {
 		return
 	}
 	event := p.event()
+	isBilled := p.dialect == nil || p.dialect.Adjust(&r.Entry, &event)
 	sink.Event(event)
-	sink.Usage(event.Key, r.model, r.bill)
-	sink.Usage(event.Key, m.model, m.bill)
-	if m.bill.Sum() == 0 {
+	if isBilled {
+		sink.Usage(event.Key, r.Model, r.bill)
+		sink.Usage(event.Key, m.model, m.bill)
+	}
+	if isBilled && m.bill.Sum() == 0 {
 		for i, child := range m.children {
 			sink.Usage(event.Key.WithInt(int64(i)), child.model, child.bill)
 		}
@@ -79,15 +87,15 @@ func (p *parser) identify() {
 	stem := strings.TrimSuffix(filepath.Base(source.Unpacked(p.sink.Path)), ".jsonl")
 	name := namePattern.FindStringSubmatch(strings.ReplaceAll(record.Clean(stem, record.MaxName), "\n", " "))
 	session.ProviderID, session.IsCopy = name[1], name[2] != ""
-	if string(r.kind) != "session" {
+	if string(r.Kind) != "session" {
 		session.Identity = name[0]
 		return
 	}
-	session.ProviderID = cmp.Or(record.Clean(string(r.id), record.MaxName), session.ProviderID)
-	session.Born = r.time
-	session.Identity = record.PublicID(session.ProviderID+name[2], r.time.String(), string(r.cwd))
-	if len(r.parentSession) > 0 {
-		parent := record.FileRef(record.Clean(string(r.parentSession), record.MaxPath))
+	session.ProviderID = cmp.Or(record.Clean(string(r.ID), record.MaxName), session.ProviderID)
+	session.Born = r.Time
+	session.Identity = record.PublicID(session.ProviderID+name[2], r.Time.String(), string(r.Cwd))
+	if len(r.ParentSession) > 0 {
+		parent := record.FileRef(record.Clean(string(r.ParentSession), record.MaxPath))
 		session.Lineage = record.Lineage{Relation: record.Fork, ParentRef: parent, Evidence: "parentSession"}
 	}
 }
@@ -106,17 +114,17 @@ func (p *parser) followModel() bool {
 	switch {
 	case string(r.message.role) == "assistant":
 		p.sink.SetModel(r.message.model)
-	case string(r.kind) == "model_change":
-		p.sink.SetModel(r.model)
-	case string(r.kind) == "session":
+	case string(r.Kind) == "model_change":
+		p.sink.SetModel(r.Model)
+	case string(r.Kind) == "session":
 		// Format 1 writes provider/model.
-		p.sink.SetModel(r.model[bytes.IndexByte(r.model, '/')+1:])
+		p.sink.SetModel(r.Model[bytes.IndexByte(r.Model, '/')+1:])
 	}
 	p.state.HasSwitched = p.state.HasSwitched || before != "" && before != p.sink.Model()
 	if p.models == nil {
 		p.models = map[record.Key]string{}
 	}
-	p.state.LastID = record.HashOf(r.id)
+	p.state.LastID = record.HashOf(r.ID)
 	p.models[p.state.LastID] = p.sink.Model()
 	return true
 }
@@ -124,14 +132,18 @@ func (p *parser) followModel() bool {
 // event keys a row without its id where it can: format 1 has none, and gains random ones later.
 func (p *parser) event() source.Row {
 	r, m := &p.row, &p.row.message
-	event := source.Row{Time: cmp.Or(r.time, m.time), Type: r.kind, Role: m.role}
-	event.Key = rowKeys.With(r.kind).WithInt(int64(r.time))
-	switch string(r.kind) {
+	event := source.Row{Time: cmp.Or(r.Time, m.time), Type: r.Kind, Role: m.role}
+	event.Key = rowKeys.With(r.Kind).WithInt(int64(r.Time))
+	switch string(r.Kind) {
 	case "message":
 		if string(m.role) == "hookMessage" {
 			event.Role = []byte("custom") // Its name from format 3 on.
 		}
 		event.Key = event.Key.With(event.Role).WithInt(int64(m.time)).With(m.responseID).With(m.callID)
+		if m.isDelegated {
+			// Sub-agents that are started together get their tasks in one millisecond.
+			event.Key = event.Key.With(r.ID)
+		}
 		event.Flags = record.Message
 		if string(m.role) == "user" {
 			event.Flags |= record.Prompt
@@ -141,7 +153,7 @@ func (p *parser) event() source.Row {
 	case "label":
 		event.Key = event.Key.With(r.targetID)
 	default:
-		event.Key = event.Key.With(r.id)
+		event.Key = event.Key.With(r.ID)
 	}
 	if event.Time == 0 {
 		event.Key = event.Key.WithString(p.sink.Session.ProviderID).WithInt(int64(p.sink.Place().Row))

@@ -7,13 +7,21 @@ import (
 
 // row is the allow-list of fields that are read from a line.
 type row struct {
-	kind, id, parentID, targetID []byte
-	time                         record.Time
-	cwd, parentSession           []byte
-	model, name                  []byte
-	tokensBefore                 float64
-	bill                         record.Bill
-	message                      message
+	Entry
+	parentID, targetID []byte
+	name               []byte
+	tokensBefore       float64
+	bill               record.Bill
+	message            message
+}
+
+// Entry is the part of a row that a Dialect sees.
+type Entry struct {
+	Kind, ID, CustomType []byte
+	Time                 record.Time
+	Cwd, ParentSession   []byte
+	Model                []byte
+	Title, TitleSource   []byte
 }
 
 type message struct {
@@ -22,7 +30,9 @@ type message struct {
 	time               record.Time
 	bill               record.Bill
 	failed             bool
-	calls              []toolCall
+	// isDelegated marks a task that an agent gave to a sub-agent.
+	isDelegated bool
+	calls       []toolCall
 	// children are the responses of sub-agents that ran inside a tool call.
 	children []child
 }
@@ -39,23 +49,29 @@ func (r *row) scan(s *jscan.Scanner) bool {
 	for key := range s.Fields() {
 		switch string(key) {
 		case "type":
-			r.kind = s.Bytes()
+			r.Kind = s.Bytes()
 		case "id":
-			r.id = s.Bytes()
+			r.ID = s.Bytes()
 		case "parentId":
 			r.parentID = s.Bytes()
 		case "targetId":
 			r.targetID = s.Bytes()
 		case "timestamp":
-			r.time = s.Time()
+			r.Time = s.Time()
 		case "cwd":
-			r.cwd = s.Bytes()
+			r.Cwd = s.Bytes()
 		case "parentSession", "branchedFrom":
-			r.parentSession = s.Bytes()
+			r.ParentSession = s.Bytes()
 		case "model", "modelId":
-			r.model = s.Bytes()
+			r.Model = s.Bytes()
 		case "name":
 			r.name = s.Bytes()
+		case "customType":
+			r.CustomType = s.Bytes()
+		case "title":
+			r.Title = s.Bytes()
+		case "source", "titleSource":
+			r.TitleSource = s.Bytes()
 		case "tokensBefore":
 			r.tokensBefore, _ = s.Float()
 		case "usage":
@@ -64,10 +80,10 @@ func (r *row) scan(s *jscan.Scanner) bool {
 			r.message.scan(s)
 		}
 	}
-	if string(r.kind) == "session" {
-		return r.id != nil && r.cwd != nil
+	if string(r.Kind) == "session" {
+		return r.ID != nil && r.Cwd != nil
 	}
-	return r.kind != nil && r.time != 0 && (r.message.time != 0 || r.id != nil && string(r.kind) != "message")
+	return r.Kind != nil && r.Time != 0 && (r.message.time != 0 || r.ID != nil && string(r.Kind) != "message")
 }
 
 func (m *message) scan(s *jscan.Scanner) {
@@ -85,6 +101,8 @@ func (m *message) scan(s *jscan.Scanner) {
 			m.time = s.Time()
 		case "usage":
 			m.bill = scanUsage(s)
+		case "attribution":
+			m.isDelegated = string(s.Bytes()) == "agent"
 		case "isError":
 			m.failed = s.Bool()
 		case "content":
@@ -158,6 +176,8 @@ func scanUsage(s *jscan.Scanner) (bill record.Bill) {
 			bill.CacheWrite = max(bill.CacheWrite, s.Count())
 		case "cacheWrite1h":
 			bill.CacheWrite1h = s.Count()
+		case "cttl":
+			s.Within("ephemeral1h", func() { bill.CacheWrite1h = s.Count() })
 		case "cache":
 			for key := range s.Fields() {
 				switch string(key) {
