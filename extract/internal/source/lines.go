@@ -111,8 +111,8 @@ func (r *rowReader) readLine(line jsonl.Line) bool {
 		return true
 	}
 	piece := piece{text: text, offset: line.Offset + int64(lead), line: r.at.Line, row: r.at.Row + 1}
-	looksRight, err := r.scan(text)
-	if err == nil && (looksRight || len(r.held.lines) == 0) {
+	// Inside a split string quotes are escaped, so "{}" is the only object that a line of it can be.
+	if _, err := r.scan(text); err == nil && (len(r.held.lines) == 0 || string(text) != "{}") {
 		r.dropHeld()
 		r.apply(piece)
 	} else if !r.mend(line, piece) {
