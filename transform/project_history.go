@@ -90,7 +90,7 @@ func (p *projects) fileTallies(tallies []*folderTally) {
 	for _, tally := range tallies {
 		valid := always
 		if repository := p.repositories.at(tally.host, tally.Folder, tally.Last, &valid); repository != nil {
-			tally.Repository, tally.RootCommit = repository.key, repository.rootCommit
+			tally.Repository, tally.Top, tally.RootCommit = repository.key, p.folders.spelling(repository.top), repository.rootCommit
 		}
 		tally.project.History = append(tally.project.History, tally.FolderUse)
 	}

@@ -41,8 +41,10 @@ type FolderUse struct {
 	First    record.Time `json:"first"`
 	Last     record.Time `json:"last"`
 	Sessions int32       `json:"sessions"`
-	// Repository is the stable name of the repository that it was last in, whatever its project.
+	// Repository is the stable name of the repository that it was last in, whatever its project,
+	// and Top the top of that work tree.
 	Repository string `json:"repository,omitempty"`
+	Top        string `json:"top,omitempty"`
 	RootCommit string `json:"rootCommit,omitempty"`
 }
 

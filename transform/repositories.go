@@ -41,6 +41,17 @@ func remoteKey(remote string) string {
 	return key
 }
 
+// remoteOf gives a remote that has a key, or "" if the key is not a remote's.
+func remoteOf(key string) string {
+	if path, found := strings.CutPrefix(key, "github:"); found {
+		return "https://github.com/" + path
+	}
+	if address, found := strings.CutPrefix(key, "git:"); found {
+		return "https://" + address
+	}
+	return ""
+}
+
 func isRepositoryName(name string) bool {
 	return strings.HasPrefix(name, "github:") || strings.HasPrefix(name, "git:") || strings.HasPrefix(name, "path:")
 }
@@ -50,8 +61,8 @@ type sighting struct {
 	window
 	key, name string
 	hasRemote bool
-	// main is the main work tree, if the folder is a linked one.
-	main       string
+	// top is the folder that it is filed under, and main the main work tree if that is a linked one.
+	top, main  string
 	rootCommit string
 }
 
@@ -101,6 +112,7 @@ func newSighting(remote, root string, when window) sighting {
 }
 
 func (r *repositories) add(folder hostFolder, seen sighting) {
+	seen.top = folder.folder
 	r.sightings[folder] = append(r.sightings[folder], seen)
 }
 

@@ -27,7 +27,7 @@ CREATE TABLE projects (
     session_count INTEGER, -- Sessions that worked in it.
     providers JSON, -- The clients of those sessions.
     folders JSON, -- The folders that it was worked on in.
-    history JSON -- For each folder, earliest first: folder, first, last, sessions, repository and rootCommit.
+    history JSON -- For each folder, earliest first: folder, first, last, sessions, repository, top and rootCommit.
 );
 
 -- A project that repo-identities.jsonl names. Records that share a stable name are one.

@@ -1,0 +1,239 @@
+package transform
+
+import (
+	"cmp"
+	"slices"
+
+	"astore/extract/record"
+)
+
+// DistinctEvent is the type of event that says projects are not one.
+const DistinctEvent = "distinct"
+
+// maxNamesakes is how many projects may share a name or a root commit before that is taken for a
+// convention or a template. It also keeps the search linear.
+const maxNamesakes = 12
+
+// suspectPair has the lower number first.
+type suspectPair [2]int
+
+func pairOf(a, b *suspect) suspectPair { return suspectPair{min(a.no, b.no), max(a.no, b.no)} }
+
+// matcher finds the pairs of projects that have something in common.
+type matcher struct {
+	suspects []*suspect
+	byKey    map[string]*suspect
+	byID     map[string]*suspect
+	// byFolder has the projects of a FolderKey.
+	byFolder map[string][]*suspect
+	// apart are the pairs that a person told apart.
+	apart map[suspectPair]bool
+	// repoMoves and sessionMoves describe what was recorded of a pair.
+	repoMoves, sessionMoves map[suspectPair]string
+}
+
+func newMatcher(l *Ledger) *matcher {
+	m := &matcher{
+		byKey: map[string]*suspect{}, byID: map[string]*suspect{}, byFolder: map[string][]*suspect{},
+		apart: map[suspectPair]bool{}, repoMoves: map[suspectPair]string{}, sessionMoves: map[suspectPair]string{},
+	}
+	for no := range l.Projects {
+		s := newSuspect(no, &l.Projects[no])
+		m.suspects, m.byKey[s.Key] = append(m.suspects, s), s
+		if s.IdentityID != "" {
+			m.byID[s.IdentityID] = s
+		}
+		for _, folder := range slices.Concat(s.tops, s.Folders) {
+			if key := FolderKey(folder); !slices.Contains(m.byFolder[key], s) {
+				m.byFolder[key] = append(m.byFolder[key], s)
+			}
+		}
+	}
+	for _, s := range m.suspects {
+		s.isPart = s.Kind == FolderProject && m.liesInAnother(s.topKeys[0])
+	}
+	for _, seen := range l.RepoObservations {
+		if s := m.byID[seen.IdentityID]; s != nil {
+			s.remotes = appendNew(s.remotes, remoteKey(seen.Remote))
+		}
+	}
+	for i := range l.RepoEvents {
+		m.noteEvent(&l.RepoEvents[i])
+	}
+	m.noteSessionMoves(l.Moves())
+	return m
+}
+
+func (m *matcher) liesInAnother(key string) bool {
+	for above := range lineOf(parentOf(key)) {
+		if len(m.byFolder[above]) > 0 && !isHome(above) && !parseFolderName(baseName(above)).isGeneric {
+			return true
+		}
+	}
+	return false
+}
+
+// named gives the projects that one side of an event names.
+func (m *matcher) named(identityID, path string) []*suspect {
+	if s := m.byID[identityID]; s != nil {
+		return append([]*suspect{s}, m.byFolder[FolderKey(path)]...)
+	}
+	return m.byFolder[FolderKey(path)]
+}
+
+func (m *matcher) noteEvent(event *RepoEvent) {
+	sides := [][]*suspect{m.named(event.IdentityID, event.FromPath), m.named(event.RelatedID, event.ToPath)}
+	switch event.Type {
+	case "rename", "move", "alias", "superseded_by":
+		how := "recorded " + event.Type + " of the repository"
+		if event.FromPath != "" && event.ToPath != "" {
+			how += ": " + event.FromPath + " → " + event.ToPath
+		}
+		eachPair(sides, func(pair suspectPair) { m.repoMoves[pair] = cmp.Or(m.repoMoves[pair], how) })
+	case DistinctEvent, "fork", "swap":
+		// A rejection names its projects twice, since a folder's key changes when it gains a remote.
+		rejected := metadataOf(event.Metadata)
+		for _, key := range rejected.Projects {
+			if s := m.byKey[key]; s != nil {
+				sides = append(sides, []*suspect{s})
+			}
+		}
+		for _, path := range rejected.Paths {
+			sides = append(sides, m.byFolder[FolderKey(path)])
+		}
+		eachPair(sides, func(pair suspectPair) { m.apart[pair] = true })
+	}
+}
+
+// eachPair visits the pairs of different projects from different sides.
+func eachPair(sides [][]*suspect, visit func(suspectPair)) {
+	for i, side := range sides {
+		for _, a := range side {
+			for _, b := range slices.Concat(sides[:i]...) {
+				if a != b {
+					visit(pairOf(a, b))
+				}
+			}
+		}
+	}
+}
+
+// noteSessionMoves keeps the moves that may be a rename. Sessions leave a scratch folder, or one
+// that feeds several projects, because they were begun in the wrong place.
+func (m *matcher) noteSessionMoves(moves []record.Relocation) {
+	targets := map[*suspect][]*suspect{}
+	how := map[suspectPair]string{}
+	for i := range moves {
+		from, to := m.byFolder[FolderKey(moves[i].FromCwd)], m.byFolder[FolderKey(moves[i].ToCwd)]
+		if moves[i].Relation != record.Moved || len(from) != 1 || len(to) != 1 || from[0] == to[0] {
+			continue
+		}
+		if pair := pairOf(from[0], to[0]); how[pair] == "" {
+			how[pair], targets[from[0]] = "a session was moved: "+moves[i].FromCwd+" → "+moves[i].ToCwd, append(targets[from[0]], to[0])
+		}
+	}
+	for from, to := range targets {
+		if len(to) == 1 && len(from.names) > 0 && !from.name.isGeneric {
+			m.sessionMoves[pairOf(from, to[0])] = how[pairOf(from, to[0])]
+		}
+	}
+}
+
+// areApart reports whether a person has decided that two projects are not one: in so many words, or
+// by curating both, or by giving only a part of a work tree, or of a folder's time, to one.
+func (m *matcher) areApart(a, b *suspect) bool {
+	isCurated, isOtherCurated := a.Kind == IdentityProject, b.Kind == IdentityProject
+	if m.apart[pairOf(a, b)] || isCurated && isOtherCurated {
+		return true
+	}
+	return (isCurated || isOtherCurated) && cmp.Or(firstShared(a.workTrees, b.workTrees), firstShared(a.topKeys, b.topKeys)) != ""
+}
+
+// matches lists the pairs that score enough, the strongest first.
+func (m *matcher) matches() []match {
+	var matches []match
+	for pair := range m.pairs() {
+		a, b := m.suspects[pair[0]], m.suspects[pair[1]]
+		if m.areApart(a, b) {
+			continue
+		}
+		if found := m.match(a, b); found.score >= lowScore {
+			matches = append(matches, found)
+		}
+	}
+	slices.SortFunc(matches, func(x, y match) int {
+		return cmp.Or(cmp.Compare(y.score, x.score), cmp.Compare(x.a.no, y.a.no), cmp.Compare(x.b.no, y.b.no))
+	})
+	return matches
+}
+
+// trait is something that projects can share.
+type trait struct {
+	kind  byte
+	value string
+}
+
+// The kinds of trait.
+const (
+	stemTrait byte = iota
+	spellingTrait
+	remoteTrait
+	commitTrait
+	folderTrait
+)
+
+// pairs finds those worth scoring through an index, so that not all pairs are compared.
+func (m *matcher) pairs() map[suspectPair]bool {
+	pairs, index := map[suspectPair]bool{}, make(map[trait][]*suspect, 8*len(m.suspects))
+	for _, recorded := range []map[suspectPair]string{m.repoMoves, m.sessionMoves} {
+		for pair := range recorded {
+			pairs[pair] = true
+		}
+	}
+	sought := make([][]trait, len(m.suspects))
+	for _, s := range m.suspects {
+		own, related := s.traits()
+		for _, t := range own {
+			if list := index[t]; len(list) == 0 || list[len(list)-1] != s {
+				index[t] = append(list, s)
+			}
+		}
+		sought[s.no] = append(own, related...)
+	}
+	for _, s := range m.suspects {
+		for _, t := range sought[s.no] {
+			if others := index[t]; len(others) <= maxNamesakes || t.kind == remoteTrait {
+				for _, other := range others {
+					if other != s {
+						pairs[pairOf(s, other)] = true
+					}
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+// traits lists what a project has, and the names that projects related to it would have.
+func (s *suspect) traits() (own, related []trait) {
+	add := func(list *[]trait, kind byte, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				*list = append(*list, trait{kind, value})
+			}
+		}
+	}
+	add(&own, remoteTrait, s.remotes...)
+	add(&own, commitTrait, s.commits...)
+	add(&own, folderTrait, s.topKeys...)
+	for _, name := range s.names {
+		if name.isGeneric {
+			continue
+		}
+		spellings := name.spellings()
+		add(&own, stemTrait, name.stem, name.sortedWords())
+		add(&own, spellingTrait, spellings...)
+		add(&related, stemTrait, slices.Concat(name.parts(), spellings, []string{name.acronym()})...)
+	}
+	return own, related
+}
