@@ -2,10 +2,14 @@ package pipeline
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"astore/extract/record"
+	"astore/load"
 	"astore/reports"
 )
 
@@ -49,15 +53,11 @@ func (a *app) runStages(how refresh, strict bool) error {
 	}
 	defer lock.Unlock()
 	began := time.Now()
-	result, err := a.refresh(lock, how)
+	result, counts, err := a.recordedRefresh(lock, how)
 	if err != nil {
 		return err
 	}
 	defer result.close()
-	counts, err := result.counts()
-	if err != nil {
-		return err
-	}
 	if counts.Sessions == 0 {
 		a.explainEmpty(result.scan)
 	}
@@ -71,6 +71,35 @@ func (a *app) runStages(how refresh, strict bool) error {
 	a.say("%s. The store has %s.", read, reports.Holdings(counts))
 	a.sayWritten(result.wrote)
 	return a.checkProblems(counts.Problems, strict)
+}
+
+// recordedRefresh notes the start and the end of a whole run, which is what gets scheduled. A record
+// that cannot be written does not stop the run.
+func (a *app) recordedRefresh(lock *load.Lock, how refresh) (result *refreshed, counts load.Counts, err error) {
+	run := load.Run{StartedAt: record.TimeOf(time.Now()), Process: os.Getpid(), Outcome: load.Started}
+	isWhole := len(how.outputs) == len(outputs)
+	if isWhole {
+		_ = lock.NoteRun(run) // Noting the end reports the same fault.
+	}
+	if result, err = a.refresh(lock, how); err == nil {
+		if counts, err = result.counts(); err != nil {
+			result.close()
+		}
+	}
+	if run.FinishedAt = record.TimeOf(time.Now()); err == nil {
+		run.Outcome, run.FilesRead, run.Problems = load.Succeeded, result.plan.Files(), counts.Problems
+	} else if run.Outcome = load.Failed; a.ctx.Err() != nil {
+		run.Error = "interrupted"
+	} else {
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		run.Error = load.Nullable(reason)
+	}
+	if isWhole {
+		if noteErr := lock.NoteRun(run); noteErr != nil && err == nil {
+			a.warn("%v.", noteErr)
+		}
+	}
+	return result, counts, err
 }
 
 // sayWritten names a few files, or says how many there were.

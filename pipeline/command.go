@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"astore/reports"
 )
 
 // command is one thing that astore can be asked to do.
@@ -56,7 +58,7 @@ func (p process) dispatch(ctx context.Context, args []string) error {
 	if chosen == nil && strings.HasPrefix(args[0], "-") {
 		return usageError("the command comes first, then its flags; `astore help` lists the commands")
 	} else if chosen == nil {
-		return usageError("there is no command %q; `astore help` lists them", args[0])
+		return usageError("there is no command %q; %s", args[0], reports.DidYouMean(args[0], commandNames(), "`astore help` lists them"))
 	}
 	flags, given, work := chosen.flags()
 	err := flags.Parse(rest)
@@ -77,6 +79,13 @@ func (p process) dispatch(ctx context.Context, args []string) error {
 		}
 	}
 	return work(a, flags.Args())
+}
+
+func commandNames() (names []string) {
+	for _, c := range commands() {
+		names = append(names, c.name)
+	}
+	return names
 }
 
 // findCommand gives the command with the longest name that the arguments begin with.

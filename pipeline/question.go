@@ -10,22 +10,6 @@ import (
 	"astore/reports"
 )
 
-// display is how an answer is shown.
-type display struct {
-	json bool
-}
-
-func (d *display) declare(flags *pflag.FlagSet) {
-	flags.BoolVar(&d.json, "json", false, "print JSON")
-}
-
-func (d *display) show(a *app, answer reports.Answer) error {
-	if d.json {
-		return load.JSON(answer)(a.stdout)
-	}
-	return answer.Table().WriteText(a.stdout)
-}
-
 // question has the flags that all questions share.
 type question struct {
 	display
@@ -41,6 +25,9 @@ func newQuestion(flags *pflag.FlagSet) *question {
 
 // answer brings the store up to date, asks it, and shows the answer.
 func (q *question) answer(a *app, ask func(*snapshot) (reports.Answer, error)) error {
+	if err := q.check(); err != nil {
+		return err
+	}
 	current, err := a.current(q.noRefresh)
 	if err != nil {
 		return err

@@ -1,3 +1,5 @@
 package pipeline
 
-func promptCommands() []*command { return []*command{usageCommand, timeCommand} }
+func promptCommands() []*command {
+	return []*command{usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand}
+}

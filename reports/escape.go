@@ -51,3 +51,22 @@ func MermaidText(text string) string {
 
 // ShellWord quotes text as one word of a POSIX shell, if it needs that.
 func ShellWord(text string) string { return shellescape.Quote(text) }
+
+// csvText keeps a spreadsheet from running people's text as a formula, and a terminal from obeying
+// it. Line breaks stay, since CSV quotes them.
+func csvText(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = TerminalText(lines[i])
+	}
+	text = strings.Join(lines, "\n")
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && !strings.ContainsAny(text, "iInNxX")
+}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -35,3 +36,31 @@ func Duration(d time.Duration) string {
 
 // Bytes writes a size.
 func Bytes(n int64) string { return humanize.Bytes(uint64(n)) }
+
+// ShortCount writes a number with three digits and a unit, such as 3.46M.
+func ShortCount(n int64) string {
+	if n < 1000 {
+		return Count(n)
+	}
+	value, unit := float64(n)/1000, 0
+	const units = "KMBTQ"
+	for ; value >= 999.5 && unit < len(units)-1; unit++ {
+		value /= 1000
+	}
+	decimals := 0
+	if value < 9.995 {
+		decimals = 2
+	} else if value < 99.95 {
+		decimals = 1
+	}
+	return fmt.Sprintf("%.*f%c", decimals, value, units[unit])
+}
+
+// Dollars writes an amount to the cent. What is less than that is still not shown as free.
+func Dollars(amount float64) string {
+	cents := int64(math.Round(amount * 100))
+	if cents == 0 && amount > 0 {
+		return "<$0.01"
+	}
+	return fmt.Sprintf("$%s.%02d", Count(cents/100), cents%100)
+}

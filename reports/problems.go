@@ -36,16 +36,18 @@ func NewProblems(problems []record.Problem) *Problems {
 
 // Table lays out the answer.
 func (p *Problems) Table() Table {
-	table := Table{Columns: []Column{{"path", false}, {"line", true}, {"code", false}, {"cause", false}}}
-	for _, problem := range p.Problems {
-		line := ""
-		if problem.Line != nil {
-			line = strconv.Itoa(int(*problem.Line))
-		}
-		table.Rows = append(table.Rows, []string{problem.Path, line, problem.Code, problem.Message})
+	s := newSheet(
+		textField("path", "path", func(p Problem) cell { return textCell(p.Path) }),
+		numberField("line", "line", func(p Problem) cell {
+			if p.Line == nil {
+				return cell{}
+			}
+			return textCell(strconv.Itoa(int(*p.Line)))
+		}),
+		textField("code", "code", func(p Problem) cell { return textCell(p.Code) }),
+		textField("cause", "message", func(p Problem) cell { return textCell(p.Message) }))
+	if s.isWhole = true; len(p.Problems) == 0 {
+		return s.table("No problems.")
 	}
-	if len(p.Problems) == 0 {
-		return Table{Notes: []string{"No problems."}}
-	}
-	return table
+	return s.add(plainLine, p.Problems...).table()
 }

@@ -7,47 +7,18 @@ import (
 	"strings"
 
 	"astore/load"
-	"astore/transform"
 )
 
-// projectLine is a project's time and tokens side by side.
-type projectLine struct {
-	key   string
-	time  transform.TimeSum
-	usage transform.UsageSum
-}
-
-// WriteSummary writes reports/summary.md: time and tokens by project.
+// WriteSummary writes reports/summary.md: time, tokens and cost by project.
 func WriteSummary(edition *load.Edition, files load.Files) error {
-	query := edition.Query(transform.ByProject)
-	times, usage := edition.Ledger.SumTime(query), edition.Ledger.SumUsage(query)
-	byKey := map[string]*projectLine{}
-	var lines []*projectLine
-	lineOf := func(key string) *projectLine {
-		if byKey[key] == nil {
-			byKey[key] = &projectLine{key: key}
-			lines = append(lines, byKey[key])
-		}
-		return byKey[key]
-	}
-	for _, sum := range times.Groups {
-		lineOf(sum.Key[0]).time = sum
-	}
-	for _, sum := range usage.Groups {
-		lineOf(sum.Key[0]).usage = sum
-	}
-	slices.SortStableFunc(lines, func(a, b *projectLine) int { return cmp.Compare(b.time.Active, a.time.Active) })
-
-	table := Table{
-		Columns: []Column{
-			{"Project", false}, {"Active", true}, {"Agent time", true}, {"Input", true}, {"Output", true},
-			{"Cache read", true}, {"Cache write", true}, {"Coverage", false},
-		},
-		Total: projectLine{"Total", times.Total, usage.Total}.cells(),
-	}
-	for _, line := range lines {
-		table.Rows = append(table.Rows, line.cells())
-	}
+	list := NewProjectList(edition.Ledger, edition.Query(), "time")
+	fields := slices.Concat(
+		[]field[ProjectRow]{textField("project", "", func(r ProjectRow) cell { return textCell(cmp.Or(r.Key, unknown)) })},
+		within(func(r ProjectRow) Effort { return r.Effort }, effortFields(inText, inCSV)...),
+		within(func(r ProjectRow) Spending { return r.Spending }, spendingFields(inText, inCSV)...),
+		[]field[ProjectRow]{textField("coverage", "", func(r ProjectRow) cell { return textCell(r.coverage()) })})
+	table := newSheet(fields...).add(plainLine, list.Rows...).add(totalLine, ProjectRow{Figures: list.Total}).
+		table(slices.Concat(list.notes(len(list.Rows)), list.Total.Spending.notes(list.Prices))...)
 	text := "# Time and tokens by project\n\n" + generated(edition) + fmt.Sprintf(
 		"Active time joins rows at most %s apart, and counts parallel sessions once; agent time adds them up. "+
 			"Copied history counts once.\n\n", Duration(edition.Idle)) + table.Markdown()
@@ -57,22 +28,21 @@ func WriteSummary(edition *load.Edition, files load.Files) error {
 	return files("reports/summary.md", load.Text(text))
 }
 
-func (l projectLine) cells() []string {
+func (f Figures) coverage() string {
 	var warnings []string
 	for _, gap := range []struct {
 		count int
 		what  string
 	}{
-		{l.time.SessionsWithoutTimes, "without times"},
-		{l.usage.SessionsWithoutUsage, "without usage"},
-		{l.usage.WholeSessionRecords, "with a total only"},
+		{f.SessionsWithoutTimes, "without times"},
+		{f.SessionsWithoutUsage, "without usage"},
+		{f.WholeSessionRecords, "with a total only"},
 	} {
 		if gap.count > 0 {
 			warnings = append(warnings, Plural(gap.count, "session")+" "+gap.what)
 		}
 	}
-	cells := append(newTimeRow(l.time).cells(cmp.Or(l.key, unknown)), newUsageRow(l.usage).cells("")[1:]...)
-	return append(cells, strings.Join(warnings, "; "))
+	return strings.Join(warnings, "; ")
 }
 
 // generated is the paragraph that dates a Markdown report.

@@ -3,10 +3,9 @@
 package reports
 
 import (
-	"fmt"
+	"encoding/csv"
 	"io"
 	"strings"
-	"unicode/utf8"
 )
 
 // Answer is a value that is shown as JSON by its tags, or as a table.
@@ -16,12 +15,19 @@ type Answer interface {
 
 // Table is an answer laid out in cells. Cells are plain text; each renderer escapes them.
 type Table struct {
+	// Title, if there is one, stands above the table.
+	Title   string
 	Columns []Column
 	Rows    [][]string
 	// Total is a last row that stands apart, if there is one.
 	Total []string
 	// Notes are caveats about the numbers.
 	Notes []string
+	// More are further tables that follow this one, except in CSV.
+	More []Table
+
+	// sheet, if set, knows more about the cells than their text.
+	sheet *sheet
 }
 
 // Column is a table's heading.
@@ -30,58 +36,29 @@ type Column struct {
 	IsNumeric bool
 }
 
-func (t Table) lines(escape func(string) string) [][]string {
+func (t Table) titles() []string {
 	titles := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		titles[i] = column.Title
 	}
-	var lines [][]string
-	for _, row := range append(append([][]string{titles}, t.Rows...), t.Total) {
-		if len(row) > 0 {
-			line := make([]string, len(row))
-			for i, cell := range row {
-				line[i] = escape(cell)
-			}
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-// WriteText shows the table in aligned columns.
-func (t Table) WriteText(w io.Writer) error {
-	lines, widths := t.lines(TerminalText), make([]int, len(t.Columns))
-	for _, line := range lines {
-		for i, cell := range line {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-		}
-	}
-	var text strings.Builder
-	for _, line := range lines {
-		for i, cell := range line {
-			width := -widths[i]
-			if t.Columns[i].IsNumeric {
-				width = widths[i]
-			}
-			line[i] = fmt.Sprintf("%*s", width, cell)
-		}
-		text.WriteString(strings.TrimRight(strings.Join(line, "  "), " ") + "\n")
-	}
-	for _, note := range t.Notes {
-		text.WriteString(TerminalText(note) + "\n")
-	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return titles
 }
 
 // Markdown shows the table as GitHub-flavoured Markdown.
 func (t Table) Markdown() string {
 	var text strings.Builder
-	for i, line := range t.lines(MarkdownText) {
-		text.WriteString("| " + strings.Join(line, " | ") + " |\n")
-		if i > 0 {
-			continue
+	writeRow := func(cells []string) {
+		for _, cell := range cells {
+			text.WriteString("| " + MarkdownText(cell) + " ")
 		}
+		if len(cells) > 0 {
+			text.WriteString("|\n")
+		}
+	}
+	if t.Title != "" {
+		text.WriteString("### " + MarkdownText(t.Title) + "\n\n")
+	}
+	if writeRow(t.titles()); len(t.Columns) > 0 {
 		for _, column := range t.Columns {
 			if column.IsNumeric {
 				text.WriteString("| --: ")
@@ -91,8 +68,39 @@ func (t Table) Markdown() string {
 		}
 		text.WriteString("|\n")
 	}
+	for _, row := range t.Rows {
+		writeRow(row)
+	}
+	writeRow(t.Total)
 	for _, note := range t.Notes {
 		text.WriteString("\n" + MarkdownText(note) + "\n")
 	}
+	for _, next := range t.More {
+		text.WriteString("\n" + next.Markdown())
+	}
 	return text.String()
+}
+
+// WriteCSV writes a header and the rows, with numbers unrounded. The total is left out, so that a
+// column can be summed.
+func (t Table) WriteCSV(w io.Writer) error {
+	s, out := t.asSheet().view(inCSV), csv.NewWriter(w)
+	if len(s.fields) == 0 {
+		return nil
+	}
+	record := make([]string, len(s.fields))
+	for i, f := range s.fields {
+		record[i] = csvText(f.name)
+	}
+	_ = out.Write(record) // Error reports a failure of any write.
+	for _, l := range s.lines {
+		for i, c := range l.cells {
+			if record[i] = c.exact; !s.fields[i].isNumeric || !isNumber(c.exact) {
+				record[i] = csvText(c.exact)
+			}
+		}
+		_ = out.Write(record)
+	}
+	out.Flush()
+	return out.Error()
 }

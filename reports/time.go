@@ -1,60 +1,88 @@
 package reports
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
-	"astore/load"
 	"astore/transform"
 )
 
 // Time answers where the time went.
 type Time struct {
-	By          string    `json:"by"`
-	IdleSeconds float64   `json:"idleSeconds"`
-	Rows        []TimeRow `json:"rows"`
-	Total       TimeRow   `json:"total"`
+	Grouped[TimeRow]
+	IdleSeconds float64 `json:"idleSeconds"`
 }
 
 // TimeRow is one group.
 type TimeRow struct {
-	Key                  load.Nullable `json:"key"`
-	ActiveSeconds        float64       `json:"activeSeconds"`
-	AgentSeconds         float64       `json:"agentSeconds"`
-	SessionsWithoutTimes int           `json:"sessionsWithoutTimes"`
+	Group
+	Effort
 }
 
-// NewTime asks a ledger. The query has one dimension.
+// Effort is a group's time.
+type Effort struct {
+	ActiveSeconds float64 `json:"activeSeconds"`
+	AgentSeconds  float64 `json:"agentSeconds"`
+	// OwnSeconds and SubagentSeconds are the two parts of AgentSeconds.
+	OwnSeconds           float64 `json:"ownSeconds"`
+	SubagentSeconds      float64 `json:"subagentSeconds"`
+	SessionsWithoutTimes int     `json:"sessionsWithoutTimes"`
+}
+
+// NewTime asks a ledger. The query has one or two dimensions.
 func NewTime(ledger *transform.Ledger, query transform.Query) *Time {
-	totals := ledger.SumTime(query)
-	answer := &Time{By: query.By[0].Name, IdleSeconds: query.Idle.Seconds(), Rows: []TimeRow{}, Total: newTimeRow(totals.Total)}
-	for _, sum := range totals.Groups {
-		answer.Rows = append(answer.Rows, newTimeRow(sum))
-	}
+	answer, names := &Time{IdleSeconds: query.Idle.Seconds()}, newLabels(ledger)
+	answer.fill(query, func(query transform.Query) (rows []TimeRow, total TimeRow) {
+		totals := ledger.SumTime(query)
+		for _, sum := range totals.Groups {
+			rows = append(rows, TimeRow{names.group(query.By, sum.Key), newEffort(sum)})
+		}
+		return rows, TimeRow{Effort: newEffort(totals.Total)}
+	}, TimeRow.weight)
 	return answer
 }
 
-func newTimeRow(sum transform.TimeSum) TimeRow {
-	return TimeRow{load.Nullable(sum.Key[0]), seconds(sum.Active), seconds(sum.Agent), sum.SessionsWithoutTimes}
+func (r TimeRow) weight() float64 { return r.ActiveSeconds }
+
+func newEffort(sum transform.TimeSum) Effort {
+	return Effort{seconds(sum.Active), seconds(sum.Agent), seconds(sum.Agent - sum.Subagent), seconds(sum.Subagent), sum.SessionsWithoutTimes}
 }
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
-func (r TimeRow) cells(label string) []string {
-	if r.AgentSeconds == 0 && r.SessionsWithoutTimes > 0 {
-		return []string{label, unknown, unknown}
+func (e Effort) cell(seconds float64) cell {
+	if e.AgentSeconds == 0 && e.SessionsWithoutTimes > 0 {
+		return tokensCell(nil)
 	}
-	return []string{label, Duration(time.Duration(r.ActiveSeconds * 1e9)), Duration(time.Duration(r.AgentSeconds * 1e9))}
+	return secondsCell(seconds)
+}
+
+// effortFields shows agent time in one medium, and the sub-agents' share of it in another.
+func effortFields(agent, shares medium) []field[Effort] {
+	return []field[Effort]{
+		numberField("own", "ownSeconds", func(e Effort) cell { return e.cell(e.OwnSeconds) }).spared(2).only(shares),
+		numberField("sub-agents", "subagentSeconds", func(e Effort) cell { return e.cell(e.SubagentSeconds) }).spared(3).only(shares),
+		numberField("agent time", "agentSeconds", func(e Effort) cell { return e.cell(e.AgentSeconds) }).spared(1).only(agent),
+		numberField("active", "activeSeconds", func(e Effort) cell { return e.cell(e.ActiveSeconds) }),
+	}
+}
+
+func (e Effort) notes() (notes []string) {
+	if e.AgentSeconds > e.ActiveSeconds {
+		notes = append(notes, "Active time counts parallel work once; agent time adds it up.")
+	}
+	if count := e.SessionsWithoutTimes; count > 0 {
+		notes = append(notes, "Time is unknown for "+Plural(count, "session")+" whose rows have none.")
+	}
+	return notes
 }
 
 // Table lays out the answer.
 func (t *Time) Table() Table {
-	table := Table{Columns: []Column{{t.By, false}, {"active", true}, {"agent", true}}, Total: t.Total.cells("total")}
-	for _, row := range t.Rows {
-		table.Rows = append(table.Rows, row.cells(cmp.Or(string(row.Key), unknown)))
+	shares := inCSV
+	if t.isBySession() {
+		shares = everywhere
 	}
-	if count := t.Total.SessionsWithoutTimes; count > 0 {
-		table.Notes = append(table.Notes, "Time is unknown for "+Plural(count, "session")+" whose rows have none.")
-	}
-	return table
+	measures := within(func(r TimeRow) Effort { return r.Effort }, effortFields(everywhere, shares)...)
+	return t.sheet(measures, "active", TimeRow.weight).table(slices.Concat(t.notes(len(t.Rows)), t.Total.notes())...)
 }

@@ -2,6 +2,8 @@ package reports
 
 import (
 	"cmp"
+	"math"
+	"slices"
 
 	"astore/load"
 	"astore/transform"
@@ -9,61 +11,163 @@ import (
 
 // Usage answers where the tokens went.
 type Usage struct {
-	By    string     `json:"by"`
-	Rows  []UsageRow `json:"rows"`
-	Total UsageRow   `json:"total"`
+	Grouped[UsageRow]
+	Prices *PriceSource `json:"prices"`
 }
 
-// UsageRow is one group. Its counts are null when none of its sessions has a usage record.
+// UsageRow is one group.
 type UsageRow struct {
-	Key                  load.Nullable `json:"key"`
-	Input                *int64        `json:"input"`
-	Output               *int64        `json:"output"`
-	CacheRead            *int64        `json:"cacheRead"`
-	CacheWrite           *int64        `json:"cacheWrite"`
-	WholeSessionRecords  int           `json:"wholeSessionRecords"`
-	SessionsWithoutUsage int           `json:"sessionsWithoutUsage"`
+	Group
+	Spending
 }
 
-// NewUsage asks a ledger. The query has one dimension.
-func NewUsage(ledger *transform.Ledger, query transform.Query) *Usage {
-	totals := ledger.SumUsage(query)
-	usage := &Usage{By: query.By[0].Name, Rows: []UsageRow{}, Total: newUsageRow(totals.Total)}
-	for _, sum := range totals.Groups {
-		usage.Rows = append(usage.Rows, newUsageRow(sum))
+// PriceSource says which table a cost rests on.
+type PriceSource struct {
+	Source string `json:"source"`
+	Date   string `json:"date"`
+}
+
+func newPriceSource(prices *transform.Prices) *PriceSource {
+	if prices == nil {
+		return nil
 	}
+	return &PriceSource{prices.Source, prices.Date}
+}
+
+// Spending is a group's tokens and cost. The counts are null when none of its sessions has a usage
+// record, and the cost also when none of its models has a price.
+type Spending struct {
+	Input      *int64 `json:"input"`
+	Output     *int64 `json:"output"`
+	CacheRead  *int64 `json:"cacheRead"`
+	CacheWrite *int64 `json:"cacheWrite"`
+	Tokens     *int64 `json:"tokens"`
+	// OwnTokens and SubagentTokens are the two parts of Tokens.
+	OwnTokens      *int64 `json:"ownTokens"`
+	SubagentTokens *int64 `json:"subagentTokens"`
+	// Cost is in US dollars, and leaves out UnpricedTokens. ClientCost and SubagentCost are parts of it.
+	Cost                 *float64        `json:"cost"`
+	ClientCost           float64         `json:"clientCost"`
+	SubagentCost         float64         `json:"subagentCost"`
+	UnpricedTokens       int64           `json:"unpricedTokens"`
+	UnpricedModels       []load.Nullable `json:"unpricedModels"`
+	WholeSessionRecords  int             `json:"wholeSessionRecords"`
+	SessionsWithoutUsage int             `json:"sessionsWithoutUsage"`
+}
+
+// NewUsage asks a ledger. The query has one or two dimensions.
+func NewUsage(ledger *transform.Ledger, query transform.Query) *Usage {
+	usage, names := &Usage{Prices: newPriceSource(query.Prices)}, newLabels(ledger)
+	usage.fill(query, func(query transform.Query) (rows []UsageRow, total UsageRow) {
+		totals := ledger.SumUsage(query)
+		for _, sum := range totals.Groups {
+			rows = append(rows, UsageRow{names.group(query.By, sum.Key), newSpending(sum)})
+		}
+		return rows, UsageRow{Spending: newSpending(totals.Total)}
+	}, usage.weight)
 	return usage
 }
 
-func newUsageRow(sum transform.UsageSum) UsageRow {
-	row := UsageRow{Key: load.Nullable(sum.Key[0]), WholeSessionRecords: sum.WholeSessionRecords, SessionsWithoutUsage: sum.SessionsWithoutUsage}
-	if sum.Records > 0 || sum.SessionsWithoutUsage == 0 {
-		row.Input, row.Output, row.CacheRead, row.CacheWrite = &sum.Input, &sum.Output, &sum.CacheRead, &sum.CacheWrite
+// weight is the cost, unless some of that is missing; then it is the tokens.
+func (u *Usage) weight(row UsageRow) float64 {
+	if u.Total.isPriced() {
+		return orZero(row.Cost)
 	}
-	return row
+	return float64(orZero(row.Tokens))
 }
 
-func (r UsageRow) cells(label string) []string {
-	if r.Input == nil {
-		return []string{label, unknown, unknown, unknown, unknown}
+func (s Spending) isPriced() bool { return s.UnpricedTokens == 0 && orZero(s.Cost) > 0 }
+
+func orZero[T int64 | float64](value *T) T {
+	if value == nil {
+		return 0
 	}
-	return []string{label, Count(*r.Input), Count(*r.Output), Count(*r.CacheRead), Count(*r.CacheWrite)}
+	return *value
+}
+
+// withoutNoise drops what adding floats leaves in the last digits.
+func withoutNoise(dollars float64) float64 { return math.Round(dollars*1e9) / 1e9 }
+
+func newSpending(sum transform.UsageSum) Spending {
+	s := Spending{
+		ClientCost: withoutNoise(sum.ClientCost), SubagentCost: withoutNoise(sum.SubagentCost),
+		UnpricedTokens: sum.UnpricedTokens, UnpricedModels: []load.Nullable{},
+		WholeSessionRecords: sum.WholeSessionRecords, SessionsWithoutUsage: sum.SessionsWithoutUsage,
+	}
+	for _, model := range sum.UnpricedModels {
+		s.UnpricedModels = append(s.UnpricedModels, load.Nullable(model))
+	}
+	if sum.HasTokens() {
+		s.Input, s.Output, s.CacheRead, s.CacheWrite = &sum.Input, &sum.Output, &sum.CacheRead, &sum.CacheWrite
+		s.Tokens, s.OwnTokens, s.SubagentTokens = new(sum.Sum()), new(sum.Sum()-sum.SubagentTokens), &sum.SubagentTokens
+	}
+	if sum.HasCost() {
+		s.Cost = new(withoutNoise(sum.Cost))
+	}
+	return s
+}
+
+func (s Spending) costCell() cell {
+	switch {
+	case s.Tokens == nil:
+		return tokensCell(nil)
+	case s.Cost == nil:
+		return cell{text: "unpriced"}
+	case s.UnpricedTokens > 0:
+		return cell{text: Dollars(*s.Cost) + "+", exact: exactly(*s.Cost)}
+	}
+	return cell{text: Dollars(*s.Cost), exact: exactly(*s.Cost)}
+}
+
+// spendingFields shows the four counts in one medium, and the sub-agents' share in another.
+func spendingFields(counts, shares medium) []field[Spending] {
+	return []field[Spending]{
+		numberField("input", "input", func(s Spending) cell { return tokensCell(s.Input) }).spared(3).only(counts),
+		numberField("output", "output", func(s Spending) cell { return tokensCell(s.Output) }).spared(4).only(counts),
+		numberField("cache read", "cacheRead", func(s Spending) cell { return tokensCell(s.CacheRead) }).spared(2).only(counts),
+		numberField("cache write", "cacheWrite", func(s Spending) cell { return tokensCell(s.CacheWrite) }).spared(1).only(counts),
+		numberField("own", "ownTokens", func(s Spending) cell { return tokensCell(s.OwnTokens) }).spared(5).only(shares),
+		numberField("sub-agents", "subagentTokens", func(s Spending) cell { return tokensCell(s.SubagentTokens) }).spared(6).only(shares),
+		numberField("tokens", "tokens", func(s Spending) cell { return tokensCell(s.Tokens) }),
+		numberField("cost", "cost", Spending.costCell),
+		numberField("", "unpricedTokens", func(s Spending) cell { return countCell(s.UnpricedTokens) }),
+	}
+}
+
+// notes are the caveats of a total.
+func (s Spending) notes(prices *PriceSource) (notes []string) {
+	if prices != nil && orZero(s.Cost) > s.ClientCost {
+		notes = append(notes, "Cost is an estimate from the prices of "+prices.Source+" on "+prices.Date+".")
+	}
+	if s.ClientCost > 0 {
+		notes = append(notes, Dollars(s.ClientCost)+" is the clients' own figure, for models without a price.")
+	}
+	if s.UnpricedTokens > 0 {
+		var models []string
+		for _, model := range s.UnpricedModels {
+			models = append(models, cmp.Or(string(model), "an unnamed model"))
+		}
+		notes = append(notes, "Unpriced, and so missing from a cost with +: "+Plural(s.UnpricedTokens, "token")+" of "+
+			listed(models, "and")+". --prices takes another table.")
+	}
+	if count := s.SessionsWithoutUsage; count > 0 {
+		notes = append(notes, "Tokens are unknown for "+Plural(count, "session")+" without a usage record.")
+	}
+	if count := s.WholeSessionRecords; count > 0 {
+		notes = append(notes, Plural(count, "figure")+" known only for a whole session, dated at its end.")
+	}
+	return notes
 }
 
 // Table lays out the answer.
 func (u *Usage) Table() Table {
-	table := Table{
-		Columns: []Column{{u.By, false}, {"input", true}, {"output", true}, {"cache read", true}, {"cache write", true}},
-		Total:   u.Total.cells("total"),
+	shares, bars := inCSV, "tokens"
+	if u.isBySession() {
+		shares = everywhere
 	}
-	for _, row := range u.Rows {
-		table.Rows = append(table.Rows, row.cells(cmp.Or(string(row.Key), unknown)))
+	if u.Total.isPriced() {
+		bars = "cost"
 	}
-	if count := u.Total.SessionsWithoutUsage; count > 0 {
-		table.Notes = append(table.Notes, "Tokens are unknown for "+Plural(count, "session")+" without a usage record.")
-	}
-	if count := u.Total.WholeSessionRecords; count > 0 {
-		table.Notes = append(table.Notes, Plural(count, "figure")+" known only for a whole session, dated at its end.")
-	}
-	return table
+	measures := within(func(r UsageRow) Spending { return r.Spending }, spendingFields(everywhere, shares)...)
+	return u.sheet(measures, bars, u.weight).table(slices.Concat(u.notes(len(u.Rows)), u.Total.notes(u.Prices))...)
 }

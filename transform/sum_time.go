@@ -22,14 +22,18 @@ type TimeSum struct {
 	Key GroupKey
 	// Active is the union of the group's intervals, and Agent their plain sum.
 	Active, Agent time.Duration
+	// Subagent is the sub-agents' share of Agent.
+	Subagent time.Duration
 	// Blocks are the group's intervals, joined within each session and sorted by start.
 	Blocks []Block
 	// SessionsWithoutTimes counts the sessions whose rows have no time, so that theirs is unknown.
 	SessionsWithoutTimes int
 }
 
-func (s *TimeSum) add(block Block) {
-	s.Agent += block.Duration()
+func (s *TimeSum) add(block Block, isSubagent bool) {
+	if s.Agent += block.Duration(); isSubagent {
+		s.Subagent += block.Duration()
+	}
 	if count := len(s.Blocks); count > 0 {
 		if last := &s.Blocks[count-1]; last.Session == block.Session && last.End == block.Start {
 			last.End = block.End
@@ -83,8 +87,9 @@ func (l *Ledger) SumTime(query Query) TimeTotals {
 				break
 			}
 			block := Block{start, min(end, periodEnd), interval.Session}
-			slot(&totals.Groups, group).add(block)
-			totals.Total.add(block)
+			isSubagent := l.Sessions[interval.Session].IsSubagent
+			slot(&totals.Groups, group).add(block, isSubagent)
+			totals.Total.add(block, isSubagent)
 			start = block.End
 		}
 	}

@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const (
+	gutter = "  "
+	indent = "  "
+
+	narrowestBar, widestBar = 8, 24
+	// Text is cut to roomyText before numbers are shortened, and to narrowText before columns are
+	// left out. Below narrowestText a grid cannot be read.
+	roomyText, narrowText, narrowestText = 44, 22, 12
+)
+
+// layout is how a sheet fits a screen.
+type layout struct {
+	widths []int
+	// bar is the width of the longest bar, or 0 for none.
+	bar int
+	// hidden are the titles of the columns that were left out.
+	hidden []string
+}
+
+func widthOf(words string) int { return runewidth.StringWidth(words) }
+
+// escaped makes a view's text harmless, in place.
+func (s *sheet) escaped() *sheet {
+	for i := range s.fields {
+		s.fields[i].title = TerminalText(s.fields[i].title)
+	}
+	for _, l := range s.lines {
+		for i := range l.cells {
+			l.cells[i].text, l.cells[i].short = TerminalText(l.cells[i].text), TerminalText(l.cells[i].short)
+		}
+	}
+	return s
+}
+
+func (s *sheet) naturalWidths() []int {
+	widths := make([]int, len(s.fields))
+	for i, f := range s.fields {
+		widths[i] = widthOf(f.title)
+		for _, l := range s.lines {
+			width := widthOf(l.cells[i].text)
+			if i == 0 && l.role == memberLine {
+				width += len(indent)
+			}
+			widths[i] = max(widths[i], width)
+		}
+	}
+	return widths
+}
+
+// fit narrows a view, in place, until it fits: it shortens numbers, then leaves out spare columns,
+// then the bars. It reports false if even that is not enough.
+func (s *sheet) fit(width int) (layout, bool) {
+	bar := 0
+	if s.bars != "" {
+		bar = narrowestBar
+	}
+	if s.isWhole {
+		return s.squeeze(width, width, bar)
+	}
+	if fitted, fits := s.squeeze(width, roomyText, bar); fits {
+		return fitted, true
+	}
+	for _, l := range s.lines {
+		for i, c := range l.cells {
+			l.cells[i].text = cmp.Or(c.short, c.text)
+		}
+	}
+	var hidden []string
+	fitted, fits := s.squeeze(width, narrowText, bar)
+	for ; !fits && s.nextSpare() >= 0; fitted, fits = s.squeeze(width, narrowText, bar) {
+		hidden = append(hidden, s.fields[s.nextSpare()].title)
+		s.remove(s.nextSpare())
+	}
+	if !fits {
+		fitted, fits = s.squeeze(width, narrowestText, 0)
+	}
+	fitted.hidden = hidden
+	return fitted, fits
+}
+
+func (s *sheet) nextSpare() int {
+	next := -1
+	for i, f := range s.fields {
+		if f.spare > 0 && (next < 0 || f.spare < s.fields[next].spare) {
+			next = i
+		}
+	}
+	return next
+}
+
+// squeeze narrows the widest text columns, but not below least, and gives the bars what is left.
+func (s *sheet) squeeze(width, least, bar int) (layout, bool) {
+	widths := s.naturalWidths()
+	over := bar + len(gutter)*(len(widths)-1+min(bar, 1)) - width
+	for i := range widths {
+		if !s.fields[i].isNumeric {
+			widths[i] = min(widths[i], max(width, widthOf(s.fields[i].title))+1)
+		}
+		over += widths[i]
+	}
+	for ; over > 0; over-- {
+		widest := -1
+		for i, f := range s.fields {
+			if !f.isNumeric && !s.isWhole && widths[i] > max(least, widthOf(f.title)) && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return layout{}, false
+		}
+		widths[widest]--
+	}
+	if bar > 0 {
+		bar = min(bar-over, widestBar)
+	}
+	return layout{widths: widths, bar: bar}, true
+}
+
+// clip cuts text to a width. Of a path it keeps the end, which tells more.
+func (s Screen) clip(words string, width int) string {
+	over, mark := widthOf(words)-width, s.either("…", "~")
+	if over <= 0 {
+		return words
+	}
+	if first, _, _ := strings.Cut(words, " "); strings.Contains(first, "/") {
+		return runewidth.TruncateLeft(words, over+widthOf(mark), mark)
+	}
+	return runewidth.Truncate(words, width, mark)
+}
+
+// wrapWords breaks text at spaces only.
+func wrapWords(words string, width int) []string {
+	var lines []string
+	for word := range strings.SplitSeq(words, " ") {
+		if last := len(lines) - 1; last >= 0 && widthOf(lines[last])+1+widthOf(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// wrapCell also breaks the words that are too long.
+func wrapCell(words string, width int) string {
+	lines := wrapWords(words, width)
+	for i := range lines {
+		lines[i] = runewidth.Wrap(lines[i], width)
+	}
+	return strings.Join(lines, "\n")
+}

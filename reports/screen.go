@@ -1,0 +1,217 @@
+package reports
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+)
+
+// Screen is where text is shown. The zero Screen is a pipe: every value is whole, and each row is
+// one line with nothing drawn around it.
+type Screen struct {
+	// Width is in columns. 0 means no limit.
+	Width int
+	Color bool
+	// IsASCII draws without the characters that need UTF-8.
+	IsASCII bool
+}
+
+var (
+	strong = text.Colors{text.Bold}
+	faint  = text.Colors{text.Faint}
+	accent = text.Colors{text.FgCyan}
+)
+
+func (s Screen) paint(colors text.Colors, words string) string {
+	if !s.Color || words == "" {
+		return words
+	}
+	return colors.EscapeSeq() + words + text.EscapeReset
+}
+
+func (s Screen) either(unicode, ascii string) string {
+	if s.IsASCII {
+		return ascii
+	}
+	return unicode
+}
+
+// WriteText shows the table in aligned columns, as for a pipe.
+func (t Table) WriteText(w io.Writer) error { return Screen{}.Write(w, t) }
+
+// Write shows a table.
+func (s Screen) Write(w io.Writer, t Table) error {
+	_, err := io.WriteString(w, s.render(t))
+	return err
+}
+
+func (s Screen) render(t Table) string {
+	var out strings.Builder
+	if t.Title != "" {
+		out.WriteString(s.paragraph(strong, t.Title))
+	}
+	notes := t.Notes
+	if len(t.Columns) > 0 {
+		body, hidden := s.body(t.asSheet())
+		if len(hidden) > 0 {
+			notes = append(slices.Clone(notes), "A wider window also shows "+listed(hidden, "and")+".")
+		}
+		if out.WriteString(body); len(notes) > 0 && s.Width > 0 {
+			out.WriteString("\n")
+		}
+	}
+	for _, note := range notes {
+		if len(t.Columns) == 0 {
+			out.WriteString(s.paragraph(nil, note))
+		} else {
+			out.WriteString(s.paragraph(faint, note))
+		}
+	}
+	for _, next := range t.More {
+		out.WriteString("\n" + s.render(next))
+	}
+	return out.String()
+}
+
+// body draws a sheet in the first form that fits, and names the columns that had to be left out.
+func (s Screen) body(whole *sheet) (body string, hidden []string) {
+	if whole.isList {
+		var pairs facts
+		for _, l := range whole.lines {
+			pairs.add(l.cells[0].text, l.cells[1].text)
+		}
+		return s.list(pairs), nil
+	}
+	if s.Width == 0 {
+		return s.grid(whole.view(inText).escaped(), layout{}), nil
+	}
+	shown := whole.view(onScreen).escaped()
+	if fitted, fits := shown.fit(s.Width); fits {
+		return s.grid(shown, fitted), fitted.hidden
+	}
+	// Each row becomes a list of its own.
+	shown = whole.view(onScreen)
+	records := make([]string, len(shown.lines))
+	for n, l := range shown.lines {
+		var pairs facts
+		for i, c := range l.cells {
+			pairs.add(shown.fields[i].title, c.text)
+		}
+		records[n] = s.list(pairs)
+	}
+	return strings.Join(records, "\n"), nil
+}
+
+// paragraph breaks a sentence between words. A word longer than the screen stays whole, as does
+// whatever may hold a command to copy.
+func (s Screen) paragraph(colors text.Colors, sentence string) string {
+	sentence = TerminalText(sentence)
+	lines := []string{sentence}
+	if s.Width > 0 && strings.HasSuffix(sentence, ".") {
+		lines = wrapWords(sentence, s.Width)
+	}
+	for i := range lines {
+		if colors != nil {
+			lines[i] = s.paint(colors, lines[i])
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// grid draws a sheet whose text has been escaped.
+func (s Screen) grid(shown *sheet, fitted layout) string {
+	writer := table.NewWriter()
+	style := table.Style{Box: table.BoxStyle{MiddleVertical: gutter}, Options: table.Options{SeparateColumns: true}}
+	if s.Width > 0 {
+		rule := s.either("─", "-")
+		style.Box.MiddleHorizontal, style.Box.MiddleSeparator = rule, strings.Repeat(rule, len(gutter))
+		style.Options.SeparateHeader, style.Options.SeparateFooter = true, true
+	}
+	writer.SetStyle(style)
+	writer.SuppressTrailingSpaces()
+	var configs []table.ColumnConfig
+	var titles table.Row
+	for i, f := range shown.fields {
+		align := text.AlignLeft
+		if f.isNumeric {
+			align = text.AlignRight
+		}
+		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align, AlignFooter: align})
+		titles = append(titles, s.paint(strong, f.title))
+	}
+	if fitted.bar > 0 {
+		titles = append(titles, s.paint(faint, s.clip(shown.bars, fitted.bar)))
+	}
+	writer.SetColumnConfigs(configs)
+	writer.AppendHeader(titles)
+	heaviest := 0.0
+	for _, l := range shown.lines {
+		if l.role != totalLine {
+			heaviest = max(heaviest, l.weight)
+		}
+	}
+	for _, l := range shown.lines {
+		row := s.row(shown, l, fitted)
+		if l.role == totalLine {
+			writer.AppendFooter(row)
+			continue
+		}
+		if fitted.bar > 0 && heaviest > 0 {
+			colors := accent
+			if l.role == memberLine {
+				colors = faint
+			}
+			row = append(row, s.paint(colors, s.bar(l.weight/heaviest, fitted.bar)))
+		}
+		writer.AppendRow(row)
+	}
+	return writer.Render() + "\n"
+}
+
+func (s Screen) row(shown *sheet, l line, fitted layout) table.Row {
+	row := make(table.Row, len(l.cells), len(l.cells)+1)
+	for i, c := range l.cells {
+		words := c.text
+		switch {
+		case s.Width == 0:
+		case i == 0 && l.role == memberLine:
+			words = indent + s.clip(words, fitted.widths[i]-len(indent))
+		case shown.fields[i].isLabel:
+			words = s.clip(words, fitted.widths[i])
+		case widthOf(words) > fitted.widths[i]:
+			words = wrapCell(words, fitted.widths[i])
+		}
+		if l.role == groupLine || l.role == totalLine {
+			words = s.paint(strong, words)
+		}
+		row[i] = words
+	}
+	return row
+}
+
+// bar draws a share of a width. Anything above zero leaves a mark.
+func (s Screen) bar(share float64, width int) string {
+	if share <= 0 {
+		return ""
+	}
+	halves := max(1, int(math.Round(share*float64(2*width))))
+	return strings.Repeat(s.either("━", "="), halves/2) + strings.Repeat(s.either("╸", "-"), halves%2)
+}
+
+// list leaves a long value to the terminal's own wrapping, so that it can be copied whole.
+func (s Screen) list(pairs facts) string {
+	width := 0
+	for _, pair := range pairs {
+		width = max(width, widthOf(TerminalText(pair[0])))
+	}
+	var out strings.Builder
+	for _, pair := range pairs {
+		name := TerminalText(pair[0])
+		out.WriteString(s.paint(faint, name) + strings.Repeat(" ", width-widthOf(name)) + gutter + TerminalText(pair[1]) + "\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,185 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"astore/load"
+	"astore/transform"
+)
+
+// SessionDetail explains one session. Its figures include the sub-agents that work for it.
+type SessionDetail struct {
+	SessionRow
+	Prompts  int32 `json:"prompts"`
+	Messages int32 `json:"messages"`
+	// InheritedEvents and InheritedTokens are copied history, which counts in another session.
+	InheritedEvents  int32 `json:"inheritedEvents"`
+	InheritedTokens  int64 `json:"inheritedTokens"`
+	LedgerOnlyEvents int32 `json:"ledgerOnlyEvents"`
+	// Resume is a shell command, or null when there is nothing to resume.
+	Resume load.Nullable `json:"resume"`
+	Files  []SessionFile `json:"files"`
+	// Parents are the sessions that it came from, and Children those that came from it.
+	Parents  []Relative `json:"parents"`
+	Children []Relative `json:"children"`
+	Models   []UsageRow `json:"models"`
+	// Shares has the session's own figures, and then each sub-agent's.
+	Shares []SessionRow `json:"shares"`
+	Tools  []ToolRow    `json:"tools"`
+	Prices *PriceSource `json:"prices"`
+
+	models *Usage
+	names  *labels
+}
+
+// SessionFile is a file that holds or held a session.
+type SessionFile struct {
+	Path    string `json:"path"`
+	Host    string `json:"host"`
+	Present bool   `json:"present"`
+}
+
+// Relative is the session at the other end of an edge.
+type Relative struct {
+	Session    string `json:"session"`
+	Relation   string `json:"relation"`
+	Confidence string `json:"confidence"`
+}
+
+// NewSessionDetail asks a ledger about one of its sessions. The query only brings the settings.
+func NewSessionDetail(ledger *transform.Ledger, session *transform.Session, query transform.Query) *SessionDetail {
+	query.Sessions, query.By = []string{session.ID}, []*transform.Dimension{transform.BySession}
+	shares := NewSessionList(ledger, query, "tokens")
+	d := &SessionDetail{
+		SessionRow: newSessionRow(session, shares.Total), Prompts: session.Prompts, Messages: session.Messages,
+		InheritedEvents: session.InheritedEvents, InheritedTokens: session.InheritedTokens, LedgerOnlyEvents: session.LedgerOnlyEvents,
+		Files: []SessionFile{}, Parents: []Relative{}, Children: []Relative{}, Shares: shares.Rows, Prices: shares.Prices, names: shares.names,
+	}
+	if own := slices.IndexFunc(d.Shares, func(r SessionRow) bool { return r.Key == session.ID }); own > 0 {
+		row := d.Shares[own]
+		d.Shares = slices.Insert(slices.Delete(d.Shares, own, own+1), 0, row)
+	}
+	query.By = []*transform.Dimension{transform.ByModel}
+	d.models = NewUsage(ledger, query)
+	query.By = nil
+	d.Models, d.Tools = d.models.Rows, NewTools(ledger, query, false).Rows
+	for _, edge := range ledger.Edges {
+		if edge.Target == session.ID {
+			d.Parents = append(d.Parents, Relative{edge.Source, string(edge.Type), edge.Confidence})
+		} else if edge.Source == session.ID {
+			d.Children = append(d.Children, Relative{edge.Target, string(edge.Type), edge.Confidence})
+		}
+	}
+	for i := range ledger.Observations {
+		if o := &ledger.Observations[i]; o.SessionID == session.ID {
+			d.Files = append(d.Files, SessionFile{o.Path, o.Host, o.Present})
+			if o.Key == session.Observation && o.Present && !session.IsSubagent {
+				d.Resume = load.Nullable(commandIn(session.Folder, o.ResumeArgs))
+			}
+		}
+	}
+	return d
+}
+
+// commandIn is a shell command that runs in a folder, or "" without arguments.
+func commandIn(folder string, args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = ShellWord(arg)
+	}
+	if folder == "" || len(args) == 0 {
+		return strings.Join(words, " ")
+	}
+	return "cd " + ShellWord(folder) + " && " + strings.Join(words, " ")
+}
+
+// facts are lines of a name and a value.
+type facts [][2]string
+
+// add leaves out an empty value.
+func (f *facts) add(name, value string) {
+	if value != "" {
+		*f = append(*f, [2]string{name, value})
+	}
+}
+
+func (f facts) table(notes ...string) Table {
+	s := newSheet(
+		textField("fact", "fact", func(fact [2]string) cell { return textCell(fact[0]) }),
+		textField("value", "value", func(fact [2]string) cell { return textCell(fact[1]) }))
+	s.isList = true
+	return s.add(plainLine, f...).table(notes...)
+}
+
+func (d *SessionDetail) facts() (f facts) {
+	f.add("session", d.Key)
+	f.add("title", string(d.Title))
+	f.add("provider", strings.TrimSpace(d.Provider+" "+string(d.ProviderSessionID)))
+	f.add("project", string(d.Project))
+	f.add("folder", string(d.Folder))
+	f.add("host", d.Host)
+	if zone := d.models.query.Zone; d.FirstActive != 0 {
+		f.add("when", d.FirstActive.In(zone).Format(minuteLayout)+" to "+d.LastActive.In(zone).Format(minuteLayout+" MST"))
+	}
+	f.add("active", d.Effort.cell(d.ActiveSeconds).text)
+	f.add("turns", Plural(d.Prompts, "prompt")+", "+Plural(d.Messages, "message"))
+	f.add("tokens", tokensCell(d.Tokens).text)
+	f.add("cost", d.costCell().text)
+	if d.InheritedEvents > 0 {
+		f.add("copied", fmt.Sprintf("%s and %s, which count where they came from", Plural(d.InheritedEvents, "event"), Plural(d.InheritedTokens, "token")))
+	}
+	if d.LedgerOnlyEvents > 0 {
+		f.add("remembered", Plural(d.LedgerOnlyEvents, "event")+" that no file holds any more")
+	}
+	relative := func(r Relative) string {
+		return fmt.Sprintf("%s (%s, %s)", d.names.of(transform.BySession, r.Session), r.Relation, r.Confidence)
+	}
+	for _, parent := range d.Parents {
+		f.add("came from", relative(parent))
+	}
+	for _, child := range d.Children {
+		if !slices.ContainsFunc(d.Shares, func(r SessionRow) bool { return r.Key == child.Session }) {
+			f.add("led to", relative(child))
+		}
+	}
+	for _, file := range d.Files {
+		if file.Present {
+			f.add("file", file.Path)
+		} else {
+			f.add("file, gone", file.Path)
+		}
+	}
+	f.add("resume", string(d.Resume))
+	return f
+}
+
+// Table lays out the answer.
+func (d *SessionDetail) Table() Table {
+	table := d.facts().table()
+	if len(d.Shares) > 1 {
+		fields := slices.Concat(
+			[]field[SessionRow]{
+				textField("session", "", func(r SessionRow) cell { return textCell(shortID(r.Key)) }),
+				textField("share", "", func(r SessionRow) cell {
+					if r.Key == d.Key {
+						return textCell("own")
+					}
+					return textCell(cmp.Or(r.Title, "sub-agent"))
+				}),
+			},
+			within(func(r SessionRow) Effort { return r.Effort }, effortFields(inCSV, inCSV)...),
+			within(func(r SessionRow) Spending { return r.Spending }, spendingFields(inCSV, inCSV)...))
+		shares := newSheet(fields...).withBars("tokens", func(r SessionRow) float64 { return r.weight("tokens") })
+		table.More = append(table.More, shares.add(plainLine, d.Shares...).add(totalLine, d.SessionRow).table())
+	}
+	if len(d.Tools) > 0 {
+		table.More = append(table.More, toolSheet(false, d.Tools).table())
+	}
+	if len(d.Models) > 0 {
+		table.More = append(table.More, d.models.Table())
+	}
+	return table
+}

@@ -1,0 +1,100 @@
+package transform
+
+import (
+	"slices"
+
+	"astore/extract/record"
+)
+
+// Activity says which sessions did anything in a group, and when.
+type Activity struct {
+	// Sessions counts a sub-agent as the session that it works for; Subagents counts them apart.
+	Sessions, Subagents int
+	First, Last         record.Time
+}
+
+// Overview is all that is measured of a group.
+type Overview struct {
+	Key GroupKey
+	Activity
+	Time  TimeSum
+	Usage UsageSum
+}
+
+// SumAll puts activity, time and usage side by side, sorted by key. It needs the ledger's Sessions,
+// Places, Intervals and Usage.
+func (l *Ledger) SumAll(query Query) (groups []Overview, total Overview) {
+	index := map[GroupKey]int{}
+	groupOf := func(key GroupKey) *Overview {
+		if _, known := index[key]; !known {
+			index[key], groups = len(groups), append(groups, Overview{Key: key})
+		}
+		return &groups[index[key]]
+	}
+	times, usage := l.SumTime(query), l.SumUsage(query)
+	total.Time, total.Usage = times.Total, usage.Total
+	for _, sum := range times.Groups {
+		groupOf(sum.Key).Time = sum
+	}
+	for _, sum := range usage.Groups {
+		groupOf(sum.Key).Usage = sum
+	}
+	finder := newGrouper(l, query)
+	var tallies []tally
+	var all tally
+	l.eachMoment(finder, func(credit Credit) {
+		if group, _ := finder.find(credit); group >= 0 {
+			slot(&tallies, group).add(&l.Sessions[credit.Session], credit.Time)
+			all.add(&l.Sessions[credit.Session], credit.Time)
+		}
+	})
+	for group := range tallies {
+		groupOf(finder.keys[group]).Activity = tallies[group].Activity
+	}
+	total.Activity = all.Activity
+	slices.SortFunc(groups, func(a, b Overview) int { return compareKeys(a.Key, b.Key) })
+	return groups, total
+}
+
+// eachMoment visits the times at which a session is known to have done something.
+func (l *Ledger) eachMoment(g *grouper, visit func(Credit)) {
+	hasMoment := make([]bool, len(l.Sessions))
+	for i := range l.Usage {
+		hasMoment[l.Usage[i].Session] = true
+		visit(l.Usage[i].Credit)
+	}
+	for i := range l.Intervals {
+		interval := &l.Intervals[i]
+		start, end := max(interval.Start, g.span.from), min(interval.Time, g.span.to-1)
+		if interval.LongestGap <= g.query.Idle.Milliseconds() && start <= end {
+			hasMoment[interval.Session] = true
+			visit(Credit{interval.Session, interval.Place, start})
+			visit(Credit{interval.Session, interval.Place, end})
+		}
+	}
+	for no := range l.Sessions {
+		if s := &l.Sessions[no]; s.Events+s.InheritedEvents > 0 && (!hasMoment[no] || !s.HasUsage) {
+			visit(Credit{SessionNo(no), s.Place, s.Start})
+		}
+	}
+}
+
+type tally struct {
+	Activity
+	last       *Session
+	seen, tops map[string]bool
+}
+
+func (t *tally) add(session *Session, at record.Time) {
+	t.First, t.Last = record.Earliest(t.First, at), max(t.Last, at)
+	if session == t.last || t.seen[session.ID] {
+		return
+	}
+	if t.seen == nil {
+		t.seen, t.tops = map[string]bool{}, map[string]bool{}
+	}
+	t.last, t.seen[session.ID], t.tops[session.Top] = session, true, true
+	if t.Sessions = len(t.tops); session.IsSubagent {
+		t.Subagents++
+	}
+}
