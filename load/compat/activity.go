@@ -58,7 +58,7 @@ func (l *layout) spans() []span {
 		}
 		row := span{
 			ID: "span_" + f.alias, SessionID: f.alias, Provider: f.Provider, ProviderSessionID: f.ProviderID,
-			RepoIdentityID: l.identityIDs()[f.session.Project], Cwd: f.cwd(), Label: cmp.Or(f.session.Title, f.cwd(), f.ProviderID, f.alias),
+			RepoIdentityID: l.identityOf(f.session.Project), Cwd: f.cwd(), Label: cmp.Or(f.session.Title, f.cwd(), f.ProviderID, f.alias),
 			Start: start, End: max(start, f.session.End), MetricConfidence: transform.Low, Confidence: derived, Provenance: "session-metadata",
 		}
 		if own := l.timeOf(f); own != nil {
@@ -108,7 +108,7 @@ func (l *layout) activities() []*activity {
 		if groups[key] == nil {
 			groups[key] = &activity{
 				ID: record.PublicID("activity", provider, project), Provider: provider, ProjectKey: project, Cwd: folders[project],
-				RepoIdentityID: l.identityIDs()[project], Confidence: derived, Provenance: "session-metadata-aggregate",
+				RepoIdentityID: l.identityOf(project), Confidence: derived, Provenance: "session-metadata-aggregate",
 			}
 		}
 		return groups[key]

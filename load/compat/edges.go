@@ -23,7 +23,8 @@ func operationOf(m *record.Relocation) operation {
 
 // edgeFacts is the metadata of an edge.
 type edgeFacts struct {
-	ManifestIndex        *int   `json:"manifestIndex,omitempty"`
+	// ManifestIndex counts from 1, as overlays do.
+	ManifestIndex        int    `json:"manifestIndex,omitempty"`
 	ManifestPath         string `json:"manifestPath,omitempty"`
 	FromCwd              string `json:"fromCwd,omitempty"`
 	ToCwd                string `json:"toCwd,omitempty"`
@@ -39,6 +40,7 @@ type edgeFacts struct {
 	RepoIdentityID string      `json:"repoIdentityId,omitempty"`
 	SourceProvider string      `json:"sourceProvider,omitempty"`
 	TargetProvider string      `json:"targetProvider,omitempty"`
+	IsGuess        bool        `json:"guessed,omitempty"`
 	Evidence       []string    `json:"evidence,omitempty"`
 	Notes          string      `json:"notes,omitempty"`
 	RowMetrics     *rowMetrics `json:"rowMetrics,omitempty"`
@@ -59,7 +61,7 @@ func (l *layout) moveFacts() map[record.Key]*edgeFacts {
 	for i := range moves {
 		m := &moves[i]
 		byKey[m.Key] = &edgeFacts{
-			ManifestIndex: new(i), ManifestPath: m.Path, FromCwd: m.FromCwd, ToCwd: m.ToCwd, Parent: m.Parent,
+			ManifestIndex: i + 1, ManifestPath: m.Path, FromCwd: m.FromCwd, ToCwd: m.ToCwd, Parent: m.Parent,
 			SourceSessionID: m.SourceID, DestinationSessionID: m.DestinationID,
 			SourceLines: m.SourceLines, SourceBytes: m.SourceBytes, operation: operationOf(m),
 		}
@@ -71,31 +73,35 @@ func (l *layout) moveFacts() map[record.Key]*edgeFacts {
 }
 
 func (l *layout) edges() []edge {
-	moves := l.moveFacts()
-	return mapped(l.Ledger.Edges, func(e *transform.Edge) edge {
+	moves, overlays := l.moveFacts(), l.overlaysByKey()
+	rows := make([]edge, len(l.Ledger.Edges), len(l.Ledger.Edges)+len(l.Ledger.GuessedEdges))
+	for i, e := range l.Ledger.Edges {
 		from, to := l.best[e.Source], l.best[e.Target]
 		facts := moves[e.Move]
 		if facts == nil {
 			facts = &edgeFacts{FromCwd: from.cwd(), ToCwd: to.cwd()}
 		}
+		if o := overlays[l.Ledger.ThreadEdges[i].Overlay]; o != nil {
+			facts = &edgeFacts{FromCwd: cmp.Or(o.Cwd, from.cwd()), ToCwd: cmp.Or(o.ToCwd, to.cwd()), Evidence: o.Evidence, Notes: sentences(o.Notes)}
+		}
 		if copied := l.visits()[e.Target].copiedRows(); copied > 0 {
 			facts.RowMetrics = &rowMetrics{cmp.Or(int32(facts.SourceLines), copied), copied, e.Time, transform.High, fromSharedEvents}
 		}
-		return edge{e.ID, from.alias, to.alias, string(e.Type), e.Time, from.observationID, to.observationID, e.Confidence, e.Provenance, facts}
-	})
-}
-
-// batches has a row for each batch id, from its first move.
-func (l *layout) batches() []batch {
-	var rows []batch
-	isListed := map[string]bool{"": true}
-	for _, m := range l.moves() {
-		if !isListed[m.BatchID] {
-			isListed[m.BatchID] = true
-			rows = append(rows, batch{
-				m.BatchID, m.Operation, cmp.Or(m.SourceRepo, m.FromCwd), cmp.Or(m.TargetRepo, m.ToCwd), m.Time, m.Tool, "applied", operationOf(&m),
-			})
-		}
+		rows[i] = edge{e.ID, from.alias, to.alias, string(e.Type), e.Time, from.observationID, to.observationID, e.Confidence, e.Provenance, facts}
+	}
+	for _, e := range l.Ledger.GuessedEdges {
+		from, to := l.best[e.Source], l.best[e.Target]
+		rows = append(rows, edge{e.ID, from.alias, to.alias, string(e.Type), e.Time, "", "", e.Confidence, e.Provenance, &edgeFacts{
+			Cwd: to.cwd(), RepoIdentityID: l.identityOf(e.Project), SourceProvider: from.Provider, TargetProvider: to.Provider, IsGuess: true,
+		}})
 	}
 	return rows
+}
+
+func (l *layout) batches() []batch {
+	return mapped(l.Ledger.Batches(), func(b *transform.Batch) batch {
+		return batch{
+			b.BatchID, b.Operation, cmp.Or(b.SourceRepo, b.FromCwd), cmp.Or(b.TargetRepo, b.ToCwd), b.Time, b.Tool, "applied", operationOf(&b.Relocation),
+		}
+	})
 }

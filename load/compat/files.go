@@ -123,6 +123,11 @@ func separate(files []*file) {
 	}
 }
 
+// fileNamed gives the file that a mark or a label is on.
+func (l *layout) fileNamed(sessionID, observationID string) *file {
+	return cmp.Or(l.byObservation()[[2]string{sessionID, observationID}], l.best[sessionID])
+}
+
 // aliasesOf gives the aliases that stand for sessions.
 func (l *layout) aliasesOf(sessionIDs []string) []string {
 	return mapped(sessionIDs, func(id *string) string { return l.best[*id].alias })

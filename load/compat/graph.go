@@ -38,6 +38,8 @@ type graphDocument struct {
 	ActiveTimeMetrics     rowjson.Lazy `json:"activeTimeMetrics"`
 	TemporalActivitySpans rowjson.Lazy `json:"temporalActivitySpans"`
 	ActivityMetrics       rowjson.Lazy `json:"activityMetrics"`
+	Agents                rowjson.Lazy `json:"agents"`
+	AgentSessions         rowjson.Lazy `json:"agentSessions"`
 }
 
 type graphFilters struct {
@@ -57,6 +59,7 @@ func WriteGraph(edition *load.Edition, files load.Files) error {
 		RepoIdentities: all.RepoIdentities, RepoObservations: all.RepoObservations, RepoEvents: byID(l.graphRepoEvents),
 		CompactionEvents: byID(l.compactionEvents), WorkBursts: byID(l.workBursts), ActiveTimeMetrics: byID(l.activeTimeMetrics),
 		TemporalActivitySpans: byID(l.spans), ActivityMetrics: func() any { return l.activities() },
+		Agents: byID(l.agents), AgentSessions: byID(l.agentSessions),
 	}
 	return files(GraphName, func(first io.Writer) error {
 		return files(filepath.Join(l.GraphDir, graphCopyName), func(second io.Writer) error {
@@ -100,4 +103,15 @@ func (l *layout) activeTimeMetrics() []activeTimeMetric {
 	return mapped(l.timeArtifacts(), func(a *artifact) activeTimeMetric {
 		return activeTimeMetric{*a, a.Metadata.(*projectTimeFacts).projectTime, fromOwnedGaps}
 	})
+}
+
+type workBurst struct {
+	artifact
+	burstFacts
+	Confidence string `json:"confidence"`
+	Provenance string `json:"provenance"`
+}
+
+func (l *layout) workBursts() []workBurst {
+	return mapped(l.burstArtifacts(), func(a *artifact) workBurst { return workBurst{*a, *a.Metadata.(*burstFacts), derived, generator} })
 }

@@ -15,8 +15,10 @@ type memos struct {
 	visits      func() map[string]*visit
 	compactions func() map[string]*compactionFacts
 	moves       func() []record.Relocation
-	// identityIDs has the id of the curated identity behind a project's key.
-	identityIDs func() map[string]string
+	projects    func() map[string]*transform.Project
+	members     func() map[string][]*file
+	// byObservation has the files that are not their session's best, by its id and their observation's.
+	byObservation func() map[[2]string]*file
 }
 
 func newMemos(l *layout) memos {
@@ -33,6 +35,16 @@ func newMemos(l *layout) memos {
 		visits:      sync.OnceValue(l.findVisits),
 		compactions: sync.OnceValue(l.sumCompactions),
 		moves:       sync.OnceValue(l.Ledger.Moves),
-		identityIDs: sync.OnceValue(l.findIdentityIDs),
+		projects:    sync.OnceValue(l.Ledger.ProjectsByKey),
+		members:     sync.OnceValue(l.findMembers),
+		byObservation: sync.OnceValue(func() map[[2]string]*file {
+			copies := map[[2]string]*file{}
+			for _, f := range l.files {
+				if !f.isBest() {
+					copies[[2]string{f.SessionID, f.ID}] = f
+				}
+			}
+			return copies
+		}),
 	}
 }

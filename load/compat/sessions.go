@@ -53,7 +53,7 @@ func (f *file) facts() fileFacts {
 }
 
 func (l *layout) sessionFacts(f *file) *sessionFacts {
-	facts := &sessionFacts{fileFacts: f.facts(), LedgerSessionID: f.SessionID, RepoIdentityID: l.identityIDs()[f.session.Project]}
+	facts := &sessionFacts{fileFacts: f.facts(), LedgerSessionID: f.SessionID, RepoIdentityID: l.identityOf(f.session.Project)}
 	if !f.isBest() {
 		facts.CopyOf = l.best[f.SessionID].alias
 		return facts

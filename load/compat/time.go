@@ -107,12 +107,8 @@ func (l *layout) fileOf(no transform.SessionNo) *file { return l.best[l.Ledger.S
 
 // timeArtifacts has an artifact for each row of `astore time --by project`.
 func (l *layout) timeArtifacts() []artifact {
-	projects := make(map[string]transform.Project, len(l.Ledger.Projects))
-	for _, project := range l.Ledger.Projects {
-		projects[project.Key] = project
-	}
 	return mapped(l.projectTime(), func(sum *transform.TimeSum) artifact {
-		facts := l.describeTime(sum, projects[sum.Key[0]])
+		facts := l.describeTime(sum, cmp.Or(l.projects()[sum.Key[0]], &transform.Project{Key: sum.Key[0]}))
 		return artifact{
 			ID: record.PublicID("artifact", "active-time", facts.Project), Kind: activeTimeKind, Path: "derived:active-time:" + facts.Project,
 			GeneratedAt: l.now, Generator: generator, Metadata: facts,
@@ -120,8 +116,8 @@ func (l *layout) timeArtifacts() []artifact {
 	})
 }
 
-func (l *layout) describeTime(sum *transform.TimeSum, project transform.Project) *projectTimeFacts {
-	union, identity := sum.Union(), l.identityIDs()[project.Key]
+func (l *layout) describeTime(sum *transform.TimeSum, project *transform.Project) *projectTimeFacts {
+	union, identity := sum.Union(), project.IdentityID
 	facts := &projectTimeFacts{Source: fromOwnedGaps, RawIntervalCount: len(sum.Blocks), projectTime: projectTime{
 		Project: cmp.Or(identity, project.Key, unknownProject), ProjectKey: project.Key, RepoIdentityID: identity,
 		ContributingPaths: project.Folders, active: activeOf(sum.Active, len(union)), ActiveSeconds: sum.Active.Seconds(),

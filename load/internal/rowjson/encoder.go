@@ -6,6 +6,7 @@ package rowjson
 
 import (
 	"bytes"
+	stdjson "encoding/json"
 	"fmt"
 	"io"
 	"reflect"
@@ -172,7 +173,7 @@ func (e *encoder) raw(text string, depth int) {
 		shaped.WriteString("{}")
 	case e.OneLine:
 		shaped.WriteString(text)
-	case json.Indent(&shaped, []byte(text), margin[1:1+2*depth], "  ") != nil:
+	case stdjson.Indent(&shaped, []byte(text), margin[1:1+2*depth], "  ") != nil:
 		e.err = fmt.Errorf("stored metadata of %d bytes is not JSON", len(text))
 	}
 	e.text = append(e.text, shaped.Bytes()...)
