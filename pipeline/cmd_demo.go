@@ -70,7 +70,7 @@ func (a *app) runDemo(dir string) error {
 		return err
 	}
 	a.say("")
-	a.say("The reports are in %s. Ask more with:", a.dir.Path("reports"))
+	a.say("Open %s, or ask more with:", a.dir.Path("reports", "index.html"))
 	a.say("  %s usage --by model --home %s --store %s", cmp.Or(os.Args[0], "astore"), reports.ShellWord(home.Dir), reports.ShellWord(home.Store))
 	return nil
 }

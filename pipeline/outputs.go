@@ -5,6 +5,7 @@ import (
 
 	"astore/load"
 	"astore/reports"
+	"astore/reports/site"
 )
 
 // output is a file, or a set of files, that is made from the ledger.
@@ -16,9 +17,9 @@ type output struct {
 }
 
 // outputs is the one list of what `run` writes. The slow ones come first.
-var outputs = slices.Concat(compatOutputs, reportOutputs, identityOutputs, lineageOutputs, agentOutputs, accountOutputs, []*output{
-	{"validation", stageBuild, reports.WriteValidation},
-})
+var outputs = withTwins(slices.Concat(compatOutputs, reportOutputs, identityOutputs, lineageOutputs, agentOutputs, accountOutputs, []*output{validationOutput}))
+
+var validationOutput = &output{"validation", stageBuild, reports.WriteValidation}
 
 const (
 	stageBuild  = "build"
@@ -28,4 +29,19 @@ const (
 
 func outputsOf(stage string) []*output {
 	return slices.DeleteFunc(slices.Clone(outputs), func(o *output) bool { return o.stage != stage })
+}
+
+// withTwins has each output write an HTML twin beside each of its Markdown files. It changes them in
+// place, so that a command which writes one by itself never leaves a stale twin.
+func withTwins(list []*output) []*output {
+	for _, o := range list {
+		write := o.write
+		o.write = func(edition *load.Edition, files load.Files) error { return write(edition, site.WithTwins(files)) }
+	}
+	return list
+}
+
+// prefixed puts a prefix before the path of each file.
+func prefixed(prefix string, files load.Files) load.Files {
+	return func(path string, content load.Content) error { return files(prefix+path, content) }
 }

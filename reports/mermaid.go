@@ -1,33 +1,135 @@
 package reports
 
 import (
-	"cmp"
-	"fmt"
-	"path"
+	"strconv"
 	"strings"
-
-	"astore/load"
-	"astore/transform"
 )
 
-// WriteLineage writes reports/lineage.mmd: the sessions that have an edge, as a Mermaid flowchart.
-func WriteLineage(edition *load.Edition, files load.Files) error {
-	sessions, isDrawn := edition.Ledger.SessionsByID(), map[string]bool{}
-	var chart strings.Builder
-	chart.WriteString("flowchart LR\n")
-	for _, edge := range edition.Ledger.Edges {
-		for _, id := range []string{edge.Source, edge.Target} {
-			if session := sessions[id]; !isDrawn[id] {
-				isDrawn[id] = true
-				fmt.Fprintf(&chart, "  %s[\"%s<br/>%s\"]\n", id,
-					MermaidText(cmp.Or(session.Title, path.Base(session.Folder))), MermaidText(session.Provider))
+// Mermaid refuses a chart of more than 50,000 characters or 500 edges. Laying one out takes
+// seconds well before that, so parts are smaller still.
+const (
+	maxChartBytes = 45_000
+	maxChartEdges = 250
+	// maxLabelRunes keeps any one statement far below the limit, whatever a title holds.
+	maxLabelRunes = 80
+)
+
+// ChartNode is a node of a flowchart. Its ID must be a plain word.
+type ChartNode struct {
+	ID    string
+	Shape Shape
+	Lines []string
+}
+
+// Shape is the pair of brackets that Mermaid draws a node by.
+type Shape [2]string
+
+// The shapes.
+var (
+	Box     = Shape{`["`, `"]`}
+	Circle  = Shape{`(("`, `"))`}
+	Hexagon = Shape{`{{"`, `"}}`}
+)
+
+// ChartEdge is an arrow. One without To only places From.
+type ChartEdge struct {
+	From, To *ChartNode
+	Dotted   bool
+	Lines    []string
+}
+
+// Flowcharts draws groups of edges as Mermaid flowcharts that each stay within Mermaid's default
+// limits. A group is split only if it is too large by itself, and its nodes are then repeated.
+// There is always at least one chart.
+func Flowcharts(groups [][]ChartEdge) []string {
+	var charts []string
+	chart := newChart()
+	flush := func() { charts, chart = append(charts, string(chart.text)), newChart() }
+	for _, group := range groups {
+		for i, before := 0, *chart; i < len(group); i++ {
+			last := *chart
+			if chart.add(group[i]); len(chart.text) <= maxChartBytes && chart.edges <= maxChartEdges {
+				continue
 			}
+			if len(before.text) > len(chartHeader) {
+				chart.text, i = before.text, -1
+			} else {
+				chart.text, i = last.text, i-1
+			}
+			flush()
+			before = *chart
 		}
-		arrow := "-.->"
-		if edge.Confidence == transform.Authoritative {
-			arrow = "-->"
-		}
-		fmt.Fprintf(&chart, "  %s %s|\"%s\"| %s\n", edge.Source, arrow, MermaidText(string(edge.Type)), edge.Target)
 	}
-	return files("reports/lineage.mmd", load.Text(chart.String()))
+	if len(groups) == 0 {
+		chart.add(ChartEdge{From: &ChartNode{"none", Box, []string{"Nothing to show"}}})
+	}
+	flush()
+	return charts
+}
+
+const chartHeader = "flowchart LR\n"
+
+type flowchart struct {
+	text     []byte
+	edges    int
+	declared map[string]bool
+}
+
+func newChart() *flowchart { return &flowchart{text: []byte(chartHeader), declared: map[string]bool{}} }
+
+func (c *flowchart) add(edge ChartEdge) {
+	for _, node := range []*ChartNode{edge.From, edge.To} {
+		if node != nil && !c.declared[node.ID] {
+			c.declared[node.ID] = true
+			c.statement(node.ID + node.Shape[0] + chartLabel(node.Lines) + node.Shape[1])
+		}
+	}
+	if edge.To == nil {
+		return
+	}
+	arrow := "-->"
+	if edge.Dotted {
+		arrow = "-.->"
+	}
+	if len(edge.Lines) > 0 {
+		arrow += `|"` + chartLabel(edge.Lines) + `"|`
+	}
+	c.edges++
+	c.statement(edge.From.ID + " " + arrow + " " + edge.To.ID)
+}
+
+func (c *flowchart) statement(text string) {
+	c.text = append(append(append(c.text, "  "...), text...), '\n')
+}
+
+func chartLabel(lines []string) string {
+	var safe []string
+	for _, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			safe = append(safe, MermaidText(Shorten(line, maxLabelRunes)))
+		}
+	}
+	if safe == nil {
+		return unknown // An empty label is a syntax error.
+	}
+	return strings.Join(safe, "<br/>")
+}
+
+// Shorten cuts text to a number of characters, and marks the cut.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// ChartName names the file of a chart: NAME.mmd, then NAME-2.mmd and so on.
+func ChartName(name string, index int) string {
+	if index > 0 {
+		name += "-" + strconv.Itoa(index+1)
+	}
+	return name + ".mmd"
 }

@@ -21,9 +21,9 @@ func WriteValidation(edition *load.Edition, files load.Files) error {
 		title string
 		table Table
 	}{
-		{"Counts", countsTable(ledger)},
-		{"Edges", edgesTable(ledger)},
-		{"Timestamp coverage", lowCoverageTable(ledger)},
+		{"Counts", CountsTable(ledger)},
+		{"Edges", EdgesTable(ledger)},
+		{"Timestamp coverage", LowCoverageTable(ledger)},
 		{"Duplicate candidates", duplicatesTable(ledger)},
 		{"Problems", NewProblems(ledger.Problems).Table()},
 	} {
@@ -44,7 +44,8 @@ func (t Table) shortened() Table {
 	return t
 }
 
-func countsTable(ledger *transform.Ledger) Table {
+// CountsTable says what each provider's files gave.
+func CountsTable(ledger *transform.Ledger) Table {
 	titles := []string{"Sessions", "Sub-agents", "Own events", "Copied events", "Only in the ledger", "Without usage", "Without folder"}
 	sums, total := map[string][]int64{}, make([]int64, len(titles))
 	one := func(holds bool) int64 {
@@ -83,7 +84,8 @@ func countsTable(ledger *transform.Ledger) Table {
 	return table
 }
 
-func edgesTable(ledger *transform.Ledger) Table {
+// EdgesTable counts the edges by what they rest on.
+func EdgesTable(ledger *transform.Ledger) Table {
 	counts := map[[3]string]int{}
 	for _, edge := range ledger.Edges {
 		counts[[3]string{string(edge.Type), edge.Confidence, edge.Provenance}]++
@@ -96,7 +98,8 @@ func edgesTable(ledger *transform.Ledger) Table {
 	return table
 }
 
-func lowCoverageTable(ledger *transform.Ledger) Table {
+// LowCoverageTable lists the files whose active time may be short.
+func LowCoverageTable(ledger *transform.Ledger) Table {
 	table := Table{
 		Columns: []Column{{"Provider", false}, {"File", false}, {"Rows with a time", true}, {"Rows", true}},
 		Notes:   []string{"In these files fewer than half of the rows have a time, so their active time may be short."},

@@ -1,0 +1,105 @@
+package site
+
+import (
+	"cmp"
+	"strings"
+
+	"astore/extract/record"
+	"astore/load"
+	"astore/reports"
+	"astore/transform"
+)
+
+func (s *site) agents() load.Content {
+	p := s.newPage("agents.html", "Agents", "Agents")
+	p.heading("Agents", "The agents that your agent managers keep, and the sub-agents that sessions start.")
+	p.add(`<div class="cards">`)
+	p.card("", "Roster", "Each under its manager. A team is an agent and all below it, present or gone.", func() { s.roster(p) })
+	if findings := s.Ledger.AgentFindings; len(findings) > 0 {
+		p.card("", "Findings", "What deserves a look in the managers' state.", func() {
+			p.table([]column{{"Finding", unbroken}, {"Manager", unbroken}, {"Cause", text}}, len(findings), maxRows, func(i int) []markup {
+				return []markup{badge("warn", findings[i].Code), escape(findings[i].Tool), titled(escape(findings[i].Message), findings[i].Path)}
+			})
+		})
+	}
+	p.card("", "Clients", "Sessions by client, and what their sub-agents account for.", func() { s.clients(p) })
+	p.add(`</div>`)
+	return s.finish(p)
+}
+
+func (s *site) roster(p *page) {
+	if len(s.Ledger.Agents) == 0 {
+		p.empty("No agent manager's state was found in this home.")
+		return
+	}
+	var nodes []*transform.AgentNode
+	var depths []int
+	for node, depth := range transform.WalkAgents(transform.AgentTree(s.Ledger.Agents)) {
+		nodes, depths = append(nodes, node), append(depths, depth)
+	}
+	totals := s.Ledger.SumAgents(s.Query())
+	columns := []column{
+		{"Agent", text}, {"Status", unbroken}, {"Folder", optional}, {"Sessions", optionalNumber}, {"Active", number},
+		{"Tokens", optionalNumber}, {"Team active", optionalNumber}, {"Team tokens", optionalNumber},
+	}
+	p.table(columns, len(nodes), maxRows, func(i int) []markup {
+		node, total := nodes[i], totals[nodes[i].ID]
+		name := titled(format(`<b>{}</b>`, label(node.Label())), strings.TrimSuffix(node.Tool+" · "+node.Provider, " · "))
+		if node.Loop != nil {
+			name += badge("warn", "its managers form a loop")
+		}
+		active, tokens := effortCells(total.Own)
+		cells := []markup{
+			format(`<div class="branch{}" style="--depth:{}">{}</div>`, when(depths[i] > 0, " report"), min(depths[i], 8), name),
+			statusOf(node.Agent), escape(label(node.Folder)), escape(reports.Count(total.Own.Sessions)), active, tokens, "", "",
+		}
+		if len(node.Reports) > 0 {
+			cells[6], cells[7] = effortCells(total.Team)
+		}
+		return cells
+	})
+}
+
+func effortCells(effort transform.Effort) (active, tokens markup) {
+	if effort.Sessions == 0 {
+		return `<span class="absent">–</span>`, `<span class="absent">–</span>`
+	}
+	return activeOf(transform.TimeSum{Active: effort.Active, Agent: effort.AgentTime}), tokensOf(effort.Usage)
+}
+
+func statusOf(agent *transform.Agent) markup {
+	switch {
+	case !agent.Present:
+		return badge("", cmp.Or(agent.GoneReason, "gone"))
+	case agent.Status == record.AgentRunning:
+		return badge("good", agent.Status)
+	}
+	return badge("", cmp.Or(agent.Status, unknown))
+}
+
+func (s *site) clients(p *page) {
+	sessions, subagents, usage := map[string]int{}, map[string]int{}, map[string]transform.UsageSum{}
+	for i := range s.Ledger.Sessions {
+		session := &s.Ledger.Sessions[i]
+		if sessions[session.Provider]++; session.IsSubagent {
+			subagents[session.Provider]++
+		}
+	}
+	query := s.Query(transform.ByProvider)
+	times := timesByKey(s.Ledger.SumTime(query))
+	for _, sum := range s.Ledger.SumUsage(query).Groups {
+		usage[sum.Key[0]] = sum
+	}
+	columns := []column{
+		{"Client", text}, {"Sessions", optionalNumber}, {"Active", number}, {"Cost", number}, {"Tokens", optionalNumber},
+		{"Sub-agents", optionalNumber}, {"Their share of tokens", optionalNumber},
+	}
+	p.table(columns, len(s.providers), maxRows, func(i int) []markup {
+		key := s.providers[i]
+		used := usage[key]
+		return []markup{
+			format(`<i class="swatch {}"></i>{}`, colour(i), key), escape(reports.Count(sessions[key])), activeOf(times[key]), costOf(used), tokensOf(used),
+			escape(reports.Count(subagents[key])), when(used.Sum() > 0, escape(percent(share(used.SubagentTokens, used.Sum())))),
+		}
+	})
+}

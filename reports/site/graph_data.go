@@ -1,0 +1,117 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"astore/extract/record"
+	"astore/reports"
+	"astore/reports/graph"
+	"astore/transform"
+)
+
+// graphData is what stage.js reads. Rows refer to each other by index, and times are seconds on
+// the report's clock, so that the browser's own zone plays no part. 0 is unknown.
+type graphData struct {
+	Providers []string       `json:"providers"`
+	Projects  []graphProject `json:"projects"`
+	Sessions  []graphSession `json:"sessions"`
+	Links     []graphLink    `json:"links"`
+	// Blocks are stretches of activity: session, project, start and length.
+	Blocks [][4]int64 `json:"blocks"`
+}
+
+type graphProject struct {
+	Name    string `json:"name"`
+	Active  string `json:"active"`
+	Warning string `json:"warning,omitempty"`
+}
+
+type graphSession struct {
+	ID         string `json:"id"`
+	Thread     string `json:"thread"`
+	Title      string `json:"title,omitempty"`
+	Folder     string `json:"folder"`
+	Provider   int    `json:"provider"`
+	Project    int    `json:"project"`
+	Start      int64  `json:"start"`
+	End        int64  `json:"end"`
+	Lines      int32  `json:"lines"`
+	Active     string `json:"active"`
+	Warning    string `json:"warning,omitempty"`
+	IsSubagent bool   `json:"subagent,omitempty"`
+	IsGone     bool   `json:"gone,omitempty"`
+	IsNotable  bool   `json:"notable,omitempty"`
+}
+
+type graphLink struct {
+	From         transform.SessionNo `json:"from"`
+	To           transform.SessionNo `json:"to"`
+	Time         int64               `json:"time"`
+	Type         string              `json:"type"`
+	Kind         string              `json:"kind"`
+	Evidence     string              `json:"evidence"`
+	Lines        int64               `json:"lines,omitempty"`
+	Inferred     string              `json:"inferred,omitempty"`
+	IsUnresolved bool                `json:"unresolved,omitempty"`
+}
+
+// graphData gives a script that defines the data. The encoder escapes what would end a script element.
+func (s *site) graphData() (markup, error) {
+	data := graphData{
+		Providers: s.providers, Projects: []graphProject{}, Blocks: [][4]int64{},
+		Sessions: make([]graphSession, len(s.graph.Nodes)), Links: make([]graphLink, len(s.graph.Links)),
+	}
+	for _, p := range s.projects {
+		data.Projects = append(data.Projects, graphProject{label(p.name), activeText(p.time), strings.Join(timeCaveats(p.time), " ")})
+		for _, block := range p.time.Blocks {
+			data.Blocks = append(data.Blocks, [4]int64{int64(block.Session), int64(p.rank), s.clock(block.Start), int64(block.End-block.Start) / 1000})
+		}
+	}
+	for i := range s.graph.Nodes {
+		data.Sessions[i] = s.graphSession(&s.graph.Nodes[i])
+	}
+	for i := range s.graph.Links {
+		l := &s.graph.Links[i]
+		data.Links[i] = graphLink{
+			From: l.From.No, To: l.To.No, Time: s.clock(l.Time), Type: label(string(l.Type)), Kind: label(cmp.Or(l.Class.Label, l.Kind)),
+			Evidence: label(l.Provenance), Lines: l.SourceLines, IsUnresolved: l.IsUnresolved(),
+		}
+		if l.IsInferred() {
+			data.Links[i].Inferred = label(cmp.Or(l.Confidence, "unknown"))
+		}
+	}
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return "", errors.New("the graphs' data cannot be encoded")
+	}
+	return markup("window.graphData = " + string(encoded) + ";\n"), nil
+}
+
+func (s *site) graphSession(node *graph.Node) graphSession {
+	session := graphSession{
+		ID: node.ID, Thread: node.Thread, Title: label(node.Name), Folder: label(node.Folder), Provider: s.providerRank(node.Provider),
+		Project: s.projectsByKey[node.Project].rank, Start: s.clock(node.Began()), End: s.clock(node.Ended()), Lines: node.Lines,
+		Active: activeText(s.sessionTimes[node.ID]), IsSubagent: node.IsSubagent, IsGone: !node.Present, IsNotable: node.IsNotable,
+	}
+	switch {
+	case node.Observation == 0:
+		session.Active, session.Warning = unknown, "Another file names it, but it was never read."
+	case hasFewTimes(node.Session):
+		session.Warning = "Fewer than half of its rows have a time, so its active time may be short."
+	}
+	return session
+}
+
+func label(text string) string { return reports.Shorten(reports.TerminalText(text), 300) }
+
+func (s *site) clock(at record.Time) int64 {
+	if at == 0 {
+		return 0
+	}
+	_, offset := at.In(s.Zone).Zone()
+	return int64(at)/1000 + int64(offset)
+}

@@ -1,0 +1,119 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"astore/load"
+	"astore/reports"
+	"astore/transform"
+)
+
+// maxRows bounds the long tables; the prompt and the store have them whole.
+const maxRows = 500
+
+func (s *site) projectList() load.Content {
+	p := s.newPage("projects.html", "Projects", "Projects")
+	p.heading("Projects", escape(reports.Plural(len(s.projects), "project")+", by active time."))
+	p.card("", "All projects", "A project is a curated identity, else a repository, else a folder.", func() {
+		if len(s.projects) > maxProjectPages {
+			p.note("Only the " + reports.Count(maxProjectPages) + " largest and latest have a page. For any other, run astore sessions --project NAME.")
+		}
+		s.projectTable(p, s.projects)
+	})
+	return s.finish(p)
+}
+
+func (s *site) projectTable(p *page, projects []*project) {
+	columns := []column{{"Project", text}, {"Active", number}, {"", optional}, {"Cost", number}, {"Tokens", optionalNumber}, {"Sessions", optionalNumber}, {"Last used", optionalNumber}}
+	p.table(columns, len(projects), len(projects), func(i int) []markup {
+		one := projects[i]
+		return []markup{
+			titled(p.projectLink(one), one.Key), activeOf(one.time), meter(share(one.time.Active, projects[0].time.Active)),
+			costOf(one.usage), tokensOf(one.usage), escape(reports.Count(one.Sessions)), escape(s.date(one.last)),
+		}
+	})
+}
+
+// writeProjects writes a page per project, from totals that are grouped once for all of them.
+func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.Files) error {
+	tools, threads, keys := map[string][]transform.ToolSum{}, s.threadsByProject(), weekKeys(weeks)
+	for _, sum := range s.Ledger.SumTools(s.Query(transform.ByProject)).Tools {
+		tools[sum.Key[0]] = append(tools[sum.Key[0]], sum)
+	}
+	for _, one := range s.projects {
+		if one.page == "" {
+			continue
+		}
+		p := s.newPage(one.page, label(one.name), "Projects")
+		p.heading(label(one.name), format(`{} {}`, when(one.Kind != "", badge("", string(one.Kind))), label(one.Key)))
+		p.totals(period{one.time, one.usage, int(one.Sessions)}, escape(strings.Join(one.Providers, ", ")))
+		p.add(`<div class="cards">`)
+		s.resumeCard(p, threads[one.Key])
+		p.card("", "Week by week", s.priceNote(), func() {
+			p.weeklyCharts(weeks, []*series{byProject.series(keys, one.name, "c0", one.Key)}, 160)
+		})
+		p.card("half", "Names and folders", "Where it has lived, the earliest first.", func() { s.history(p, one) })
+		p.card("half", "Tools", "Calls that its sessions made, each counted once.", func() { p.tools(tools[one.Key]) })
+		s.threadsCard(p, threads[one.Key])
+		p.add(`</div>`)
+		if err := files(one.page, s.finish(p)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *site) history(p *page, one *project) {
+	const most = 30
+	p.add(`<ul class="items">`)
+	for _, use := range one.History[:min(len(one.History), most)] {
+		details := []string{s.dates(use.First, use.Last), reports.Plural(use.Sessions, "session")}
+		if use.Repository != "" && use.Repository != one.Key {
+			details = append(details, "as "+use.Repository)
+		}
+		p.add(`<li>{}`, titled(escape(cmp.Or(label(use.Folder), "An unknown folder")), strings.Join(details, " · ")))
+		if first := one.History[0].First; len(one.History) > 1 && use.First != 0 && first != 0 {
+			width := max(share(use.Last-use.First, one.last-first), 1)
+			p.add(`<span class="meter"><i style="margin-left:{}%;width:{}%"></i></span>`, min(share(use.First-first, one.last-first), 100-width), width)
+		}
+		p.add(`</li>`)
+	}
+	events := s.eventsOf(one)
+	for _, event := range events[:min(len(events), most)] {
+		moved := string(when(event.FromPath != "" || event.ToPath != "", markup(event.FromPath+" → "+event.ToPath)))
+		p.add(`<li>{} {}</li>`, badge("", event.Type), titled(escape(label(cmp.Or(moved, event.Summary))), s.date(event.Time)+" · "+event.Confidence))
+	}
+	p.add(`</ul>`)
+	p.omitted(max(len(one.History)-most, 0) + max(len(events)-most, 0))
+}
+
+// eventsOf lists the renames, moves and swaps of a project, the earliest first.
+func (s *site) eventsOf(one *project) (events []*transform.RepoEvent) {
+	for i := range s.Ledger.RepoEvents {
+		event := &s.Ledger.RepoEvents[i]
+		isNamed := one.IdentityID != "" && (event.IdentityID == one.IdentityID || event.RelatedID == one.IdentityID)
+		if isNamed || event.IdentityID == "" && (slices.Contains(one.Folders, event.FromPath) || slices.Contains(one.Folders, event.ToPath)) {
+			events = append(events, event)
+		}
+	}
+	slices.SortStableFunc(events, func(a, b *transform.RepoEvent) int { return cmp.Compare(a.Time, b.Time) })
+	return events
+}
+
+func (p *page) tools(tools []transform.ToolSum) {
+	if len(tools) == 0 {
+		p.empty("No tool call is recorded.")
+		return
+	}
+	p.table([]column{{"Tool", text}, {"Calls", number}, {"", optional}, {"Failed", number}}, len(tools), 12, func(i int) []markup {
+		tool := tools[i]
+		return []markup{
+			format(`{} {}`, cmp.Or(label(tool.Tool), unknown), when(tool.Server != "", badge("", reports.Shorten(tool.Server, 30)))),
+			escape(reports.Count(tool.Calls)), meter(share(tool.Calls, tools[0].Calls)),
+			format(`{} <span class="absent">({})</span>`, reports.Count(tool.Failures), percent(share(tool.Failures, tool.Calls))),
+		}
+	})
+}

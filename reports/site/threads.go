@@ -1,0 +1,117 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"astore/extract/record"
+	"astore/reports"
+	"astore/transform"
+)
+
+// thread is a thread with what the project pages show of it.
+type thread struct {
+	*transform.Thread
+	title      string
+	start, end record.Time
+	time       transform.TimeSum
+	usage      transform.UsageSum
+	// target is the session to resume, if there is one, and file its file.
+	target *transform.Session
+	file   *transform.Observation
+}
+
+// threadsByProject lists each thread under every project that one of its sessions is in, the latest first.
+func (s *site) threadsByProject() map[string][]*thread {
+	query, members := s.Query(transform.ByThread), s.Ledger.ThreadMembers()
+	times, usage := timesByKey(s.Ledger.SumTime(query)), map[string]transform.UsageSum{}
+	for _, sum := range s.Ledger.SumUsage(query).Groups {
+		usage[sum.Key[0]] = sum
+	}
+	files := make(map[record.Key]*transform.Observation, len(s.Ledger.Observations))
+	for i := range s.Ledger.Observations {
+		files[s.Ledger.Observations[i].Key] = &s.Ledger.Observations[i]
+	}
+	byProject := map[string][]*thread{}
+	for i := range s.Ledger.Threads {
+		t := &thread{Thread: &s.Ledger.Threads[i]}
+		t.time, t.usage = times[t.ID], usage[t.ID]
+		for _, session := range members[t.ID] {
+			t.start, t.end = record.Earliest(t.start, session.Start), max(t.end, session.End)
+			if !session.IsSubagent {
+				t.title = cmp.Or(t.title, session.Title)
+			}
+			if session.ID == t.Recommended {
+				t.target, t.file = session, files[session.Observation]
+			}
+			if listed := byProject[session.Project]; len(listed) == 0 || listed[len(listed)-1] != t {
+				byProject[session.Project] = append(listed, t)
+			}
+		}
+		if t.title = cmp.Or(t.Name, t.title); t.title == "" && len(members[t.ID]) > 0 {
+			root := members[t.ID][0]
+			t.title = root.Provider + " session " + reports.Shorten(root.ID, 13)
+		}
+	}
+	for _, threads := range byProject {
+		slices.SortStableFunc(threads, func(a, b *thread) int { return cmp.Compare(b.end, a.end) })
+	}
+	return byProject
+}
+
+func (t *thread) status() markup {
+	switch t.Status {
+	case transform.Deterministic:
+		return badge("good", "ready")
+	case transform.BranchChoices:
+		return badge("warn", reports.Count(len(t.Active))+" branches")
+	case transform.RecoverableOnly:
+		return badge("warn", "recoverable only")
+	}
+	return badge("", "no file left")
+}
+
+func (s *site) resumeCard(p *page, threads []*thread) {
+	const most = 3
+	threads = slices.DeleteFunc(slices.Clone(threads), func(t *thread) bool { return t.file == nil || len(t.Active) == 0 })
+	p.card("", "What to resume", "The latest threads that can go on. Of several branches, the newest.", func() {
+		if len(threads) == 0 {
+			p.empty("No thread has a live file left to resume.")
+			return
+		}
+		p.add(`<ul class="items">`)
+		for _, t := range threads[:min(len(threads), most)] {
+			p.add(`<li>{}`, titled(format(`<b>{}</b>{}`, label(t.title), t.status()), t.target.Provider+" · last used "+s.date(cmp.Or(t.target.End, t.end))))
+			switch {
+			case s.IsRedacted:
+			case len(t.file.ResumeArgs) == 0:
+				p.note("Its client has no command for that. The file is " + t.file.Path)
+			default:
+				p.command(strings.TrimPrefix("cd "+reports.ShellWord(t.target.Folder)+" && ", "cd '' && ") + shellLine(t.file.ResumeArgs))
+			}
+			p.add(`</li>`)
+		}
+		p.add(`</ul>`)
+	})
+}
+
+func shellLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = reports.ShellWord(arg)
+	}
+	return strings.Join(words, " ")
+}
+
+func (s *site) threadsCard(p *page, threads []*thread) {
+	const most = 50
+	columns := []column{{"Thread", text}, {"Status", "nowrap optional"}, {"Sessions", optionalNumber}, {"Active", number}, {"Cost", number}, {"Tokens", optionalNumber}}
+	p.card("", "Threads", reports.Plural(len(threads), "thread")+", the latest first. One that moved between projects is shown whole.", func() {
+		p.table(columns, len(threads), most, func(i int) []markup {
+			t := threads[i]
+			name := format(`<a href="{}timeline-sessions.html#filter={}">{}</a>`, p.root, t.ID, label(t.title))
+			return []markup{titled(name, s.dates(t.start, t.end)), t.status(), escape(reports.Count(t.Members)), activeOf(t.time), costOf(t.usage), tokensOf(t.usage)}
+		})
+	})
+}

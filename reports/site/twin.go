@@ -1,0 +1,93 @@
+package site
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"astore/load"
+	"astore/reports"
+)
+
+// converter leaves out raw HTML, so even Markdown that failed to escape something stays text.
+var converter = sync.OnceValue(func() goldmark.Markdown {
+	return goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
+})
+
+// WithTwins writes an HTML twin beside each Markdown file that goes through it. A twin stands alone.
+func WithTwins(files load.Files) load.Files {
+	// Some outputs write the same text under several names.
+	var mutex sync.Mutex
+	twins := map[string][]byte{}
+	return func(path string, content load.Content) error {
+		stem, isMarkdown := strings.CutSuffix(path, ".md")
+		if !isMarkdown {
+			return files(path, content)
+		}
+		var source bytes.Buffer
+		if err := content(&source); err != nil {
+			return err
+		}
+		if err := files(path, load.Text(source.Bytes())); err != nil {
+			return err
+		}
+		return files(stem+".html", func(w io.Writer) (err error) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			twin := twins[source.String()]
+			if twin == nil {
+				if twin, err = renderTwin(filepath.Base(stem), source.Bytes()); err != nil {
+					return err
+				}
+				twins[source.String()] = twin
+			}
+			_, err = w.Write(twin)
+			return err
+		})
+	}
+}
+
+func renderTwin(name string, source []byte) ([]byte, error) {
+	if heading, isTitled := bytes.CutPrefix(source, []byte("# ")); isTitled {
+		heading, _, _ = bytes.Cut(heading, []byte("\n"))
+		name = string(heading)
+	}
+	var w writer
+	w.add(opening, name)
+	w.add(`<style>{}</style></head><body><main class="document">`, joinAssets("base.css"))
+	page := bytes.NewBuffer(w.text)
+	err := converter().Convert(shortenTables(source), page)
+	page.WriteString("</main></body></html>\n")
+	return page.Bytes(), err
+}
+
+// maxTwinRows bounds a twin's tables. Some list every file, and would cost more than all the pages.
+const maxTwinRows = 250
+
+func shortenTables(source []byte) (short []byte) {
+	rows := 0
+	endTable := func() {
+		if left := rows - 2 - maxTwinRows; left > 0 {
+			short = fmt.Appendf(short, "\nThe Markdown file has %s.\n", reports.Plural(left, "more row"))
+		}
+		rows = 0
+	}
+	for line := range bytes.Lines(source) {
+		if line[0] == '|' {
+			rows++
+		} else {
+			endTable()
+		}
+		if rows-2 <= maxTwinRows {
+			short = append(short, line...)
+		}
+	}
+	endTable()
+	return short
+}
