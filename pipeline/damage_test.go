@@ -149,6 +149,13 @@ func TestChangesToAFileAreNoticed(t *testing.T) {
 	}
 }
 
+func TestUTF16IsNamed(t *testing.T) {
+	t.Parallel()
+	h := newTestHome(t)
+	h.write(".pi/agent/relocations.jsonl", []byte("\xff\xfe{\x00}\x00"))
+	h.expectProblems("0 bad_encoding")
+}
+
 func TestATailOfNULsMayStillBeFilled(t *testing.T) {
 	t.Parallel()
 	h, start := newTestHome(t), lines(piHeader("one", "/src"), piReply(1))

@@ -8,8 +8,10 @@ package jscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"iter"
+	"math/bits"
 )
 
 // MaxDepth is the deepest nesting of objects and arrays that is read.
@@ -32,10 +34,11 @@ type Scanner struct {
 	// errorAt is where the error was met; pos has moved to the end by then.
 	errorAt int
 	oddity  Oddity
+	clock   clock
 }
 
 // Reset starts on a new document.
-func (s *Scanner) Reset(data []byte) { *s = Scanner{data: data} }
+func (s *Scanner) Reset(data []byte) { *s = Scanner{data: data, clock: s.clock} }
 
 // Err is the first error met.
 func (s *Scanner) Err() error { return s.err }
@@ -147,21 +150,18 @@ func (s *Scanner) next(value int, closer byte) bool {
 }
 
 func (s *Scanner) key() []byte {
+	// Nearly every key is short, unescaped and set tight.
+	if data, start := s.data, s.pos+1; start < len(data) && data[s.pos] == '"' {
+		if end := shortString(data, start); end > 0 && end+2 < len(data) && data[end+1] == ':' && data[end+2] > ' ' {
+			s.pos = end + 2
+			return data[start:end]
+		}
+	}
 	if s.Peek() != '"' {
 		s.fail()
 		return nil
 	}
-	// Keys are short, so a plain loop beats a call to IndexByte.
-	start, end := s.pos+1, s.pos+1
-	for end < len(s.data) && s.data[end] != '"' && s.data[end] != '\\' {
-		end++
-	}
-	var key []byte
-	if end < len(s.data) && s.data[end] == '"' {
-		key, s.pos = s.data[start:end], end+1
-	} else {
-		key = unescape(s.quoted())
-	}
+	key := unescape(s.quoted())
 	if s.Peek() != ':' {
 		s.fail()
 		return nil
@@ -169,6 +169,23 @@ func (s *Scanner) key() []byte {
 	s.pos++
 	s.Peek()
 	return key
+}
+
+// shortString finds the end of a short string without escapes, or gives 0. It tests eight bytes at
+// a time, which beats a call to IndexByte up to about the length of a UUID.
+func shortString(data []byte, start int) int {
+	const ones, highs, longest = 0x0101010101010101, 0x8080808080808080, 40
+	for at := start; at+8 <= len(data) && at < start+longest; at += 8 {
+		word := binary.LittleEndian.Uint64(data[at:])
+		quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+		if found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs; found != 0 {
+			if end := at + bits.TrailingZeros64(found)/8; data[end] == '"' {
+				return end
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // Skip passes over a value.
@@ -198,6 +215,10 @@ func (s *Scanner) Skip() {
 // quoted passes the string at pos and returns what stands between its quotes.
 func (s *Scanner) quoted() []byte {
 	start := s.pos + 1
+	if end := shortString(s.data, start); end > 0 {
+		s.pos = end + 1
+		return s.data[start:end]
+	}
 	for end := start; ; end++ {
 		found := bytes.IndexByte(s.data[end:], '"')
 		if found < 0 {

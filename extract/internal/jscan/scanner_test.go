@@ -95,6 +95,19 @@ func FuzzAgainstLibraries(f *testing.F) {
 	})
 }
 
+// FuzzClock checks the shortcut for a second time in the same hour against the standard library.
+func FuzzClock(f *testing.F) {
+	f.Add("2026-03-02T12:00:00.000Z", "2026-03-02T12:59:58.123Z")
+	f.Add("2026-03-02T12:10:00.000Z", "2026-03-02T12:60:00.000Z")
+	f.Fuzz(func(t *testing.T, first, second string) {
+		var used, fresh clock
+		used.read([]byte(first))
+		if got, want := used.read([]byte(second)), fresh.read([]byte(second)); got != want {
+			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
+
 func TestEveryPrefixOfARowIsCutAndNotInvalid(t *testing.T) {
 	row := `{"a":[-1.5e3,true,null,{"b\"":"c\\"}],"d":false}`
 	for end := range len(row) {

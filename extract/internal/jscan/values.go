@@ -34,7 +34,15 @@ func (s *Scanner) Raw() []byte {
 }
 
 // Bytes gives a string's value. The result may share memory with the document.
-func (s *Scanner) Bytes() []byte { return unescape(s.Raw()) }
+func (s *Scanner) Bytes() []byte {
+	if start := s.pos + 1; start < len(s.data) && s.data[s.pos] == '"' {
+		if end := shortString(s.data, start); end > 0 {
+			s.pos = end + 1
+			return s.data[start:end]
+		}
+	}
+	return unescape(s.Raw())
+}
 
 // Name gives a short string that is to be kept.
 func (s *Scanner) Name() string { return record.Clean(string(s.Bytes()), record.MaxName) }
@@ -115,12 +123,7 @@ func (s *Scanner) Time() record.Time {
 		s.Skip()
 		return 0
 	case '"':
-		text := s.Bytes()
-		var isISO bool
-		if time, isISO = record.ParseTime(text); !isISO {
-			number, _ := parseNumber(text)
-			time = record.EpochTime(number)
-		}
+		time = s.clock.read(s.Bytes())
 	default:
 		number, _ := s.Float()
 		time = record.EpochTime(number)

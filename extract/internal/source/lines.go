@@ -79,6 +79,9 @@ func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 		if r.maxLines > 0 && (line.TooLong || int64(r.at.Line) > r.maxLines) {
 			return errEndless
 		}
+		if line.Offset == 0 && isUTF16(line.Text) {
+			return errUTF16
+		}
 		end := line.Offset + int64(len(line.Text))
 		if line.TooLong {
 			r.dropHeld()
@@ -101,6 +104,12 @@ func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 	r.isUnsettled = r.isUnsettled || len(r.held.lines) > 0
 	r.dropHeld()
 	return lines.Err()
+}
+
+var errUTF16 = Fault{CodeBadEncoding, "is in UTF-16; save it as UTF-8"}
+
+func isUTF16(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
 }
 
 // readLine reports false for a last line that is not complete yet.

@@ -22,6 +22,7 @@ const (
 	CodeBadCount     = "bad_count"
 	CodeBadRecord    = "bad_record"
 	CodeBadArchive   = "bad_compression"
+	CodeBadEncoding  = "bad_encoding"
 	CodeManyProblems = "more_problems"
 )
 

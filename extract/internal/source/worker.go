@@ -21,7 +21,7 @@ type Worker struct {
 	exchange func(*record.Rows) *record.Rows
 	rows     *record.Rows
 
-	kinds    map[record.Key]record.KindID
+	kinds    map[string]record.KindID
 	contexts map[record.Context]record.ContextID
 	lines    jsonl.Reader
 	scanner  jscan.Scanner
@@ -43,7 +43,7 @@ type Job struct {
 func NewWorker(options Options, dictionary *record.Dictionary, exchange func(*record.Rows) *record.Rows) *Worker {
 	return &Worker{
 		options: options, dictionary: dictionary, exchange: exchange, rows: &record.Rows{},
-		kinds: map[record.Key]record.KindID{}, contexts: map[record.Context]record.ContextID{},
+		kinds: map[string]record.KindID{}, contexts: map[record.Context]record.ContextID{},
 		latest: record.TimeOf(options.Now.AddDate(1, 0, 0)),
 	}
 }
@@ -124,18 +124,22 @@ func (w *Worker) contextID(context record.Context) record.ContextID {
 }
 
 func (w *Worker) kindID(kind, subtype, role []byte) record.KindID {
-	key := record.Key(0).With(kind).With(subtype).With(role)
-	id, known := w.kinds[key]
+	key := make([]byte, 0, 3*maxLabel+6)
+	for _, part := range [...][]byte{kind, subtype, role} {
+		key = append(append(key, part[:min(len(part), maxLabel+1)]...), 0)
+	}
+	id, known := w.kinds[string(key)]
 	if !known {
 		id = record.KindID(w.dictionary.Kinds.Number(record.Kind{Type: label(kind), Subtype: label(subtype), Role: label(role)}))
-		w.kinds[key] = id
+		w.kinds[string(key)] = id
 	}
 	return id
 }
 
+const maxLabel = 128
+
 // label keeps a type, role or tool name only if it looks like one: a model can put any text there.
 func label(name []byte) string {
-	const maxLabel = 128
 	for i, c := range name {
 		if i >= maxLabel || c <= ' ' || c >= 0x7f {
 			return "unknown"
