@@ -7,9 +7,15 @@ import (
 
 	"astore/extract/internal/claude"
 	"astore/extract/internal/codex"
+	"astore/extract/internal/copilot"
+	"astore/extract/internal/exports"
 	"astore/extract/internal/factory"
+	"astore/extract/internal/gemini"
+	"astore/extract/internal/late"
 	"astore/extract/internal/omp"
+	"astore/extract/internal/opencode"
 	"astore/extract/internal/pi"
+	"astore/extract/internal/rovodev"
 	"astore/extract/internal/source"
 )
 
@@ -21,10 +27,18 @@ var providerFormats = []*source.Format{
 	pi.LineageNames,
 	omp.Transcript,
 	factory.Transcript,
+	copilot.Events,
+	gemini.Log,
+	gemini.Document,
+	opencode.Database,
+	opencode.Tree,
+	rovodev.Context,
+	late.History,
 	claude.Transcript,
 	codex.Rollout,
 	codex.Names,
 	pi.Transcript,
+	exports.Manual,
 }
 
 // Home is the home directory that is read, and the variables that apply to it.

@@ -46,7 +46,7 @@ func readSettings(sink *source.Sink) *settings {
 				}
 			}
 		}
-		sink.ReportOdditiesAt(path, 0, s)
+		sink.ReportOdditiesOf(path, s)
 	})
 	if !isValid {
 		return &settings{}

@@ -60,7 +60,7 @@ func (d *Document) Scan(scan func(*jscan.Scanner)) bool {
 	var scanner jscan.Scanner
 	scanner.Reset(d.data[d.start:d.end])
 	scan(&scanner)
-	d.sink.ReportOdditiesAt(d.sink.Path, 0, &scanner)
+	d.sink.ReportOdditiesOf(d.sink.Path, &scanner)
 	err := scanner.End()
 	if err != nil {
 		fault := FaultOf(err)
@@ -98,10 +98,22 @@ func (d *Document) Rows(offset int, parser LineParser) {
 
 func countLines(text []byte) int32 { return int32(bytes.Count(text, []byte("\n"))) }
 
-// ReportOdditiesAt is ReportOddities for a place other than the current row.
-func (s *Sink) ReportOdditiesAt(path string, line int32, scanner *jscan.Scanner) {
-	own, place := s.Path, s.place
-	s.Path, s.place.Line = path, line
-	s.ReportOddities(scanner)
-	s.Path, s.place = own, place
+// OddityFaults describes the counts and times that a scanner could not use.
+func OddityFaults(scanner *jscan.Scanner) (faults []Fault) {
+	if scanner.Oddities() == 0 {
+		return nil
+	}
+	notepad := Sink{reading: &record.Reading{}}
+	notepad.ReportOddities(scanner)
+	for _, problem := range notepad.reading.Problems {
+		faults = append(faults, Fault{problem.Code, problem.Message})
+	}
+	return faults
+}
+
+// ReportOdditiesOf is ReportOddities for a whole document.
+func (s *Sink) ReportOdditiesOf(path string, scanner *jscan.Scanner) {
+	for _, fault := range OddityFaults(scanner) {
+		s.Report(path, fault)
+	}
 }

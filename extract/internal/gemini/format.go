@@ -1,0 +1,69 @@
+// Package gemini reads Gemini CLI's session files: the log of changes, and the older document.
+package gemini
+
+import (
+	"path/filepath"
+	"strings"
+
+	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
+	"astore/extract/record"
+)
+
+const provider = "gemini"
+
+// Log is a session or a sub-agent as JSON Lines.
+var Log = &source.Format{
+	Name: "gemini/log", Provider: provider, Version: 1,
+	Roots: roots, Enters: enters, Companions: companions, Resume: resume,
+	Matches:    source.IsJSONL,
+	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, isHeader) },
+	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
+}
+
+// Document is a session as one JSON document. Resuming it leaves a Log with the same id beside it.
+var Document = &source.Format{
+	Name: "gemini/document", Provider: provider, Version: 1,
+	Roots: roots, Enters: enters, Companions: companions, Resume: resume,
+	Matches: func(path string) bool {
+		return source.IsJSON(path) && (strings.HasPrefix(filepath.Base(path), "session-") || isInSubagentFolder(path))
+	},
+	Recognises: func(path string, head []byte) (found bool) {
+		source.ScanHead(head, func(s *jscan.Scanner) {
+			var r row
+			r.scan(s)
+			// With its keys in another order, a long document shows no more than its messages.
+			found = r.isHeader() || r.messagesAt > 0 && projectDir(path) != ""
+		})
+		return found
+	},
+	Read: func(sink *source.Sink) error { return sink.ReadDocument((&parser{sink: sink}).readDocument) },
+}
+
+func roots(home source.Home) []string {
+	// The variable stands in for the home directory. The macOS sandbox writes below .cache.
+	return source.Below(home.Dirs("GEMINI_CLI_HOME"), ".gemini/tmp", ".cache/.gemini/tmp")
+}
+
+// enters keeps to tmp/PROJECT/chats: the folders beside that hold prompts and tool output.
+func enters(dir string) bool {
+	parent := filepath.Base(filepath.Dir(dir))
+	return parent == "tmp" || parent == "chats" || filepath.Base(dir) == "chats"
+}
+
+func isInSubagentFolder(path string) bool {
+	return filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" && filepath.Base(filepath.Dir(path)) != "chats"
+}
+
+func isHeader(s *jscan.Scanner) bool {
+	var r row
+	r.scan(s)
+	return r.isHeader()
+}
+
+func resume(session *record.Session, _ string) []string {
+	if session.Relation == record.Subagent {
+		return nil
+	}
+	return []string{"gemini", "--resume", session.ProviderID}
+}

@@ -1,0 +1,128 @@
+package late
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
+	"astore/extract/record"
+)
+
+var rowKeys = record.NewKey("late row")
+
+// message is the allow-list of fields that are read from an element of the history.
+type message struct {
+	role       []byte
+	hasContent bool
+	// content is looked at only in the first message, for its hash.
+	content []byte
+	calls   []toolCall
+}
+
+type toolCall struct{ id, name []byte }
+
+func (m *message) scan(s *jscan.Scanner) {
+	*m = message{}
+	for key := range s.Fields() {
+		switch string(key) {
+		case "role":
+			m.role = s.Bytes()
+		case "content":
+			m.hasContent, m.content = true, s.Value()
+		case "tool_calls":
+			for range s.Elements() {
+				m.calls = append(m.calls, scanCall(s))
+			}
+		}
+	}
+}
+
+func scanCall(s *jscan.Scanner) (call toolCall) {
+	for key := range s.Fields() {
+		switch string(key) {
+		case "id":
+			call.id = s.Bytes()
+		case "function":
+			s.Within("name", func() { call.name = s.Bytes() })
+		}
+	}
+	return call
+}
+
+// textHash does not depend on how the JSON is laid out or escaped.
+func (m *message) textHash() (hash record.Key) {
+	var s jscan.Scanner
+	if s.Reset(m.content); s.Peek() == '"' {
+		return hash.With(s.Bytes())
+	}
+	for range s.Elements() {
+		s.Within("text", func() { hash = hash.With(s.Bytes()) })
+	}
+	return hash
+}
+
+type parser struct {
+	sink    *source.Sink
+	message message
+	// session is what the keys of the session's rows begin with.
+	session record.Key
+}
+
+// readDocument finds no session in null, which is what /new leaves.
+func (p *parser) readDocument(document *source.Document) {
+	document.Scan((*jscan.Scanner).Skip)
+	document.Rows(0, p)
+}
+
+func (p *parser) Scan(s *jscan.Scanner) bool {
+	p.message.scan(s)
+	return true
+}
+
+func (p *parser) Apply() {
+	m, sink := &p.message, p.sink
+	if sink.Session.Identity == "" {
+		p.identify()
+	}
+	event := source.Row{Key: p.session.WithInt(int64(sink.Place().Row)).With(m.role), Type: []byte("message"), Role: m.role, Flags: record.Message}
+	if string(m.role) == "user" {
+		event.Flags |= record.Prompt
+	}
+	sink.Event(event)
+	for i, call := range m.calls {
+		sink.ToolCall(event.Key.WithInt(int64(i)).With(call.id), call.name)
+	}
+}
+
+// identify adds the first message's hash to the id, which two machines can share and /new reuses.
+func (p *parser) identify() {
+	sink, session := p.sink, &p.sink.Session
+	name := record.Clean(filepath.Base(stem(sink.Path)), record.MaxName)
+	session.ProviderID = cmp.Or(idPattern.FindString(name), name)
+	session.Identity = record.PublicID(session.ProviderID, strconv.FormatInt(int64(p.message.textHash()), 16))
+	p.session = rowKeys.WithString(session.Identity)
+
+	var saved time.Time
+	sink.ScanCompanion(stem(sink.Path)+metaSuffix, func(s *jscan.Scanner) {
+		for key := range s.Fields() {
+			switch string(key) {
+			case "title":
+				sink.SetTitle(s.Bytes(), false) // It is the first prompt.
+			case "last_updated":
+				saved, _ = time.ParseInLocation(time.RFC3339, s.Name(), time.UTC)
+			}
+		}
+	})
+	if saved.IsZero() {
+		return
+	}
+	// These two times place the session, but say nothing of the work between them.
+	if launched, err := time.ParseInLocation("session-20060102-150405", session.ProviderID, saved.Location()); err == nil {
+		session.Born = record.TimeOf(launched)
+		sink.Event(source.Row{Key: p.session.WithString("launch"), Time: session.Born, Type: []byte("launch"), Flags: record.Passive})
+	}
+	sink.Event(source.Row{Key: p.session.WithString("save"), Time: record.TimeOf(saved), Type: []byte("save"), Flags: record.Passive})
+}
