@@ -38,9 +38,10 @@ func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
 
 func (p *parser) readDocument(document *source.Document) {
-	document.Scan(func(s *jscan.Scanner) { p.row.scan(s) })
+	isValid := document.Scan(func(s *jscan.Scanner) { p.row.scan(s) })
 	messagesAt := p.row.messagesAt
-	if messagesAt == 0 {
+	// One that ends before its id would stay in the store as a second session.
+	if messagesAt == 0 || !isValid && len(p.row.sessionID) == 0 {
 		return
 	}
 	p.sink.MoveTo(source.RowPlace{Row: 1, Line: 1})
