@@ -1,5 +1,10 @@
 package pipeline
 
-var lineageCommands []*command
+import "astore/reports/lineage"
 
-var lineageOutputs []*output
+var lineageCommands = []*command{
+	resumeCommand, backupReadinessCommand, logicalThreadsCommand, inventoryBucketsCommand, inventoryProvidersCommand,
+	validateTimelineCommand, prefixLineageCommand, indexSegmentsCommand, reconstructCommand,
+}
+
+var lineageOutputs = []*output{{"threads", stageReport, lineage.WriteThreads}}

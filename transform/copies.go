@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"maps"
 	"slices"
 
 	"astore/extract/record"
@@ -67,8 +66,14 @@ func CheckCopies(facts *Facts, isDoomed, isKept func(*record.File) bool) map[rec
 	for _, problem := range facts.Problems {
 		hasProblems[problem.File] = true
 	}
-	for verdict := range maps.Values(verdicts) {
-		verdict.conclude(hasProblems[verdict.File.Key])
+	twins := map[string]string{}
+	for _, file := range keepers {
+		if other := twins[file.SHA256]; file.SHA256 != "" && (other == "" || file.Path < other) {
+			twins[file.SHA256] = file.Path
+		}
+	}
+	for _, verdict := range verdicts {
+		verdict.conclude(hasProblems[verdict.File.Key], twins[verdict.File.SHA256])
 	}
 	return verdicts
 }
@@ -111,7 +116,8 @@ func (v *FileVerdict) count(keeper *record.File) {
 	}
 }
 
-func (v *FileVerdict) conclude(hasProblems bool) {
+// conclude gives the verdict. twin is a file that stays and has the same bytes, if there is one.
+func (v *FileVerdict) conclude(hasProblems bool, twin string) {
 	slices.Sort(v.Copies)
 	switch {
 	case v.File.Format == "":
@@ -120,8 +126,10 @@ func (v *FileVerdict) conclude(hasProblems bool) {
 		v.Cause = "some of it could not be read; see `astore problems`"
 	case v.File.HasUnreadTail():
 		v.Cause = "it ends in a row that is not complete"
+	case v.Events == 0 && twin != "":
+		v.Copies = []string{twin}
 	case v.Events == 0:
-		v.Cause = "it holds no session"
+		v.Cause = "it holds no session, and no other file has the same bytes"
 	}
 	switch {
 	case v.Cause != "":

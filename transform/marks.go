@@ -3,6 +3,7 @@ package transform
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,8 +81,11 @@ func (d *derivation) markFromSidecar() {
 	d.ledger.Marks = distinctBy(d.ledger.Marks, func(m *Mark) string { return m.ID })
 }
 
+// isInTrash also holds for the folder in which pruned sessions wait for deletion.
 func isInTrash(path string) bool {
-	return strings.Contains(path, "/.Trash/") || strings.Contains(path, "/.local/share/Trash/")
+	return slices.ContainsFunc([]string{"/.Trash/", "/.local/share/Trash/", "/session-archive/to-delete/"}, func(folder string) bool {
+		return strings.Contains(path, folder)
+	})
 }
 
 // markRestored marks the files that lie in the trash, and those that a manifest copied out of it.
@@ -168,9 +172,8 @@ func (d *derivation) checkMoveSources(moves []link) map[record.Key]*FileVerdict 
 		for _, mark := range d.handMarks {
 			isKept[mark.on.File] = isKept[mark.on.File] && mark.kind != DeletionCandidate
 		}
-		for key, verdict := range CheckCopies(d.facts, func(f *record.File) bool { return isDoomed[f.Key] }, func(f *record.File) bool { return isKept[f.Key] }) {
-			verdicts[key] = verdict
-		}
+		maps.Copy(verdicts, CheckCopies(d.facts,
+			func(f *record.File) bool { return isDoomed[f.Key] }, func(f *record.File) bool { return isKept[f.Key] }))
 	}
 	return verdicts
 }

@@ -71,7 +71,7 @@ func (t *tips) isLive(n *node) bool {
 		return false
 	}
 	best := n.best()
-	return best.RootKind == record.Live && best.file.Host == "" && !best.Auxiliary
+	return best.RootKind == record.Live && best.file.Host == "" && !best.Auxiliary && !isInTrash(best.Path)
 }
 
 // settle applies the edges and the marks that people made.

@@ -1,0 +1,15 @@
+package survey
+
+import (
+	"syscall"
+
+	"astore/extract/record"
+)
+
+func bornAndChanged(path string) (born, changed record.Time) {
+	var raw syscall.Stat_t
+	if syscall.Stat(path, &raw) != nil {
+		return 0, 0
+	}
+	return record.Time(raw.Birthtimespec.Nano() / 1e6), record.Time(raw.Ctimespec.Nano() / 1e6)
+}

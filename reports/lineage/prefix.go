@@ -1,0 +1,202 @@
+package lineage
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"astore/extract/record"
+	"astore/load"
+	"astore/reports"
+	"astore/transform"
+	"astore/transform/forensic"
+)
+
+// TimesOf looks up the times of a session's file.
+type TimesOf func(*forensic.File) record.FileTimes
+
+// Prefixes is prefix-lineage.json: which files begin with which others' events.
+type Prefixes struct {
+	GeneratedAt        record.Time      `json:"generatedAt"`
+	Sessions           []prefixSession  `json:"sessions"`
+	BestCandidates     []bestCandidate  `json:"bestCandidates"`
+	ForkEntries        []forkEntry      `json:"forkEntries"`
+	ManifestValidation []prefixManifest `json:"manifestValidation"`
+}
+
+type prefixSession struct {
+	Path       string        `json:"path"`
+	Bucket     string        `json:"bucket"`
+	Filename   string        `json:"filename"`
+	SessionID  load.Nullable `json:"sessionId"`
+	FilenameTs record.Time   `json:"filenameTs"`
+	Birthtime  record.Time   `json:"birthtime"`
+	Mtime      record.Time   `json:"mtime"`
+	Lines      int32         `json:"lines"`
+	FullHash   load.Nullable `json:"fullHash"`
+	// RawLines is always empty: it would be the transcript.
+	RawLines     [0]string `json:"rawLines"`
+	LineHashes   []string  `json:"lineHashes"`
+	PrefixHashes []string  `json:"prefixHashes"`
+}
+
+type bestCandidate struct {
+	Destination  string            `json:"destination"`
+	Best         prefixCandidate   `json:"best"`
+	Alternatives []prefixCandidate `json:"alternatives"`
+	Ambiguous    bool              `json:"ambiguous"`
+}
+
+type prefixCandidate struct {
+	Source               string     `json:"source"`
+	Destination          string     `json:"destination"`
+	SharedLines          int        `json:"sharedLines"`
+	SourceLines          int        `json:"sourceLines"`
+	DestinationLines     int        `json:"destinationLines"`
+	DestinationTailLines int        `json:"destinationTailLines"`
+	FirstDivergence      divergence `json:"firstDivergence"`
+	Score                int        `json:"score"`
+	Confidence           string     `json:"confidence"`
+	Reasons              []string   `json:"reasons"`
+}
+
+type divergence struct {
+	// Line is the destination's row after the last that is shared.
+	Line                 int32         `json:"line"`
+	SourceType           load.Nullable `json:"sourceType"`
+	DestinationType      load.Nullable `json:"destinationType"`
+	SourceTimestamp      record.Time   `json:"sourceTimestamp"`
+	DestinationTimestamp record.Time   `json:"destinationTimestamp"`
+	SourceMissing        bool          `json:"sourceMissing"`
+	DestinationMissing   bool          `json:"destinationMissing"`
+}
+
+type forkEntry struct {
+	Source       string   `json:"source"`
+	Destinations []string `json:"destinations"`
+}
+
+type prefixManifest struct {
+	Index                  int              `json:"index"`
+	Kind                   string           `json:"kind"`
+	Inferred               bool             `json:"inferred"`
+	RecordConfidence       string           `json:"recordConfidence"`
+	ContinuationConfidence string           `json:"continuationConfidence"`
+	FromCwd                load.Nullable    `json:"fromCwd"`
+	ToCwd                  load.Nullable    `json:"toCwd"`
+	Source                 string           `json:"source"`
+	Destination            string           `json:"destination"`
+	SourceExists           bool             `json:"sourceExists"`
+	DestinationExists      bool             `json:"destinationExists"`
+	SharedLines            int              `json:"sharedLines"`
+	SourceCoverage         float64          `json:"sourceCoverage"`
+	DestinationCoverage    float64          `json:"destinationCoverage"`
+	PrefixMatched          bool             `json:"prefixMatched"`
+	Candidate              *prefixCandidate `json:"candidate"`
+}
+
+// NewPrefixes compares the files of a history.
+func NewPrefixes(edition *load.Edition, history *forensic.History, timesOf TimesOf) *Prefixes {
+	p := &Prefixes{record.TimeOf(edition.Now), []prefixSession{}, []bestCandidate{}, []forkEntry{}, []prefixManifest{}}
+	for _, file := range history.Existing() {
+		p.Sessions = append(p.Sessions, newPrefixSession(file, timesOf(file)))
+	}
+	kinds, copies := history.Ledger.Kinds, map[string][]string{}
+	for _, ancestry := range history.Ancestries() {
+		var candidates []prefixCandidate
+		for _, descent := range ancestry.Candidates {
+			candidates = append(candidates, newPrefixCandidate(descent, kinds))
+		}
+		if len(candidates) > 0 {
+			best := candidates[0]
+			p.BestCandidates = append(p.BestCandidates, bestCandidate{best.Destination, best, candidates[1:], ancestry.IsAmbiguous()})
+			copies[best.Source] = append(copies[best.Source], best.Destination)
+		}
+	}
+	for _, source := range slices.Sorted(maps.Keys(copies)) {
+		if len(copies[source]) > 1 {
+			p.ForkEntries = append(p.ForkEntries, forkEntry{source, copies[source]})
+		}
+	}
+	for _, move := range history.Moves() {
+		p.ManifestValidation = append(p.ManifestValidation, newPrefixManifest(&move, kinds))
+	}
+	return p
+}
+
+func newPrefixSession(file *forensic.File, times record.FileTimes) prefixSession {
+	session := prefixSession{
+		Path: file.Path, Bucket: bucketOf(file.Path), Filename: filepath.Base(file.Path), SessionID: load.Nullable(file.ProviderID),
+		FilenameTs: times.Named, Birthtime: times.Born, Mtime: file.Modified, Lines: file.Lines, FullHash: load.Nullable(file.SHA256),
+	}
+	var prefix record.Key
+	for _, row := range file.Rows {
+		prefix = prefix.WithInt(int64(row.Key))
+		session.LineHashes, session.PrefixHashes = append(session.LineHashes, hexOf(row.Key)), append(session.PrefixHashes, hexOf(prefix))
+	}
+	return session
+}
+
+func newPrefixCandidate(d *forensic.Descent, kinds []record.Kind) prefixCandidate {
+	next := func(rows []record.Event) (kind load.Nullable, time record.Time, isMissing bool) {
+		if len(rows) == 0 {
+			return "", 0, true
+		}
+		return load.Nullable(kinds[rows[0].Kind].Type), rows[0].Time, false
+	}
+	tail := d.Destination.Rows[d.DestinationEnd:]
+	at := divergence{Line: d.Destination.Rows[d.DestinationEnd-1].Row + 1}
+	at.SourceType, at.SourceTimestamp, at.SourceMissing = next(d.Source.Rows[d.SourceEnd:])
+	at.DestinationType, at.DestinationTimestamp, at.DestinationMissing = next(tail)
+	return prefixCandidate{
+		d.Source.Path, d.Destination.Path, d.Shared, len(d.Source.Rows), len(d.Destination.Rows), len(tail), at, d.Score, d.Confidence(), d.Reasons,
+	}
+}
+
+func newPrefixManifest(move *forensic.Move, kinds []record.Kind) prefixManifest {
+	m := prefixManifest{
+		Index: move.Index, Kind: move.Kind(), Inferred: move.IsInferred(), RecordConfidence: transform.High, ContinuationConfidence: transform.Low,
+		FromCwd: load.Nullable(move.FromCwd), ToCwd: load.Nullable(move.ToCwd), Source: move.Source, Destination: move.Destination,
+	}
+	if m.Inferred {
+		m.RecordConfidence = move.Confidence
+	}
+	if d := move.Descent; d != nil {
+		m.SourceExists, m.DestinationExists, m.ContinuationConfidence = d.Source.Present, d.Destination.Present, d.Confidence()
+		m.SharedLines, m.SourceCoverage, m.DestinationCoverage = d.Shared, d.SourceCoverage(), d.DestinationCoverage()
+		if m.PrefixMatched = d.Shared > 0; m.PrefixMatched {
+			m.Candidate = new(newPrefixCandidate(d, kinds))
+		}
+	}
+	return m
+}
+
+// Table counts what was found.
+func (p *Prefixes) Table() reports.Table {
+	matched := slices.DeleteFunc(slices.Clone(p.ManifestValidation), func(m prefixManifest) bool { return !m.PrefixMatched })
+	return tally(count{"sessions scanned", len(p.Sessions)}, count{"destinations with prefix candidates", len(p.BestCandidates)},
+		count{"fork sources", len(p.ForkEntries)}, count{"manifest records", len(p.ManifestValidation)}, count{"confirmed by shared events", len(matched)})
+}
+
+// Write writes prefix-lineage.json and .md.
+func (p *Prefixes) Write(edition *load.Edition, files load.Files) error {
+	best := newTable("confidence", " score", " shared", " tail", " diverges at row", "source", "destination", "reasons")
+	for _, entry := range p.BestCandidates {
+		c := entry.Best
+		best.Rows = append(best.Rows, []string{
+			c.Confidence, reports.Count(c.Score), reports.Count(c.SharedLines), reports.Count(c.DestinationTailLines),
+			reports.Count(c.FirstDivergence.Line), c.Source, c.Destination, strings.Join(c.Reasons, ", "),
+		})
+	}
+	forks := newTable("source", "destinations")
+	for _, fork := range p.ForkEntries {
+		forks.Rows = append(forks.Rows, []string{fork.Source, strings.Join(fork.Destinations, ", ")})
+	}
+	manifest := newTable(" #", "kind", "from", "to", " shared")
+	for _, m := range p.ManifestValidation {
+		manifest.Rows = append(manifest.Rows, []string{reports.Count(m.Index), m.Kind, string(m.FromCwd), string(m.ToCwd), reports.Count(m.SharedLines)})
+	}
+	return writePair(files, edition.GraphDir, "prefix-lineage", p, page(edition, "Prefix-based session lineage reconstruction",
+		section{"Counts", p.Table()}, section{"Best candidates", best}, section{"Fork sources", forks}, section{"Manifest validation", manifest}))
+}

@@ -1,0 +1,258 @@
+package lineage
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"astore/extract/record"
+	"astore/load"
+	"astore/reports"
+	"astore/transform"
+)
+
+// ResumeQuery says which sessions are wanted.
+type ResumeQuery struct {
+	// Scope describes what Wants picks, in words.
+	Scope string
+	Wants func(*transform.Session) bool
+	// Limit bounds the threads; 0 means all.
+	Limit int
+	// Host is this machine's name, and Exists looks at its disk.
+	Host   string
+	Exists func(path string) bool
+	Zone   *time.Location
+}
+
+// Resume is the threads that are worth resuming, the newest first.
+type Resume struct {
+	Scope   string      `json:"scope"`
+	Threads []resumable `json:"threads"`
+	// More counts the threads beyond the limit.
+	More int `json:"more"`
+	// Elsewhere counts those whose files are only in an archive, a backup or on another machine,
+	// and Gone those of which no file is left.
+	Elsewhere int `json:"elsewhere"`
+	Gone      int `json:"gone"`
+	zone      *time.Location
+}
+
+type resumable struct {
+	ID     string                 `json:"id"`
+	Label  string                 `json:"label"`
+	Status transform.ResumeStatus `json:"status"`
+	// Choices are newest first; the first is recommended.
+	Choices []choice `json:"choices"`
+}
+
+type choice struct {
+	SessionID         string        `json:"sessionId"`
+	Provider          string        `json:"provider"`
+	ProviderSessionID load.Nullable `json:"providerSessionId"`
+	Title             load.Nullable `json:"title"`
+	Project           load.Nullable `json:"project"`
+	Folder            load.Nullable `json:"folder"`
+	FolderExists      bool          `json:"folderExists"`
+	Path              string        `json:"path"`
+	LastActiveAt      record.Time   `json:"lastActiveAt"`
+	Prompts           int32         `json:"prompts"`
+	Notes             []string      `json:"notes"`
+	// Command is null for a client that cannot be told which session to open.
+	Command load.Nullable `json:"command"`
+}
+
+// ResumeParts are the tables that NewResume reads.
+func ResumeParts(l *transform.Ledger) []any {
+	return []any{&l.Sessions, &l.Observations, &l.Projects, &l.Threads, &l.Marks, &l.Labels}
+}
+
+// NewResume lists the threads that have a wanted session. Each is offered where it stands now,
+// which may be in another folder.
+func NewResume(ledger *transform.Ledger, query ResumeQuery) *Resume {
+	answer := &Resume{Scope: query.Scope, Threads: []resumable{}, zone: query.Zone}
+	offers, members := newOffers(ledger, query), ledger.ThreadMembers()
+	for i := range ledger.Threads {
+		t := &ledger.Threads[i]
+		if !slices.ContainsFunc(members[t.ID], func(s *transform.Session) bool { return s.Messages > 0 && !s.IsSubagent }) ||
+			!slices.ContainsFunc(members[t.ID], query.Wants) {
+			continue
+		}
+		listed := resumable{ID: t.ID, Label: t.Label, Status: transform.Deterministic, Choices: offers.of(t.Active)}
+		if len(listed.Choices) > 1 {
+			listed.Status = transform.BranchChoices
+		} else if len(listed.Choices) == 0 {
+			listed.Status, listed.Choices = transform.RecoverableOnly, offers.of(t.Recoverable)
+		}
+		switch {
+		case len(listed.Choices) > 0:
+			listed.Label = cmp.Or(t.Name, string(listed.Choices[0].Title), string(listed.Choices[0].Folder), t.Label)
+			answer.Threads = append(answer.Threads, listed)
+		case slices.ContainsFunc(t.Recoverable, offers.isElsewhere):
+			answer.Elsewhere++
+		default:
+			answer.Gone++
+		}
+	}
+	slices.SortStableFunc(answer.Threads, func(a, b resumable) int { return cmp.Compare(b.Choices[0].LastActiveAt, a.Choices[0].LastActiveAt) })
+	if query.Limit > 0 && len(answer.Threads) > query.Limit {
+		answer.Threads, answer.More = answer.Threads[:query.Limit], len(answer.Threads)-query.Limit
+	}
+	return answer
+}
+
+// offers describes sessions as choices.
+type offers struct {
+	ResumeQuery
+	sessions map[string]*transform.Session
+	files    map[record.Key]*transform.Observation
+	notes    map[string][]string
+}
+
+func newOffers(ledger *transform.Ledger, query ResumeQuery) *offers {
+	o := &offers{query, ledger.SessionsByID(), map[record.Key]*transform.Observation{}, map[string][]string{}}
+	for i := range ledger.Observations {
+		o.files[ledger.Observations[i].Key] = &ledger.Observations[i]
+	}
+	for _, label := range ledger.Labels {
+		if label.Type == transform.PinnedName {
+			o.notes[label.SessionID] = append(o.notes[label.SessionID], "pinned as "+label.Value)
+		}
+	}
+	for _, mark := range ledger.Marks {
+		note := mark.Reason
+		switch mark.Type {
+		case transform.Preserve:
+			note = strings.TrimSuffix("marked to keep: "+mark.Label, ": ")
+		case transform.Superseded, transform.DeletionCandidate:
+			note = "marked " + strings.ReplaceAll(mark.Type, "_", " ")
+		}
+		if note != "" && !slices.Contains(o.notes[mark.SessionID], note) {
+			o.notes[mark.SessionID] = append(o.notes[mark.SessionID], note)
+		}
+	}
+	return o
+}
+
+func (o *offers) isElsewhere(id string) bool {
+	file := o.files[o.sessions[id].Observation]
+	return file.RootKind != record.Live || file.Host != o.Host
+}
+
+// of leaves out the sessions whose files are not where their client looks, as the disk is now.
+func (o *offers) of(ids []string) (choices []choice) {
+	for _, id := range ids {
+		session := o.sessions[id]
+		file := o.files[session.Observation]
+		if o.isElsewhere(id) || !o.Exists(file.Path) {
+			continue
+		}
+		folder := cmp.Or(file.Cwd, session.Folder)
+		choices = append(choices, choice{
+			SessionID: id, Provider: session.Provider, ProviderSessionID: load.Nullable(session.ProviderSessionID),
+			Title: load.Nullable(session.Title), Project: load.Nullable(session.Project), Folder: load.Nullable(folder),
+			FolderExists: o.Exists(folder), Path: file.Path, LastActiveAt: max(file.Last, session.End), Prompts: session.Prompts,
+			Notes: load.List(o.notes[id]), Command: load.Nullable(resumeCommand(folder, file.ResumeArgs)),
+		})
+	}
+	return choices
+}
+
+func resumeCommand(folder string, args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = pastedWord(arg)
+	}
+	if folder == "" {
+		return strings.Join(words, " ")
+	}
+	if strings.HasPrefix(folder, "-") {
+		folder = "./" + folder
+	}
+	return "cd " + pastedWord(folder) + " && " + strings.Join(words, " ")
+}
+
+// pastedWord quotes a word for a shell. What a terminal must not be sent is spelt in $'…' escapes.
+func pastedWord(text string) string {
+	if reports.TerminalText(text) == text {
+		return reports.ShellWord(text)
+	}
+	var word strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
+			fmt.Fprintf(&word, `\%03o`, b)
+		} else {
+			word.WriteByte(b)
+		}
+	}
+	return "$'" + word.String() + "'"
+}
+
+func (r *Resume) when(c *choice) string {
+	if c.LastActiveAt == 0 {
+		return "no time"
+	}
+	return c.LastActiveAt.In(r.zone).Format("2006-01-02 15:04")
+}
+
+// Table has one row for each choice.
+func (r *Resume) Table() reports.Table {
+	table := newTable("thread", "status", "last active", "provider", "command")
+	for _, t := range r.Threads {
+		for _, c := range t.Choices {
+			table.Rows = append(table.Rows, []string{t.Label, string(t.Status), r.when(&c), c.Provider, string(c.Command)})
+		}
+	}
+	table.Notes = r.notes()
+	return table
+}
+
+// WriteText shows each command whole on a line of its own, to be pasted.
+func (r *Resume) WriteText(w io.Writer) error {
+	var text strings.Builder
+	line := func(format string, args ...any) {
+		text.WriteString(reports.TerminalText(fmt.Sprintf(format, args...)) + "\n")
+	}
+	for _, t := range r.Threads {
+		if len(t.Choices) > 1 {
+			line("%s: choose one of %d branches", t.Label, len(t.Choices))
+		} else {
+			line("%s", t.Label)
+		}
+		for i, c := range t.Choices {
+			facts := []string{r.when(&c), c.Provider, reports.Plural(c.Prompts, "prompt")}
+			if i == 0 && len(t.Choices) > 1 {
+				facts = append(facts, "newest")
+			}
+			if facts = append(facts, c.Notes...); c.Folder != "" && !c.FolderExists {
+				facts = append(facts, "its folder is gone")
+			}
+			line("  %s", strings.Join(facts, ", "))
+			line("    %s", cmp.Or(string(c.Command), "# "+c.Provider+" has no command that opens "+c.Path))
+		}
+		line("")
+	}
+	for _, note := range r.notes() {
+		line("%s", note)
+	}
+	_, err := io.WriteString(w, strings.TrimRight(text.String(), "\n")+"\n")
+	return err
+}
+
+func (r *Resume) notes() (notes []string) {
+	add := func(holds bool, note string) {
+		if holds {
+			notes = append(notes, note)
+		}
+	}
+	add(len(r.Threads) == 0, "Nothing to resume in "+r.Scope+".")
+	add(r.More > 0, reports.Plural(r.More, "older thread")+" not shown; --limit 0 shows all.")
+	add(r.Elsewhere > 0, reports.Plural(r.Elsewhere, "thread")+" only in an archive, in a backup or on another machine.")
+	add(r.Gone > 0, reports.Plural(r.Gone, "thread")+" with no file left.")
+	return notes
+}

@@ -1,0 +1,95 @@
+// Package forensic compares session files by their event keys, to show how they came from each
+// other. It explains the ledger's edges, and changes nothing in the ledger.
+package forensic
+
+import (
+	"cmp"
+	"slices"
+
+	"astore/extract/record"
+	"astore/transform"
+)
+
+// File is the best file of a session.
+type File struct {
+	Session *transform.Session
+	// Observation is empty, but for its Path, when the file was never read.
+	*transform.Observation
+	// Rows are those of its last reading, in file order.
+	Rows []record.Event
+	no   transform.SessionNo
+}
+
+// History is the ledger with the rows of its sessions.
+type History struct {
+	Ledger *transform.Ledger
+	// Files has one for each session, in order of precedence.
+	Files     []*File
+	bySession map[string]*File
+}
+
+// NewHistory sorts the events into their files.
+func NewHistory(ledger *transform.Ledger, events []record.Event) *History {
+	h := &History{Ledger: ledger, bySession: make(map[string]*File, len(ledger.Sessions))}
+	byObservation := make(map[record.Key]*File, len(ledger.Sessions))
+	for i := range ledger.Sessions {
+		session := &ledger.Sessions[i]
+		file := &File{Session: session, Observation: &transform.Observation{Path: session.Path}, no: transform.SessionNo(i)}
+		h.Files, h.bySession[session.ID], byObservation[session.Observation] = append(h.Files, file), file, file
+	}
+	for i := range ledger.Observations {
+		if file := byObservation[ledger.Observations[i].Key]; file != nil {
+			file.Observation, file.Rows = &ledger.Observations[i], make([]record.Event, 0, ledger.Observations[i].Events)
+		}
+	}
+	for _, event := range events {
+		if file := byObservation[event.Observation]; file != nil && event.Pass == file.Pass {
+			file.Rows = append(file.Rows, event)
+		}
+	}
+	for _, file := range h.Files {
+		slices.SortStableFunc(file.Rows, func(a, b record.Event) int { return cmp.Compare(a.Row, b.Row) })
+	}
+	return h
+}
+
+// Existing lists the files that are still there, by path.
+func (h *History) Existing() []*File {
+	files := slices.DeleteFunc(slices.Clone(h.Files), func(f *File) bool { return !f.Present || len(f.Rows) == 0 })
+	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	return files
+}
+
+// Move is a manifest's record with its files.
+type Move struct {
+	record.Relocation
+	// Index counts the merged manifests' records in time order, from 1.
+	Index int
+	// Descent is nil for a record whose source and destination are one session.
+	Descent *Descent
+}
+
+// Moves lists the records of all manifests.
+func (h *History) Moves() (moves []Move) {
+	edges := map[record.Key]*transform.Edge{}
+	for i := range h.Ledger.Edges {
+		edges[h.Ledger.Edges[i].Move] = &h.Ledger.Edges[i]
+	}
+	for i, relocation := range h.Ledger.Moves() {
+		move := Move{Relocation: relocation, Index: i + 1}
+		if edge := edges[relocation.Key]; edge != nil {
+			move.Descent = compare(h.bySession[edge.Source], h.bySession[edge.Target], edge)
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// Digest stands for a run of rows. It is the same in a copy, whatever a move replaced in their text.
+func Digest(rows []record.Event) record.Key {
+	var digest record.Key
+	for i := range rows {
+		digest = digest.WithInt(int64(rows[i].Key))
+	}
+	return digest
+}
