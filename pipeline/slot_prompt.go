@@ -1,5 +1,5 @@
 package pipeline
 
 func promptCommands() []*command {
-	return []*command{usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand}
+	return []*command{usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, scheduleCommand, completionCommand()}
 }

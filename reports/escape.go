@@ -10,7 +10,9 @@ import (
 
 // TerminalText makes people's text one harmless line: control characters, and those that turn the
 // direction of writing, are shown as escapes.
-func TerminalText(text string) string {
+func TerminalText(text string) string { return escapeRunes(text, isUnsafe) }
+
+func escapeRunes(text string, isUnsafe func(rune) bool) string {
 	if !strings.ContainsFunc(text, isUnsafe) {
 		return text
 	}
@@ -53,13 +55,9 @@ func MermaidText(text string) string {
 func ShellWord(text string) string { return shellescape.Quote(text) }
 
 // csvText keeps a spreadsheet from running people's text as a formula, and a terminal from obeying
-// it. Line breaks stay, since CSV quotes them.
+// it. Tabs and line breaks stay, since CSV quotes them.
 func csvText(text string) string {
-	lines := strings.Split(text, "\n")
-	for i := range lines {
-		lines[i] = TerminalText(lines[i])
-	}
-	text = strings.Join(lines, "\n")
+	text = escapeRunes(text, func(r rune) bool { return r != '\n' && r != '\t' && isUnsafe(r) })
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
 		return "'" + text
 	}

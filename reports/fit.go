@@ -11,6 +11,8 @@ const (
 	gutter = "  "
 	indent = "  "
 
+	lastSpare = 3
+
 	narrowestBar, widestBar = 8, 24
 	// Text is cut to roomyText before numbers are shortened, and to narrowText before columns are
 	// left out. Below narrowestText a grid cannot be read.
@@ -44,7 +46,9 @@ func (s *sheet) escaped() *sheet {
 func (s *sheet) naturalWidths() []int {
 	widths := make([]int, len(s.fields))
 	for i, f := range s.fields {
-		widths[i] = widthOf(f.title)
+		for word := range strings.SplitSeq(f.title, "\n") {
+			widths[i] = max(widths[i], widthOf(word))
+		}
 		for _, l := range s.lines {
 			width := widthOf(l.cells[i].text)
 			if i == 0 && l.role == memberLine {
@@ -56,8 +60,8 @@ func (s *sheet) naturalWidths() []int {
 	return widths
 }
 
-// fit narrows a view, in place, until it fits: it shortens numbers, then leaves out spare columns,
-// then the bars. It reports false if even that is not enough.
+// fit narrows a view, in place, until it fits: it shortens numbers, breaks titles, leaves out spare
+// columns, and then the bars. It reports false if even that is not enough.
 func (s *sheet) fit(width int) (layout, bool) {
 	bar := 0
 	if s.bars != "" {
@@ -74,27 +78,31 @@ func (s *sheet) fit(width int) (layout, bool) {
 			l.cells[i].text = cmp.Or(c.short, c.text)
 		}
 	}
+	if fitted, fits := s.squeeze(width, roomyText, bar); fits {
+		return fitted, true
+	}
+	for i, f := range s.fields {
+		if f.isNumeric {
+			s.fields[i].title = strings.Replace(f.title, " ", "\n", 1)
+		}
+	}
 	var hidden []string
 	fitted, fits := s.squeeze(width, narrowText, bar)
-	for ; !fits && s.nextSpare() >= 0; fitted, fits = s.squeeze(width, narrowText, bar) {
-		hidden = append(hidden, s.fields[s.nextSpare()].title)
-		s.remove(s.nextSpare())
+	for order := 1; !fits && order <= lastSpare; order++ {
+		for i := 0; i < len(s.fields); i++ {
+			if s.fields[i].spare == order {
+				hidden = append(hidden, strings.Replace(s.fields[i].title, "\n", " ", 1))
+				s.remove(i)
+				i--
+			}
+		}
+		fitted, fits = s.squeeze(width, narrowText, bar)
 	}
 	if !fits {
 		fitted, fits = s.squeeze(width, narrowestText, 0)
 	}
 	fitted.hidden = hidden
 	return fitted, fits
-}
-
-func (s *sheet) nextSpare() int {
-	next := -1
-	for i, f := range s.fields {
-		if f.spare > 0 && (next < 0 || f.spare < s.fields[next].spare) {
-			next = i
-		}
-	}
-	return next
 }
 
 // squeeze narrows the widest text columns, but not below least, and gives the bars what is left.

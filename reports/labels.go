@@ -45,6 +45,15 @@ func newLabels(ledger *transform.Ledger) *labels {
 // project is a project's name, unless another has it too.
 func (l *labels) project(key string) string { return cmp.Or(l.projects[key], key, unknown) }
 
+// ProjectNames lists the shortest name that --project takes for each project.
+func ProjectNames(ledger *transform.Ledger) (names []string) {
+	l := newLabels(ledger)
+	for _, project := range ledger.Projects {
+		names = append(names, l.project(project.Key))
+	}
+	return names
+}
+
 // session is a session's title, or else where it ran.
 func (l *labels) session(s *transform.Session) string {
 	return cmp.Or(s.Title, s.Provider+" in "+l.project(s.Project))

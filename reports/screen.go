@@ -27,10 +27,11 @@ var (
 )
 
 func (s Screen) paint(colors text.Colors, words string) string {
-	if !s.Color || words == "" {
+	if !s.Color || colors == nil || words == "" {
 		return words
 	}
-	return colors.EscapeSeq() + words + text.EscapeReset
+	start := colors.EscapeSeq()
+	return start + strings.ReplaceAll(words, "\n", text.EscapeReset+"\n"+start) + text.EscapeReset
 }
 
 func (s Screen) either(unicode, ascii string) string {
@@ -110,16 +111,10 @@ func (s Screen) body(whole *sheet) (body string, hidden []string) {
 // whatever may hold a command to copy.
 func (s Screen) paragraph(colors text.Colors, sentence string) string {
 	sentence = TerminalText(sentence)
-	lines := []string{sentence}
 	if s.Width > 0 && strings.HasSuffix(sentence, ".") {
-		lines = wrapWords(sentence, s.Width)
+		sentence = strings.Join(wrapWords(sentence, s.Width), "\n")
 	}
-	for i := range lines {
-		if colors != nil {
-			lines[i] = s.paint(colors, lines[i])
-		}
-	}
-	return strings.Join(lines, "\n") + "\n"
+	return s.paint(colors, sentence) + "\n"
 }
 
 // grid draws a sheet whose text has been escaped.
@@ -140,11 +135,14 @@ func (s Screen) grid(shown *sheet, fitted layout) string {
 		if f.isNumeric {
 			align = text.AlignRight
 		}
-		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align, AlignFooter: align})
+		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align, AlignFooter: align, VAlignHeader: text.VAlignBottom})
 		titles = append(titles, s.paint(strong, f.title))
 	}
-	if fitted.bar > 0 {
-		titles = append(titles, s.paint(faint, s.clip(shown.bars, fitted.bar)))
+	// Bars need no title beside the column that they draw.
+	if fitted.bar > 0 && shown.bars != shown.fields[len(shown.fields)-1].title {
+		titles = append(titles, s.paint(faint, shown.bars))
+	} else if fitted.bar > 0 {
+		titles = append(titles, "")
 	}
 	writer.SetColumnConfigs(configs)
 	writer.AppendHeader(titles)
@@ -206,12 +204,12 @@ func (s Screen) bar(share float64, width int) string {
 func (s Screen) list(pairs facts) string {
 	width := 0
 	for _, pair := range pairs {
-		width = max(width, widthOf(TerminalText(pair[0])))
+		width = max(width, widthOf(TerminalText(pair.name)))
 	}
 	var out strings.Builder
 	for _, pair := range pairs {
-		name := TerminalText(pair[0])
-		out.WriteString(s.paint(faint, name) + strings.Repeat(" ", width-widthOf(name)) + gutter + TerminalText(pair[1]) + "\n")
+		name := TerminalText(pair.name)
+		out.WriteString(s.paint(faint, name) + strings.Repeat(" ", width-widthOf(name)) + gutter + TerminalText(pair.value.text) + "\n")
 	}
 	return out.String()
 }

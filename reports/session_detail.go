@@ -96,24 +96,6 @@ func commandIn(folder string, args []string) string {
 	return "cd " + ShellWord(folder) + " && " + strings.Join(words, " ")
 }
 
-// facts are lines of a name and a value.
-type facts [][2]string
-
-// add leaves out an empty value.
-func (f *facts) add(name, value string) {
-	if value != "" {
-		*f = append(*f, [2]string{name, value})
-	}
-}
-
-func (f facts) table(notes ...string) Table {
-	s := newSheet(
-		textField("fact", "fact", func(fact [2]string) cell { return textCell(fact[0]) }),
-		textField("value", "value", func(fact [2]string) cell { return textCell(fact[1]) }))
-	s.isList = true
-	return s.add(plainLine, f...).table(notes...)
-}
-
 func (d *SessionDetail) facts() (f facts) {
 	f.add("session", d.Key)
 	f.add("title", string(d.Title))
@@ -124,10 +106,10 @@ func (d *SessionDetail) facts() (f facts) {
 	if zone := d.models.query.Zone; d.FirstActive != 0 {
 		f.add("when", d.FirstActive.In(zone).Format(minuteLayout)+" to "+d.LastActive.In(zone).Format(minuteLayout+" MST"))
 	}
-	f.add("active", d.Effort.cell(d.ActiveSeconds).text)
+	f.addCell("active", d.cell(d.ActiveSeconds))
 	f.add("turns", Plural(d.Prompts, "prompt")+", "+Plural(d.Messages, "message"))
-	f.add("tokens", tokensCell(d.Tokens).text)
-	f.add("cost", d.costCell().text)
+	f.addCell("tokens", tokensCell(d.Tokens))
+	f.addCell("cost", d.costCell())
 	if d.InheritedEvents > 0 {
 		f.add("copied", fmt.Sprintf("%s and %s, which count where they came from", Plural(d.InheritedEvents, "event"), Plural(d.InheritedTokens, "token")))
 	}

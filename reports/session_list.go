@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"astore/extract/record"
@@ -80,7 +81,7 @@ func (l *Listing[R]) table(total R, fields ...field[R]) Table {
 		within(func(r R) Spending { return r.figures().Spending }, spendingFields(inCSV, inCSV)...))
 	s := newSheet(fields...)
 	if l.order != "recent" {
-		s.withBars(l.order, func(r R) float64 { return r.figures().weight(l.order) })
+		s.withBars(strings.Replace(l.order, "time", "active", 1), func(r R) float64 { return r.figures().weight(l.order) })
 	}
 	return s.add(plainLine, l.Rows...).add(totalLine, total).table(append(l.notes(len(l.Rows)), l.Total.Spending.notes(l.Prices)...)...)
 }
@@ -138,7 +139,7 @@ func (l *SessionList) Table() Table {
 	fields := []field[row]{
 		textField("session", "", func(r row) cell { return textCell(shortID(r.Key)) }).only(onScreen),
 		textField("session", "session", func(r row) cell { return textCell(r.Key) }).only(inText | inCSV),
-		lastActiveField[row](l.query.Zone, minuteLayout),
+		lastActiveField[row](l.query.Zone, minuteLayout).spared(3),
 		textField("provider", "provider", func(r row) cell { return textCell(r.Provider) }).spared(2),
 		labelField("project: title", func(r row) string {
 			if title(r) == "" {

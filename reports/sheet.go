@@ -3,11 +3,7 @@ package reports
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"astore/extract/record"
 )
 
 // sheet is a table whose cells have a form for each medium, and that knows how to get narrower.
@@ -43,7 +39,7 @@ type heading struct {
 	isNumeric   bool
 	// isLabel lets a narrow screen cut the text. Other text is wrapped.
 	isLabel bool
-	// spare, from 1, is the order in which columns leave a narrow screen. 0 stays.
+	// spare, from 1 to lastSpare, is the order in which columns leave a narrow screen. 0 stays.
 	spare int
 }
 
@@ -233,30 +229,4 @@ func (s *sheet) remove(column int) {
 	for i := range s.lines {
 		s.lines[i].cells = slices.Delete(s.lines[i].cells, column, column+1)
 	}
-}
-
-func textCell[T ~string](text T) cell { return cell{text: string(text), exact: string(text)} }
-
-func countCell[T int | int32 | int64](n T) cell {
-	return cell{text: Count(n), short: ShortCount(int64(n)), exact: strconv.FormatInt(int64(n), 10)}
-}
-
-func tokensCell(n *int64) cell {
-	if n == nil {
-		return cell{text: unknown, short: "?"}
-	}
-	return countCell(*n)
-}
-
-func exactly(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-
-func secondsCell(seconds float64) cell {
-	return cell{text: Duration(time.Duration(seconds * float64(time.Second))), exact: exactly(seconds)}
-}
-
-func timeCell(t record.Time, zone *time.Location, layout string) cell {
-	if t == 0 {
-		return cell{}
-	}
-	return cell{text: t.In(zone).Format(layout), short: t.In(zone).Format(time.DateOnly), exact: t.String()}
 }

@@ -61,7 +61,7 @@ func (e Effort) cell(seconds float64) cell {
 func effortFields(agent, shares medium) []field[Effort] {
 	return []field[Effort]{
 		numberField("own", "ownSeconds", func(e Effort) cell { return e.cell(e.OwnSeconds) }).spared(2).only(shares),
-		numberField("sub-agents", "subagentSeconds", func(e Effort) cell { return e.cell(e.SubagentSeconds) }).spared(3).only(shares),
+		numberField("sub-agents", "subagentSeconds", func(e Effort) cell { return e.cell(e.SubagentSeconds) }).spared(2).only(shares),
 		numberField("agent time", "agentSeconds", func(e Effort) cell { return e.cell(e.AgentSeconds) }).spared(1).only(agent),
 		numberField("active", "activeSeconds", func(e Effort) cell { return e.cell(e.ActiveSeconds) }),
 	}

@@ -122,12 +122,12 @@ func (s Spending) costCell() cell {
 // spendingFields shows the four counts in one medium, and the sub-agents' share in another.
 func spendingFields(counts, shares medium) []field[Spending] {
 	return []field[Spending]{
-		numberField("input", "input", func(s Spending) cell { return tokensCell(s.Input) }).spared(3).only(counts),
-		numberField("output", "output", func(s Spending) cell { return tokensCell(s.Output) }).spared(4).only(counts),
-		numberField("cache read", "cacheRead", func(s Spending) cell { return tokensCell(s.CacheRead) }).spared(2).only(counts),
+		numberField("input", "input", func(s Spending) cell { return tokensCell(s.Input) }).spared(1).only(counts),
+		numberField("output", "output", func(s Spending) cell { return tokensCell(s.Output) }).spared(1).only(counts),
+		numberField("cache read", "cacheRead", func(s Spending) cell { return tokensCell(s.CacheRead) }).spared(1).only(counts),
 		numberField("cache write", "cacheWrite", func(s Spending) cell { return tokensCell(s.CacheWrite) }).spared(1).only(counts),
-		numberField("own", "ownTokens", func(s Spending) cell { return tokensCell(s.OwnTokens) }).spared(5).only(shares),
-		numberField("sub-agents", "subagentTokens", func(s Spending) cell { return tokensCell(s.SubagentTokens) }).spared(6).only(shares),
+		numberField("own", "ownTokens", func(s Spending) cell { return tokensCell(s.OwnTokens) }).spared(2).only(shares),
+		numberField("sub-agents", "subagentTokens", func(s Spending) cell { return tokensCell(s.SubagentTokens) }).spared(2).only(shares),
 		numberField("tokens", "tokens", func(s Spending) cell { return tokensCell(s.Tokens) }),
 		numberField("cost", "cost", Spending.costCell),
 		numberField("", "unpricedTokens", func(s Spending) cell { return countCell(s.UnpricedTokens) }),
