@@ -91,8 +91,8 @@ type limited interface {
 	Limit(rows int)
 }
 
-// measures picks the large tables that a question needs.
-type measures struct{ usage, time, tools bool }
+// measures picks the tables that only some questions need.
+type measures struct{ usage, time, tools, agents bool }
 
 // read gives a ledger with the measures, and with what names their groups.
 func (m measures) read(a *app, from *snapshot, more ...parts) (*transform.Ledger, error) {
@@ -106,6 +106,9 @@ func (m measures) read(a *app, from *snapshot, more ...parts) (*transform.Ledger
 		}
 		if m.tools {
 			tables = append(tables, &l.ToolCalls, &l.Kinds)
+		}
+		if m.agents {
+			tables = append(tables, &l.Agents)
 		}
 		for _, part := range more {
 			tables = append(tables, part(l)...)
@@ -124,7 +127,7 @@ func (s *selection) ask(a *app, needed measures, by []*transform.Dimension, ask 
 	if err != nil {
 		return err
 	}
-	query.By = by
+	query.By, needed.agents = by, slices.Contains(by, transform.ByAgent)
 	if !s.flags.Changed("limit") && s.isTable() && isTerminal(a.stdout) {
 		s.limit = screenRows
 	}

@@ -17,14 +17,18 @@ func shortID(id string) string {
 
 // labels gives keys the names that people know them by.
 type labels struct {
-	projects map[string]string
-	sessions map[string]*transform.Session
+	projects, agents map[string]string
+	sessions         map[string]*transform.Session
 	// threads has each thread's first session, or its latest with a title.
 	threads map[string]*transform.Session
 }
 
 func newLabels(ledger *transform.Ledger) *labels {
 	l := &labels{projects: map[string]string{}, sessions: ledger.SessionsByID(), threads: map[string]*transform.Session{}}
+	l.agents = make(map[string]string, len(ledger.Agents))
+	for i := range ledger.Agents {
+		l.agents[ledger.Agents[i].ID] = ledger.Agents[i].Label()
+	}
 	uses := map[string]int{}
 	for _, project := range ledger.Projects {
 		uses[strings.ToLower(project.Name)]++
@@ -68,6 +72,8 @@ func (l *labels) of(dimension *transform.Dimension, key string) string {
 		return unknown
 	case dimension == transform.ByProject:
 		return l.project(key)
+	case dimension == transform.ByAgent:
+		return cmp.Or(l.agents[key], key)
 	case isBySession(dimension) && l.sessions[key] != nil:
 		return shortID(key) + " " + l.session(l.sessions[key])
 	case dimension == transform.ByThread && l.threads[key] != nil:

@@ -137,7 +137,7 @@ func spendingFields(counts, shares medium) []field[Spending] {
 // notes are the caveats of a total.
 func (s Spending) notes(prices *PriceSource) (notes []string) {
 	if prices != nil && orZero(s.Cost) > s.ClientCost {
-		notes = append(notes, "Cost is an estimate from the prices of "+prices.Source+" on "+prices.Date+".")
+		notes = append(notes, "Cost is estimated at prices from "+prices.Source+", "+prices.Date+".")
 	}
 	if s.ClientCost > 0 {
 		notes = append(notes, Dollars(s.ClientCost)+" is the clients' own figure, for models without a price.")
