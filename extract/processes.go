@@ -1,5 +1,47 @@
 package extract
 
-import "astore/extract/record"
+import (
+	"cmp"
+	"math"
+	"slices"
 
-func inspectAgents(_ *record.Notes, before record.AgentMachine) record.AgentMachine { return before }
+	"astore/extract/record"
+)
+
+// inspectAgents probes the processes that this machine's agent managers name; without notes, those
+// that before lists. A process that was found dead stays so, whoever takes its pid next.
+func inspectAgents(notes *record.Notes, before record.AgentMachine) record.AgentMachine {
+	processes := slices.Clone(before.Processes)
+	if notes != nil {
+		processes = namedProcesses(notes.AgentStates, before.Processes)
+	}
+	for i := range processes {
+		if process := &processes[i]; process.Alive {
+			process.Alive = process.PID > 0 && process.PID <= math.MaxInt32 && !isNoSuchProcess(probe(int(process.PID)))
+		}
+	}
+	return record.AgentMachine{Processes: processes}
+}
+
+func namedProcesses(states []record.AgentState, before []record.Process) (processes []record.Process) {
+	isDead := map[record.Key]bool{}
+	for _, process := range before {
+		isDead[process.Key] = !process.Alive
+	}
+	for _, state := range states {
+		if state.File != record.FileKey("", state.Path) {
+			continue
+		}
+		if state.Unreadable && state.Part == "" {
+			processes = append(processes, before...) // Its agents stay, and can still exit.
+		}
+		for i := range state.Entries {
+			if agent := &state.Entries[i].Agent; agent.Kind == record.KindProcess || agent.Details.PID != 0 {
+				key := agent.ProcessKey()
+				processes = append(processes, record.Process{Key: key, PID: agent.Details.PID, Alive: !isDead[key]})
+			}
+		}
+	}
+	slices.SortFunc(processes, func(a, b record.Process) int { return cmp.Compare(a.Key, b.Key) })
+	return slices.Compact(processes)
+}

@@ -1,9 +1,10 @@
 package pipeline
 
-import "astore/transform"
+import "astore/reports"
 
-var agentCommands []*command
+var agentCommands = []*command{
+	agentsCommand, agentShowCommand, agentChangesCommand, agentMigrateCommand,
+	agentRenameCommand, agentSetManagerCommand, agentPinCommand, agentRemoveCommand,
+}
 
-var agentOutputs []*output
-
-func (a *app) followAgents(*transform.Inventory) {}
+var agentOutputs = []*output{{"agents", stageReport, reports.WriteAgents}}

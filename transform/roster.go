@@ -81,4 +81,23 @@ func (r *Roster) AgentByID(id string) *Agent {
 	return &r.Agents[at]
 }
 
-func (d *derivation) deriveRoster() {}
+func (d *derivation) deriveRoster() {
+	states, titles := readStates(&d.facts.Inventory), map[string]string{}
+	for _, state := range slices.Backward(states) {
+		for i := range state.Entries {
+			titles[state.Entries[i].Agent.ID] = state.Entries[i].Title
+		}
+	}
+	roster := &d.ledger.Roster
+	for i := range d.facts.KnownAgents {
+		known := &d.facts.KnownAgents[i]
+		roster.Agents = append(roster.Agents, Agent{
+			Agent: known.Agent, Title: titles[known.id()], Host: d.hostName(known.Source.Host), Path: known.Source.Path,
+			LastingKey: known.lastingKey(), FirstSeen: known.FirstSeen,
+			Present: known.isPresent(), GoneAt: known.GoneAt, GoneReason: known.GoneReason, Successor: known.Successor,
+		})
+	}
+	roster.AgentLog = d.facts.AgentChanges
+	d.linkAgentSessions()
+	d.auditAgents(states)
+}

@@ -99,8 +99,10 @@ type AgentTimes struct {
 type AgentEntry struct {
 	Agent Agent `json:"agent"`
 	// Title may have been written by a model, so it is read only along with generated titles.
-	Title    string         `json:"title,omitempty"`
-	Sessions []SessionClaim `json:"sessions,omitempty"`
+	Title string `json:"title,omitempty"`
+	// NameUnknown means that the file of names could not be read, so the name stays as it last was.
+	NameUnknown bool           `json:"nameUnknown,omitempty"`
+	Sessions    []SessionClaim `json:"sessions,omitempty"`
 	// Keys outlast a reload. The strongest comes first.
 	Keys []LastingKey `json:"keys,omitempty"`
 }

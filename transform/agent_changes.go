@@ -1,0 +1,97 @@
+package transform
+
+import (
+	"slices"
+
+	"astore/extract/record"
+)
+
+// The types of change.
+const (
+	AgentCreated    = "agent.created"
+	AgentUpdated    = "agent.updated"
+	AgentReparented = "agent.reparented"
+	AgentAttached   = "agent.attached"
+	AgentExited     = "agent.exited"
+	AgentDeleted    = "agent.deleted"
+)
+
+// AgentChange is one line of the log.
+type AgentChange struct {
+	// Seq counts from 1. The changes that one run saw share their Time, and no others do.
+	Seq     int64       `db:"seq"`
+	Time    record.Time `db:"time"`
+	Type    string      `db:"type"`
+	AgentID string      `db:"agent_id"`
+	Version int64       `db:"version"`
+	// Reason is why a deleted agent is gone.
+	Reason string `db:"reason"`
+	// Agent is the agent after the change.
+	Agent record.Agent `db:"agent"`
+}
+
+// changes lists what happened to an agent since the last run, and settles its version: one more
+// than before if anything did, and never below what its manager and the edits make it.
+func (f *follower) changes(before, after *KnownAgent) (changes []AgentChange) {
+	wasPresent, agent := before != nil && before.isPresent(), &after.Agent
+	switch {
+	case wasPresent:
+		changes = differences(before.Agent, *agent)
+		if !after.isPresent() {
+			changes = slices.DeleteFunc(changes, func(c AgentChange) bool { return c.Type != AgentExited })
+			changes = append(changes, AgentChange{Type: AgentDeleted, Reason: after.GoneReason, Agent: *agent})
+		}
+	case after.isPresent():
+		changes = []AgentChange{{Type: AgentCreated, Agent: *agent}}
+	}
+	if before == nil {
+		before = f.before[agent.Predecessor]
+	}
+	if before != nil {
+		agent.Version = max(agent.Version, before.Agent.Version+int64(min(len(changes), 1)))
+	}
+	for i := range changes {
+		change := &changes[i]
+		change.AgentID, change.Version = agent.ID, agent.Version
+		change.Agent.Version, change.Agent.AgentTimes = agent.Version, agent.AgentTimes
+	}
+	return changes
+}
+
+// differences leads from one state of an agent to another. Its version and times are no change by
+// themselves: managers touch them without anything having happened.
+func differences(agent, goal record.Agent) (changes []AgentChange) {
+	step := func(kind string) { changes = append(changes, AgentChange{Type: kind, Agent: agent}) }
+	if agent.ManagerID != goal.ManagerID {
+		agent.ManagerID = goal.ManagerID
+		step(AgentReparented)
+	}
+	switch {
+	case goal.Status == record.AgentRunning && (agent.Status != goal.Status || agent.ProviderSessionID != goal.ProviderSessionID):
+		agent.Status, agent.ExitReason = goal.Status, ""
+		agent.Provider, agent.ProviderSessionID = goal.Provider, goal.ProviderSessionID
+		step(AgentAttached)
+	case goal.Status == record.AgentExited && agent.Status != goal.Status:
+		agent.Status, agent.ExitReason = goal.Status, goal.ExitReason
+		step(AgentExited)
+	}
+	if agent.Version, agent.AgentTimes = goal.Version, goal.AgentTimes; agent != goal {
+		agent = goal
+		step(AgentUpdated)
+	}
+	return changes
+}
+
+// ReplayableLog is the log with each present agent's last line brought up to its current version
+// and times, so that replaying it gives the table in every field. It needs Agents and AgentLog.
+func (r *Roster) ReplayableLog() []AgentChange {
+	log, isDone := slices.Clone(r.AgentLog), map[string]bool{}
+	for i := range slices.Backward(log) {
+		change := &log[i]
+		if agent := r.AgentByID(change.AgentID); !isDone[change.AgentID] && agent != nil && agent.Present {
+			change.Version, change.Agent.Version, change.Agent.AgentTimes = agent.Version, agent.Version, agent.AgentTimes
+		}
+		isDone[change.AgentID] = true
+	}
+	return log
+}
