@@ -1,5 +1,7 @@
 package pipeline
 
-var identityCommands []*command
+var identityCommands = []*command{
+	repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,
+}
 
-var identityOutputs []*output
+var identityOutputs = []*output{repoIdentitiesOutput, candidatesOutput}

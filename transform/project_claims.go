@@ -2,7 +2,6 @@ package transform
 
 import (
 	"cmp"
-	"encoding/json"
 	"iter"
 	"math"
 	"slices"
@@ -86,20 +85,6 @@ func (o *RepoObservation) window() window {
 // isScanOf tells a scan's line, whose validFrom is only the day of the scan, from a person's.
 func (o *RepoObservation) isScanOf(identity *RepoIdentity) bool {
 	return o.Confidence == byScan && (isRepositoryName(identity.StableName) || metadataOf(o.Metadata).ObservedAt != "")
-}
-
-// knownMetadata has the fields of a line's metadata that astore itself writes and reads.
-type knownMetadata struct {
-	ObservedAt  string   `json:"observedAt"`
-	FirstCommit string   `json:"firstCommit"`
-	CandidateID string   `json:"candidateId"`
-	Projects    []string `json:"projects"`
-	Paths       []string `json:"paths"`
-}
-
-func metadataOf(raw json.RawMessage) (known knownMetadata) {
-	_ = json.Unmarshal(raw, &known) // Metadata is free: a field of another type is someone else's.
-	return known
 }
 
 var confidenceRanks = map[string]int{byPerson: 5, Authoritative: 4, byScan: 3, High: 3, Medium: 2, Low: 1}

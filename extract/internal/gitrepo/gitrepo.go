@@ -32,7 +32,9 @@ func (f *Finder) Find(dir string) Repository {
 	if known {
 		return repository
 	}
-	repository = open(dir)
+	if repository = open(dir); filepath.IsAbs(repository.Remote) {
+		repository = throughLocalRemote(repository)
+	}
 	if parent := filepath.Dir(dir); repository.Root == "" && parent != dir && parent != f.Ceiling {
 		repository = f.Find(parent)
 	}
@@ -41,6 +43,14 @@ func (f *Finder) Find(dir string) Repository {
 	}
 	f.seen[dir] = repository
 	return repository
+}
+
+// throughLocalRemote gives a clone of a folder on this machine that folder's own remote.
+func throughLocalRemote(clone Repository) Repository {
+	if origin := open(strings.TrimSuffix(clone.Remote, "/.git")); origin.Remote != "" {
+		clone.Remote = origin.Remote
+	}
+	return clone
 }
 
 func open(dir string) Repository {
@@ -57,8 +67,43 @@ func open(dir string) Repository {
 			gitDir, root = common, strings.TrimSuffix(common, string(filepath.Separator)+".git")
 		}
 	}
-	config, _ := source.ReadSmall(filepath.Join(gitDir, "config"))
-	return Repository{Top: dir, Root: root, Remote: record.CleanRemote(remoteIn(string(config))), gitDir: gitDir}
+	return describe(dir, root, gitDir)
+}
+
+func describe(top, root, gitDir string) Repository {
+	config, err := source.ReadSmall(filepath.Join(gitDir, "config"))
+	// A link that leads nowhere, or a stray folder of that name, must not replace what was known.
+	if err != nil && !exists(filepath.Join(gitDir, "HEAD")) {
+		return Repository{}
+	}
+	remote := record.CleanRemote(remoteIn(string(config)))
+	if strings.HasPrefix(remote, "./") || strings.HasPrefix(remote, "../") {
+		remote = filepath.Join(root, remote)
+	}
+	return Repository{Top: top, Root: root, Remote: remote, gitDir: gitDir}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Worktrees lists the linked work trees, which git remembers for some time after they are deleted.
+func (r Repository) Worktrees() (linked []Repository) {
+	entries, _ := os.ReadDir(filepath.Join(r.gitDir, "worktrees"))
+	for _, entry := range entries {
+		if link := linkIn(filepath.Join(r.gitDir, "worktrees", entry.Name(), "gitdir"), ""); link != "" {
+			r.Top = filepath.Dir(link)
+			linked = append(linked, r)
+		}
+	}
+	return linked
+}
+
+// HasCommits reports whether there is a branch, without running git.
+func (r Repository) HasCommits() bool {
+	branches, _ := os.ReadDir(filepath.Join(r.gitDir, "refs", "heads"))
+	return len(branches) > 0 || exists(filepath.Join(r.gitDir, "packed-refs")) || exists(filepath.Join(r.gitDir, "logs", "HEAD"))
 }
 
 // linkIn reads a file that holds one path, which is relative to that file's folder.
@@ -85,7 +130,7 @@ func remoteIn(config string) (first string) {
 		if !strings.HasPrefix(section, "[remote ") || !strings.EqualFold(strings.TrimSpace(key), "url") {
 			continue
 		}
-		url = strings.Trim(strings.TrimSpace(url), `"`)
+		url = configValue(url)
 		if strings.HasPrefix(section, `[remote "origin"]`) {
 			return url
 		}
@@ -94,4 +139,17 @@ func remoteIn(config string) (first string) {
 		}
 	}
 	return first
+}
+
+// configValue takes the quotes or the comment off a value.
+func configValue(value string) string {
+	value = strings.TrimSpace(value)
+	if rest, isQuoted := strings.CutPrefix(value, `"`); isQuoted {
+		value, _, _ = strings.Cut(rest, `"`)
+		return value
+	}
+	for _, comment := range []string{" #", " ;", "\t#", "\t;"} {
+		value, _, _ = strings.Cut(value, comment)
+	}
+	return strings.TrimSpace(value)
 }

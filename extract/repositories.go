@@ -1,0 +1,59 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"astore/extract/internal/github"
+	"astore/extract/internal/gitrepo"
+	"astore/extract/record"
+)
+
+// RepositoryRoots lists the folders that a scan for repositories looks below by default.
+func RepositoryRoots(home Home) (roots []string) {
+	list, isSet := home.Env["AGENT_REPO_ROOTS"]
+	if !isSet {
+		return []string{home.Path("git")}
+	}
+	for _, root := range filepath.SplitList(list) {
+		if root != "" {
+			roots = append(roots, home.Expand(root))
+		}
+	}
+	return roots
+}
+
+// ScanRepositories finds the work trees below some folders, and lists the folders it could not read.
+func ScanRepositories(ctx context.Context, roots []string) (scanned []record.ScannedRepository, unread []*fs.PathError) {
+	var found []gitrepo.Repository
+	vcsOf := map[string]string{}
+	for _, root := range roots {
+		gitrepo.Walk(root, func(repository gitrepo.Repository, vcs string) {
+			if vcsOf[repository.Top] == "" {
+				vcsOf[repository.Top], found = vcs, append(found, repository)
+			}
+		}, func(err error) {
+			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+				unread = append(unread, pathError)
+			}
+		})
+	}
+	return inParallel(found, func(repository gitrepo.Repository) record.ScannedRepository {
+		return record.ScannedRepository{
+			Path: record.Clean(repository.Top, record.MaxPath), Root: record.Clean(repository.Root, record.MaxPath),
+			Remote: repository.Remote, VCS: vcsOf[repository.Top],
+			First: repository.FirstCommit(ctx), Last: repository.LastCommit(ctx),
+		}
+	}), unread
+}
+
+// GitHub asks GitHub's REST API about repositories. Nothing else in astore uses the network.
+type GitHub = github.Client
+
+// GitHubAPI is the address of the public API.
+const GitHubAPI = github.PublicAPI
+
+// CheckGitHubAPI says why a token cannot be sent to an address, if it cannot.
+func CheckGitHubAPI(address string) error { return github.CheckAddress(address) }

@@ -1,0 +1,188 @@
+package transform
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"astore/extract/record"
+)
+
+// Decision is a person's word that some folders are one project, or that they are not.
+type Decision struct {
+	// CandidateID and Paths say which folders. Either may be empty.
+	CandidateID string
+	Paths       []string
+	// The rest is for an approval. The names override the candidate's.
+	StableName, DisplayName string
+	ValidFrom, ValidTo      record.Time
+}
+
+// ApprovalLines gives the lines that record an approval and are not in the sidecar yet. It refuses to
+// write a contradiction.
+func (l *Ledger) ApprovalLines(d Decision, now record.Time) ([]record.RepoLine, error) {
+	candidate, err := l.candidateToApprove(&d)
+	if err != nil {
+		return nil, err
+	}
+	metadata := encoded(lineMetadata{Source: "approve-repo-identity", ApprovedAt: now.String(), CandidateID: d.CandidateID})
+	var lines []record.RepoLine
+	id := l.idOfName(d.StableName)
+	if id == "" {
+		id = l.newIdentityID(d.StableName)
+		lines = append(lines, record.RepoLine{
+			Kind: record.RepoIdentityNote, ID: id, StableName: d.StableName, DisplayName: d.DisplayName, Confidence: byPerson, Metadata: metadata,
+		})
+	}
+	known := slices.Clone(l.RepoObservations)
+	for _, seen := range l.approvedObservations(d, candidate) {
+		seen.IdentityID, seen.Confidence = id, byPerson
+		if isSaid, err := l.compareWithCurated(seen, known); err != nil {
+			return nil, err
+		} else if !isSaid {
+			known, lines = append(known, seen), append(lines, record.RepoLine{
+				Kind: record.RepoObservationNote, IdentityID: id, StableName: d.StableName, Path: seen.Path, Remote: seen.Remote,
+				ValidFrom: seen.ValidFrom.String(), ValidTo: seen.ValidTo.String(), Confidence: byPerson, Evidence: candidate.Evidence, Metadata: metadata,
+			})
+		}
+	}
+	return lines, nil
+}
+
+// candidateToApprove fills in the decision's names. The candidate is empty when none is named, or it
+// was approved before.
+func (l *Ledger) candidateToApprove(d *Decision) (Candidate, error) {
+	if d.CandidateID == "" {
+		return Candidate{}, nil
+	}
+	candidate, err := l.findCandidate(d.CandidateID)
+	if err == nil {
+		d.StableName, d.DisplayName = cmp.Or(d.StableName, candidate.StableName), cmp.Or(d.DisplayName, candidate.DisplayName)
+		return candidate, nil
+	}
+	for _, seen := range l.RepoObservations {
+		if metadataOf(seen.Metadata).CandidateID == d.CandidateID {
+			name := l.identitiesByID()[seen.IdentityID].StableName
+			if d.StableName = cmp.Or(d.StableName, name); d.StableName != name {
+				return Candidate{}, fmt.Errorf("%s was approved as %q; to rename that, edit %s", d.CandidateID, name, record.IdentityFile)
+			}
+			return Candidate{}, nil
+		}
+	}
+	return Candidate{}, err
+}
+
+func (l *Ledger) findCandidate(id string) (Candidate, error) {
+	for _, candidate := range l.Candidates() {
+		if candidate.ID == id {
+			return candidate, nil
+		}
+	}
+	return Candidate{}, fmt.Errorf("there is no candidate %q now; `astore repo-identity-candidates` lists them", id)
+}
+
+func (l *Identities) idOfName(stableName string) string {
+	for _, identity := range l.RepoIdentities {
+		if identity.StableName == stableName {
+			return identity.ID
+		}
+	}
+	return ""
+}
+
+// newIdentityID spells out the name, unless that would lose letters or give an id that is taken.
+func (l *Identities) newIdentityID(stableName string) string {
+	words := strings.FieldsFunc(strings.ToLower(stableName), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	id := "repo_identity_" + strings.Join(words, "-")
+	if len(words) == 0 || l.identitiesByID()[id] != nil || strings.ContainsFunc(stableName, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return hashedIdentityID(stableName)
+	}
+	return id
+}
+
+// approvedObservations claims the folders of each member, and its remote for the clones to come.
+func (l *Ledger) approvedObservations(d Decision, candidate Candidate) (list []RepoObservation) {
+	projects := l.ProjectsByKey()
+	for _, key := range candidate.Projects {
+		member := projects[key]
+		if member.Key == d.StableName && member.Kind == IdentityProject {
+			continue
+		}
+		for _, top := range member.tops() {
+			seen := RepoObservation{Path: top, ValidFrom: d.ValidFrom, ValidTo: d.ValidTo}
+			l.leaveOthersTheirTime(&seen, member, candidate.Projects)
+			list = append(list, seen)
+		}
+		if remote := remoteOf(key); remote != "" {
+			list = append(list, RepoObservation{Remote: remote, ValidFrom: d.ValidFrom, ValidTo: d.ValidTo})
+		}
+	}
+	for _, path := range d.Paths {
+		list = append(list, RepoObservation{Path: path, ValidFrom: d.ValidFrom, ValidTo: d.ValidTo})
+	}
+	return list
+}
+
+// leaveOthersTheirTime narrows a claim to a folder that held another project before or after.
+func (l *Ledger) leaveOthersTheirTime(seen *RepoObservation, member *Project, members []string) {
+	own, top := newSuspect(0, member), FolderKey(seen.Path)
+	for i := range l.Projects {
+		if slices.Contains(members, l.Projects[i].Key) {
+			continue
+		}
+		for _, use := range l.Projects[i].History {
+			switch {
+			case FolderKey(cmp.Or(use.Top, use.Folder)) != top || use.First == 0:
+			case use.Last < own.first:
+				seen.ValidFrom = max(seen.ValidFrom, use.Last+1)
+			case use.First > own.last:
+				seen.ValidTo = record.Earliest(seen.ValidTo, use.First)
+			}
+		}
+	}
+}
+
+// compareWithCurated reports whether a person has said as much already, and fails if one has said otherwise.
+func (l *Identities) compareWithCurated(seen RepoObservation, known []RepoObservation) (isSaid bool, err error) {
+	for _, other := range known {
+		isSamePlace := FolderKey(other.Path) == FolderKey(seen.Path) && (seen.Path != "" || remoteKey(other.Remote) == remoteKey(seen.Remote))
+		shared := other.window().within(seen.window())
+		switch {
+		case other.Confidence != byPerson || !isSamePlace || shared.from >= shared.to:
+		case other.IdentityID != seen.IdentityID:
+			return false, fmt.Errorf("%s belongs to %q at that time; give that line of %s a validTo, and approve with --valid-from",
+				cmp.Or(seen.Path, seen.Remote), l.identitiesByID()[other.IdentityID].StableName, record.IdentityFile)
+		case shared == seen.window():
+			isSaid = true
+		}
+	}
+	return isSaid, nil
+}
+
+// RejectionLines gives the line that records a rejection, unless the sidecar has it.
+func (l *Ledger) RejectionLines(d Decision, now record.Time) ([]record.RepoLine, error) {
+	rejected := lineMetadata{Source: "reject-repo-identity", CandidateID: d.CandidateID, Paths: slices.Compact(slices.Sorted(slices.Values(d.Paths)))}
+	for _, event := range l.RepoEvents {
+		if before := metadataOf(event.Metadata); event.Type == DistinctEvent &&
+			before.CandidateID == d.CandidateID && (d.CandidateID != "" || slices.Equal(before.Paths, rejected.Paths)) {
+			return nil, nil
+		}
+	}
+	if d.CandidateID != "" {
+		candidate, err := l.findCandidate(d.CandidateID)
+		if err != nil {
+			return nil, err
+		}
+		rejected.Projects, rejected.Paths = candidate.Projects, candidate.Paths
+	}
+	names := rejected.Projects
+	if names == nil {
+		names = rejected.Paths
+	}
+	return []record.RepoLine{{
+		Kind: record.RepoEventNote, EventType: DistinctEvent, Timestamp: now.String(), Confidence: byPerson, NeedsReview: new(false),
+		Summary: "Not one project: " + strings.Join(names, ", "), Metadata: encoded(rejected),
+	}}, nil
+}
