@@ -56,6 +56,8 @@ func (a *app) enrich(github *extract.GitHub) error {
 		return nil
 	}
 	answers, failure := github.LookUp(a.ctx, names)
-	err = a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) { return l.EnrichmentLines(answers, now), nil })
+	err = a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
+		return l.EnrichmentLines(answers, now), nil
+	})
 	return cmp.Or(err, failure)
 }

@@ -35,7 +35,9 @@ var candidatesCommand = &command{
 	},
 }
 
-func identityParts(l *transform.Ledger) []any { return append(transform.CandidateParts(l), &l.Problems) }
+func identityParts(l *transform.Ledger) []any {
+	return append(transform.CandidateParts(l), &l.Problems)
+}
 
 // identityQuestion answers a question that also has a file, which --no-refresh leaves as it is.
 func identityQuestion(flags *pflag.FlagSet, file *output, ask func(*load.Edition) reports.Answer) action {

@@ -34,7 +34,9 @@ var scanReposCommand = &command{
 				a.warn("Cannot look in %s: %v.", failure.Path, failure.Err)
 			}
 			a.say("Found %s.", reports.Plural(len(found), "work tree"))
-			return a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) { return l.ScanLines(found, now), nil })
+			return a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
+				return l.ScanLines(found, now), nil
+			})
 		}
 	},
 }
