@@ -1,5 +1,8 @@
 package extract
 
-import "astore/extract/internal/source"
+import (
+	"astore/extract/internal/source"
+	"astore/extract/internal/tombstone"
+)
 
-var tombstoneFormats []*source.Format
+var tombstoneFormats = []*source.Format{tombstone.Sidecar}
