@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform"
 )
 
 // Intake says what has been let into a store, and kept out of it.
@@ -41,8 +42,22 @@ func (s *Store) ReadIntake() (Intake, error) {
 	return rows[0], nil
 }
 
-// SaveIntake replaces the store's intake.
-func (u *Update) SaveIntake(intake Intake) error {
+// SetExclusions records which folders are excluded, and drops the tombstones that followed from
+// others. It reports whether there were others.
+func (u *Update) SetExclusions(inventory *transform.Inventory, exclusions record.Key) (wereOther bool, err error) {
+	intake, err := u.ReadIntake()
+	if err != nil || intake.Exclusions == exclusions {
+		return false, u.failure(err)
+	}
+	before := *inventory
+	inventory.Tombstones = slices.DeleteFunc(slices.Clone(before.Tombstones), func(t record.Tombstone) bool { return t.Excluded })
+	if err := u.SaveInventory(&before, inventory); err != nil {
+		return false, err
+	}
+	return intake.Exclusions != 0, u.saveIntake(intake.Excluding(exclusions))
+}
+
+func (u *Update) saveIntake(intake Intake) error {
 	return u.failure(table{name: intakeTable, rows: reflect.ValueOf([]Intake{intake})}.replace(u.conn))
 }
 

@@ -79,7 +79,7 @@ func (e *exporter) run(ctx context.Context) (Exported, error) {
 	if err := e.store.conn.Exec(settings); err != nil {
 		return Exported{}, err
 	}
-	tables, err := e.store.stageExport(e.Host)
+	tables, err := e.store.stageExport(e.Host, e.target.host)
 	if err != nil {
 		return Exported{}, err
 	}

@@ -18,9 +18,13 @@ const restoredSuffix = ".restored"
 // Import merges exports into the update and its inventory, which must have been read whole.
 // Nothing that the store has is lost: where both have a file, the later account of it stands, and
 // the rows that only the other has become absent.
-func (u *Update) Import(inventory *transform.Inventory, intake *Intake, arrivals *Arrivals) error {
+func (u *Update) Import(inventory *transform.Inventory, arrivals *Arrivals) error {
 	if !arrivals.Changes(inventory.Problems) {
 		return nil
+	}
+	intake, err := u.ReadIntake()
+	if err != nil {
+		return u.failure(err)
 	}
 	before := *inventory
 	var dictionary record.Dictionary
@@ -46,7 +50,7 @@ func (u *Update) Import(inventory *transform.Inventory, intake *Intake, arrivals
 	if err := u.SaveInventory(&before, inventory); err != nil {
 		return err
 	}
-	return u.SaveIntake(*intake)
+	return u.saveIntake(intake)
 }
 
 func (i *Imported) add(arrival *Arrival, isLater bool) {

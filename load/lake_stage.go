@@ -17,7 +17,7 @@ type exportTable struct {
 }
 
 // stageExport gives the queries for all that one host read itself. host is as files record it.
-func (s *Store) stageExport(host string) ([]exportTable, error) {
+func (s *Store) stageExport(host, name string) ([]exportTable, error) {
 	facts, err := s.ReadFacts()
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (s *Store) stageExport(host string) ([]exportTable, error) {
 			t.plainColumns(), names, t.stored, joins)
 		tables = append(tables, exportTable{t.exported, query, "time", "ALL"})
 	}
-	totals, err := s.stageTotals(transform.Derive(facts, transform.Options{Host: s.Info.Host}))
+	totals, err := s.stageTotals(transform.Derive(facts, transform.Options{Host: name}))
 	return append(tables, totals...), err
 }
 

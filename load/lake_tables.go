@@ -84,7 +84,9 @@ func (t table) filter(wanted func(row reflect.Value) bool) {
 	t.rows.Set(kept)
 }
 
-func keyAt(row reflect.Value, column []int) record.Key { return record.Key(row.FieldByIndex(column).Int()) }
+func keyAt(row reflect.Value, column []int) record.Key {
+	return record.Key(row.FieldByIndex(column).Int())
+}
 
 // monthOf is SQL for the partition of a time.
 func monthOf(time string) string {

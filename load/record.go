@@ -181,4 +181,12 @@ func dropGeneratedTitles(inventory *transform.Inventory) {
 			observation.Title = ""
 		}
 	}
+	inventory.AgentStates = slices.Clone(inventory.AgentStates)
+	for i := range inventory.AgentStates {
+		state := &inventory.AgentStates[i]
+		state.Entries = slices.Clone(state.Entries)
+		for j := range state.Entries {
+			state.Entries[j].Title = ""
+		}
+	}
 }

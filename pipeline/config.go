@@ -9,12 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
 	"go.yaml.in/yaml/v3"
 
 	"astore/extract"
+	"astore/extract/record"
 )
 
 // config is the optional config file.
@@ -60,11 +62,14 @@ func readConfig(flag string, home extract.Home) (c config, err error) {
 		return c, usageError("the config file %s is wrong: %s", path, strings.Join(strings.Fields(reason), " "))
 	}
 	c.path = path
+	if slices.Contains(c.Roots, "") || slices.Contains(c.Exclude, "") {
+		return c, usageError("the config file %s is wrong: roots and exclude cannot have an empty entry", path)
+	}
 	// A relative path means the same under cron as at the prompt.
 	for _, setting := range c.paths() {
-		if *setting != "" && !filepath.IsAbs(*setting) && !strings.HasPrefix(*setting, "~") {
+		if *setting != "" && !record.IsAbsolute(*setting) && !strings.HasPrefix(*setting, "~") {
 			*setting = filepath.Join(filepath.Dir(path), *setting)
-		} else if *setting != "" {
+		} else if filepath.IsAbs(*setting) || strings.HasPrefix(*setting, "~") { // Another system's path stays as written.
 			*setting = home.Expand(*setting)
 		}
 	}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"golang.org/x/sync/errgroup"
 
+	"astore/extract/record"
 	"astore/load"
 	"astore/transform"
 )
@@ -35,6 +36,9 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := a.sift(lock, update, facts, after.info, how); err != nil {
+		return nil, nil, err
+	}
 	after.ledger = transform.Derive(facts, transform.Options{Host: after.info.Host, Grain: transform.DefaultGrain})
 	if err := a.ctx.Err(); err != nil {
 		return nil, nil, err
@@ -57,6 +61,25 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	}
 	wrote, err := press.commit()
 	return after, wrote, err
+}
+
+// sift takes what is forgotten or excluded out of an update and its facts. New tombstones reach the
+// sidecar before the store lands, so a run that is killed in between is finished by the next.
+func (a *app) sift(lock *load.Lock, update *load.Update, facts *transform.Facts, info load.Info, how refresh) error {
+	intake, err := update.ReadIntake()
+	if err != nil {
+		return err
+	}
+	before := facts.Inventory
+	removal := transform.Sift(facts, a.sieve(info, intake, how.tombstones))
+	if err := update.Remove(&before, &facts.Inventory, removal); err != nil {
+		return err
+	}
+	return load.AppendSidecar(lock, record.TombstoneSidecar, removal.Tombstones...)
+}
+
+func (a *app) sieve(info load.Info, intake load.Intake, tombstones []record.Tombstone) transform.Sieve {
+	return transform.Sieve{Host: info.Host, Tombstones: tombstones, Exclude: a.scope.Exclude, ImportedHosts: intake.ImportedHosts()}
 }
 
 // timedLedger gives a ledger whose intervals suit the idle limit. The stored ones are joined up to

@@ -18,6 +18,13 @@ type refresh struct {
 	full bool
 	// sync exchanges exports with the folder that the config file names.
 	sync bool
+	// imports are folders of exports to merge. One that cannot be used fails the refresh.
+	imports []string
+	// exportTo is a folder that an export is about to be written to. What another store left there
+	// under this host's name is merged first, so that replacing it loses nothing.
+	exportTo string
+	// tombstones are added to the store's.
+	tombstones []record.Tombstone
 	// isQuestion leaves the titles setting as the last run had it, and says nothing under cron.
 	isQuestion bool
 	// outputs are written along with a store that changed, and afterwards if they are stale.
@@ -29,6 +36,8 @@ type refreshed struct {
 	*snapshot
 	scan *extract.Scan
 	plan *extract.Plan
+	// arrivals is nil unless exports were looked at.
+	arrivals *load.Arrivals
 	// wrote lists the files of the outputs that were written.
 	wrote []string
 }
@@ -46,6 +55,9 @@ func (a *app) refresh(lock *load.Lock, how refresh) (*refreshed, error) {
 	if err == nil {
 		err = a.writeStaleOutputs(lock, result, how.outputs)
 	}
+	if err == nil && how.sync {
+		err = a.finishSync(lock, result)
+	}
 	if err != nil {
 		before.close()
 		return nil, err
@@ -54,30 +66,59 @@ func (a *app) refresh(lock *load.Lock, how refresh) (*refreshed, error) {
 }
 
 func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extract.Scan, how refresh) (*refreshed, error) {
-	var known transform.Inventory
-	if before.isReadable() {
-		var err error
-		if known.Machine, err = before.store.ReadMachine(); err != nil {
-			return nil, err
-		}
-		if err := before.store.ReadInventory(&known, &known.Files, &known.Contexts, &known.Problems); err != nil {
-			return nil, err
-		}
+	known, intake, err := readKnown(before)
+	if err != nil {
+		return nil, err
 	}
-	result := &refreshed{snapshot: before, scan: <-scans}
-	if info := a.nextInfo(before.info, how); before.isReadable() && info == before.info {
+	result, info := &refreshed{snapshot: before, scan: <-scans}, a.nextInfo(before.info, how)
+	if result.arrivals, err = a.survey(info, intake.Excluding(a.exclusions()), how); err != nil {
+		return nil, err
+	}
+	how.tombstones = slices.Concat(how.tombstones, result.arrivals.Tombstones())
+	if before.isReadable() && info == before.info && intake.Exclusions == a.exclusions() &&
+		len(how.tombstones) == 0 && !result.arrivals.Changes(known.Problems) {
 		result.plan = result.scan.Plan(known.Files, info.Titles, how.full)
 		if result.plan.IsEmpty() && slices.Equal(result.scan.Problems, scanProblems(known.Problems)) &&
 			reflect.DeepEqual(a.scope.Inspect(known.Contexts, nil, known.Machine), known.Machine) {
 			return result, nil
 		}
 	}
-	var err error
 	result.snapshot, result.wrote, err = a.rebuild(lock, before, how, func(update *load.Update, inventory *transform.Inventory, info load.Info) error {
-		result.plan = result.scan.Plan(inventory.Files, info.Titles, how.full)
+		// What other exclusions kept out may be in any file.
+		areOther, err := update.SetExclusions(inventory, a.exclusions())
+		if err != nil {
+			return err
+		}
+		if err := update.Import(inventory, result.arrivals); err != nil {
+			return err
+		}
+		result.plan = result.scan.Plan(inventory.Files, info.Titles, how.full || areOther)
 		return a.readPlan(update, inventory, result, info, how)
 	})
 	return result, err
+}
+
+// readKnown gives as much of a store as shows whether it is up to date.
+func readKnown(from *snapshot) (known transform.Inventory, intake load.Intake, err error) {
+	if !from.isReadable() {
+		return known, intake, nil
+	}
+	if known.Machine, err = from.store.ReadMachine(); err != nil {
+		return known, intake, err
+	}
+	if intake, err = from.store.ReadIntake(); err != nil {
+		return known, intake, err
+	}
+	err = from.store.ReadInventory(&known, &known.Files, &known.Contexts, &known.Problems)
+	return known, intake, err
+}
+
+// exclusions stands for the excluded folders, in any order. It is 0 without any.
+func (a *app) exclusions() (key record.Key) {
+	for _, folder := range slices.Sorted(slices.Values(a.scope.Exclude)) {
+		key = key.WithString(folder)
+	}
+	return key
 }
 
 // nextInfo applies the settings that the stored ledger depends on.

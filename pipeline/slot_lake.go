@@ -1,3 +1,3 @@
 package pipeline
 
-var lakeCommands []*command
+var lakeCommands = []*command{exportCommand, importCommand, forgetCommand}

@@ -1,0 +1,195 @@
+package transform
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"astore/extract/record"
+)
+
+// Sieve says what must not be in the facts, beside what their own tombstones do.
+type Sieve struct {
+	// Host is the name of this machine.
+	Host       string
+	Tombstones []record.Tombstone
+	// Exclude lists folders below which no work is recorded.
+	Exclude []string
+	// ImportedHosts are those whose files this store does not read itself.
+	ImportedHosts []string
+}
+
+// RowChange removes a row, or gives it another context.
+type RowChange struct {
+	record.Position
+	Key     record.Key       `db:"key"`
+	Context record.ContextID `db:"context_id"`
+}
+
+// RemovedRow is the Context of a row that goes.
+const RemovedRow record.ContextID = -1
+
+// Removal is what sifting took out.
+type Removal struct {
+	// IsEmpty means that the facts are as they were.
+	IsEmpty              bool
+	Events, Usage, Tools []RowChange
+	// Tombstones are the sieve's new ones, and those that keep out every later copy or mention of what
+	// they removed. They belong in the sidecar.
+	Tombstones []record.Tombstone
+	// Names are the ids and folders that are gone, in plain text.
+	Names []string
+	// Hosts lost something. Transcripts and Notes are the files of this machine that still have it.
+	Hosts, Transcripts, Notes []string
+}
+
+// sifting is the working state of Sift.
+type sifting struct {
+	*derivation
+	*graveyard
+	sieve   Sieve
+	removal *Removal
+	plots   []plot
+	// contexts takes in those of rows that had to be given another.
+	contexts record.Numbering[record.Context]
+
+	// verdicts has one for each session, and losses one for each observation.
+	verdicts []cause
+	losses   []loss
+	// isAlive has the hashes of names that something in the store still bears.
+	isAlive map[record.Key]bool
+	// livingPlaces are those in which a row stays.
+	livingPlaces map[PlaceNo]bool
+	// lostFolders are those in which a rule for projects or an exclusion struck.
+	lostFolders map[string]lostFolder
+	buried      map[string]bool
+	hosts       map[string]bool
+	transcripts map[string]bool
+	notes       map[string]bool
+}
+
+// loss is what happened to an observation's rows.
+type loss struct {
+	why cause
+	// folder is that of the first row that stays, and survivors their number.
+	folder    string
+	survivors int
+	// isEndChanged means that the file's cursor describes a row that is gone.
+	isEndChanged bool
+}
+
+type lostFolder struct {
+	why    cause
+	before record.Time
+}
+
+// Sift takes out of the facts all that tombstones and exclusions cover, with every mention of it.
+// The tables of the inventory that change become new slices.
+func Sift(facts *Facts, sieve Sieve) *Removal {
+	fresh := NewTombstones(facts.Tombstones, sieve.Tombstones)
+	if len(facts.Tombstones)+len(fresh)+len(sieve.Exclude) == 0 {
+		return &Removal{IsEmpty: true}
+	}
+	s := &sifting{
+		derivation: &derivation{facts: facts, options: Options{Host: sieve.Host}, ledger: &Ledger{Relocations: facts.Relocations}},
+		graveyard:  newGraveyard(slices.Concat(facts.Tombstones, fresh), sieve.Exclude),
+		sieve:      sieve, removal: &Removal{IsEmpty: true, Tombstones: fresh},
+		isAlive: map[record.Key]bool{}, livingPlaces: map[PlaceNo]bool{}, lostFolders: map[string]lostFolder{}, buried: map[string]bool{},
+		hosts: map[string]bool{}, transcripts: map[string]bool{}, notes: map[string]bool{},
+	}
+	s.contexts.Restore(slices.Clip(facts.Contexts))
+	// These are the steps of Derive that say whose a row is, and where it was written.
+	s.gatherSessions()
+	events := s.layOutEvents()
+	s.linkMoves()
+	s.linkParents()
+	s.nameCuratedFiles()
+	s.order()
+	s.places = newPlaces(s.derivation)
+	s.findFamilies()
+
+	s.judgeSessions()
+	s.siftRows(events)
+	s.siftSessions()
+	s.siftNotes()
+	s.siftFiles()
+	s.siftContexts()
+
+	r := s.removal
+	if r.Tombstones = append(r.Tombstones, s.dug(forgotten)...); len(s.rows.dug[excluded])+len(s.names.dug[excluded]) > 0 {
+		facts.Tombstones, r.IsEmpty = slices.Concat(facts.Tombstones, s.dug(excluded)), false
+	}
+	r.Names = slices.DeleteFunc(slices.Sorted(maps.Keys(s.buried)), func(name string) bool { return !s.isGone(nameHashes, name) })
+	r.Hosts, r.Transcripts, r.Notes = slices.Sorted(maps.Keys(s.hosts)), slices.Sorted(maps.Keys(s.transcripts)), slices.Sorted(maps.Keys(s.notes))
+	return r
+}
+
+// judgeSessions finds the sessions that go whole: those with a tombstone, and their sub-agents. One
+// that was never read has only its folder and time to go by.
+func (s *sifting) judgeSessions() {
+	s.verdicts = make([]cause, len(s.nodes))
+	hasTombstone := func(id string) bool { return s.sessions[hashName(sessionHashes, id)] }
+	for no, n := range s.nodes {
+		isSubagent := n.lineage.Relation == record.Subagent
+		switch {
+		case hasTombstone(n.id), isSubagent && hasTombstone(sessionID(n.provider, n.lineage.Parent)),
+			isSubagent && len(n.parents) > 0 && len(n.parents[0].holders) > 0 && s.verdicts[n.parents[0].no] == forgotten:
+			s.verdicts[no] = forgotten
+		case len(n.holders) == 0 && n.born != 0 && n.born < s.before:
+			s.verdicts[no] = forgotten
+		case len(n.holders) == 0:
+			s.verdicts[no] = s.judgePlace(s.places.at(s.sieve.Host, record.Context{Cwd: n.cwd}, n.born).no, n.born)
+		}
+	}
+}
+
+// judgePlace says whether work in a place at a time goes, and notes the folder if so.
+func (s *sifting) judgePlace(no PlaceNo, time record.Time) cause {
+	for int(no) >= len(s.plots) {
+		s.plots = append(s.plots, s.plotOf(&s.places.list[len(s.plots)]))
+	}
+	why := s.plots[no].causeAt(time)
+	if folder := s.places.list[no].Folder; why != kept && folder != "" && s.lostFolders[folder].why < why {
+		s.lostFolders[folder] = lostFolder{why, s.plots[no].before}
+	}
+	return why
+}
+
+// buryFolders gives tombstones to the lost folders in which no row is left. They keep the project
+// out also where nothing says any more which project a folder was of.
+func (s *sifting) buryFolders() {
+	byTime := map[record.Time][]record.Key{}
+	for folder, lost := range s.lostFolders {
+		if s.isAlive[hashName(nameHashes, folder)] {
+			continue
+		}
+		s.bury(lost.why, folder)
+		if hash := hashName(projectHashes, folder); lost.why == forgotten && s.projects[hash] < lost.before {
+			byTime[lost.before] = append(byTime[lost.before], hash)
+		}
+	}
+	for _, before := range slices.SortedFunc(maps.Keys(byTime), cmp.Compare) {
+		s.removal.Tombstones = append(s.removal.Tombstones, record.NewTombstones(record.ProjectTombstone, before, byTime[before])...)
+	}
+}
+
+func (s *sifting) bury(why cause, names ...string) {
+	for _, name := range names {
+		if name != "" && name != "." {
+			s.names.add(hashName(nameHashes, name), why)
+			s.buried[name] = true
+		}
+	}
+}
+
+// isGone reports whether a name has a tombstone, and nothing in the store bears it now.
+func (s *sifting) isGone(domain record.Key, name string) bool {
+	return s.causeOf(domain, name) != kept
+}
+
+func (s *sifting) causeOf(domain record.Key, name string) cause {
+	if hash := hashName(domain, name); name != "" && !s.isAlive[hash] {
+		return s.names.causes[hash]
+	}
+	return kept
+}

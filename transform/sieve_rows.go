@@ -1,0 +1,208 @@
+package transform
+
+import (
+	"cmp"
+	"slices"
+
+	"astore/extract/record"
+)
+
+// fate is what becomes of an event, and so of the usage and tool records of its row.
+type fate struct {
+	why cause
+	// isCopy means that only this copy goes, and the key lives on in another file.
+	isCopy  bool
+	context record.ContextID
+	folder  string
+}
+
+// siftRows removes rows. The owner of a key decides for all its copies, so a fork loses what it
+// inherited from a forgotten session, and forgetting a fork leaves its source alone.
+func (s *sifting) siftRows(events layout) {
+	moments := s.facts.Moments
+	owners := s.settle(events, len(moments), s.eventPosition, func(_ *node, row int32) claim {
+		return claim{moments[row].Key, rankOf(moments[row].Time, moments[row].Flags)}
+	})
+	causes, placeOf := s.judgeEvents(events, owners)
+	s.buryFolders()
+
+	s.losses = make([]loss, len(s.ledger.Observations))
+	fates := map[record.Position]fate{}
+	isFolderGone := make([]bool, len(s.facts.Contexts))
+	for id, context := range s.facts.Contexts {
+		isFolderGone[id] = s.isGone(nameHashes, context.Cwd)
+	}
+	for _, n := range s.nodes {
+		copiesGo := s.judgeCopies(n, events, owners, causes)
+		for _, h := range n.holders {
+			lost := &s.losses[h.index]
+			for _, row := range events.of(h) {
+				moment, owner := &moments[row], owners.owner[row]
+				f := fate{why: max(causes[owner], copiesGo), isCopy: causes[owner] == kept, context: RemovedRow}
+				if f.why == kept {
+					f.folder = s.places.list[placeOf[owner]].Folder
+					lost.folder, lost.survivors = cmp.Or(lost.folder, f.folder), lost.survivors+1
+					if lost.isEndChanged = isFolderGone[moment.Context]; !lost.isEndChanged {
+						continue
+					}
+					f.context = s.inFolder(moment.Context, f.folder)
+				}
+				lost.why, lost.isEndChanged, fates[moment.Position] = max(lost.why, f.why), true, f
+				s.removal.Events = append(s.removal.Events, RowChange{moment.Position, moment.Key, f.context})
+				moment.Context = f.context
+			}
+		}
+	}
+	s.facts.Moments = slices.DeleteFunc(moments, func(m record.Moment) bool { return m.Context == RemovedRow })
+	s.siftUsage(fates)
+	s.siftTools(fates)
+	s.removal.IsEmpty = len(s.removal.Events)+len(s.removal.Usage)+len(s.removal.Tools) == 0
+}
+
+// judgeEvents gives, at each owning row, whether its key goes and where it was written.
+func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []PlaceNo) {
+	causes, placeOf := make([]cause, len(s.facts.Moments)), make([]PlaceNo, len(s.facts.Moments))
+	lastAlive := PlaceNo(-1)
+	for _, n := range s.nodes {
+		for _, h := range n.holders {
+			// A row without a time takes that of the row before it.
+			time, isImported := cmp.Or(h.First, h.Born, h.Modified), slices.Contains(s.sieve.ImportedHosts, h.file.Host)
+			for _, row := range events.of(h) {
+				moment := &s.facts.Moments[row]
+				time = cmp.Or(moment.Time, time)
+				place := s.places.credit(n, uint16(h.host), moment.Context, time).Place
+				why := s.judgePlace(place, time)
+				if owners.owner[row] != row {
+					continue
+				}
+				// An exclusion can be taken back, so it leaves alone what could not be read again.
+				if why == excluded && !owners.isHeld[row] && !isImported {
+					why = kept
+				}
+				if time < s.before {
+					why = forgotten
+				}
+				causes[row], placeOf[row] = max(why, s.verdicts[n.no], s.rows.causes[moment.Key]), place
+				if causes[row] != kept {
+					s.rows.add(moment.Key, causes[row])
+				} else if place != lastAlive {
+					s.isAlive[hashName(nameHashes, s.places.list[place].Folder)], s.livingPlaces[place], lastAlive = true, true, place
+				}
+			}
+			s.judgePlace(s.places.at(h.Host, record.Context{Cwd: h.Cwd}, time).no, time)
+		}
+	}
+	return causes, placeOf
+}
+
+// judgeCopies says whether a session goes together with the copies that it holds: it does when it
+// was struck and has no row of its own left.
+func (s *sifting) judgeCopies(n *node, events layout, owners ownership, causes []cause) cause {
+	why := s.verdicts[n.no]
+	for _, h := range n.holders {
+		why = max(why, s.causeOf(nameHashes, h.Cwd))
+		for _, row := range events.of(h) {
+			owner := owners.owner[row]
+			if owner == row && causes[row] == kept {
+				return kept
+			}
+			why = max(why, causes[owner])
+		}
+	}
+	return why
+}
+
+func (s *sifting) inFolder(id record.ContextID, folder string) record.ContextID {
+	return record.ContextID(s.contexts.Number(record.Context{Cwd: folder, Model: s.facts.Contexts[id].Model}))
+}
+
+// attached is a usage or tool record, as sifting sees it.
+type attached struct {
+	position *record.Position
+	context  *record.ContextID
+	key      record.Key
+}
+
+func (s *sifting) siftUsage(fates map[record.Position]fate) {
+	records := s.facts.Usage
+	s.removal.Usage = s.siftAttached(fates, len(records), func(row int32) attached {
+		return attached{&records[row].Position, &records[row].Context, records[row].Key}
+	}, func(n *node, row int32) claim {
+		if records[row].FamilyKey {
+			return claim{n.family.WithInt(int64(records[row].Key)), rankOf(records[row].Time, 0)}
+		}
+		return claim{records[row].Key, rankOf(records[row].Time, 0)}
+	})
+	s.facts.Usage = slices.DeleteFunc(records, func(u record.Usage) bool { return u.Context == RemovedRow })
+}
+
+func (s *sifting) siftTools(fates map[record.Position]fate) {
+	records := s.facts.Tools
+	s.removal.Tools = s.siftAttached(fates, len(records), func(row int32) attached {
+		return attached{&records[row].Position, &records[row].Context, records[row].Key}
+	}, func(_ *node, row int32) claim {
+		if records[row].Failed {
+			return claim{records[row].Key, worstRank}
+		}
+		return claim{records[row].Key, rankOf(records[row].Time, 0)}
+	})
+	s.facts.Tools = slices.DeleteFunc(records, func(t record.ToolUse) bool { return t.Context == RemovedRow })
+}
+
+// siftAttached lets records share the fate of their row. They have owners of their own: a response
+// can be copied into a row with a new key.
+func (s *sifting) siftAttached(fates map[record.Position]fate, count int, at func(int32) attached, claimOf func(*node, int32) claim) (changes []RowChange) {
+	position := func(row int32) *record.Position { return at(row).position }
+	rows := s.layOut(count, position)
+	if len(fates) > 0 {
+		owners := s.settle(rows, count, position, claimOf)
+		s.eachRow(rows, func(h *holder, row int32) {
+			if f := fates[*position(row)]; owners.owner[row] == row && !f.isCopy {
+				s.rows.add(claimOf(h.node, row).key, f.why)
+			}
+		})
+	}
+	s.eachRow(rows, func(h *holder, row int32) {
+		r := at(row)
+		f, isChanged := fates[*r.position]
+		switch {
+		case f.why != kept || s.rows.causes[claimOf(h.node, row).key] != kept:
+			*r.context = RemovedRow
+		case isChanged:
+			*r.context = s.inFolder(*r.context, f.folder)
+		default:
+			return
+		}
+		changes = append(changes, RowChange{*r.position, r.key, *r.context})
+	})
+	return changes
+}
+
+// siftContexts blanks the contexts that no row has any more, so that the others keep their numbers,
+// and drops what was seen of their folders.
+func (s *sifting) siftContexts() {
+	if s.removal.IsEmpty {
+		return
+	}
+	all := s.contexts.Values()
+	contexts, end := make([]record.Context, len(all)), 0
+	use := func(id record.ContextID) { contexts[id], end = all[id], max(end, int(id)+1) }
+	for i := range s.facts.Moments {
+		use(s.facts.Moments[i].Context)
+	}
+	for i := range s.facts.Usage {
+		use(s.facts.Usage[i].Context)
+	}
+	for i := range s.facts.Tools {
+		use(s.facts.Tools[i].Context)
+	}
+	isUsed := map[string]bool{}
+	for id := range all {
+		isUsed[all[id].Cwd] = isUsed[all[id].Cwd] || contexts[id] == all[id]
+	}
+	s.facts.Contexts = contexts[:end]
+	s.facts.Checkouts = slices.DeleteFunc(slices.Clone(s.facts.Checkouts), func(c record.Checkout) bool {
+		used, isKnown := isUsed[c.Folder]
+		return isKnown && !used && !s.isAlive[hashName(nameHashes, c.Folder)] || s.isGone(nameHashes, c.Folder)
+	})
+}
