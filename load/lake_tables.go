@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -95,8 +96,9 @@ func monthOf(time string) string {
 
 // scratchTable makes a table of the connection's own memory, and fills it.
 func scratchTable(conn *duck.Conn, name, columns string, rows any) error {
-	if err := conn.Exec("CREATE OR REPLACE TEMP TABLE " + name + " " + columns); err != nil {
+	// An appender refuses to work while the default database is read-only.
+	if err := conn.Exec("CREATE OR REPLACE TEMP TABLE " + name + " " + columns + "; USE memory"); err != nil {
 		return err
 	}
-	return conn.Append(name, rows)
+	return errors.Join(conn.Append(name, rows), conn.Exec("USE store"))
 }

@@ -15,7 +15,7 @@ func namesOf(h *holder, file string) []string {
 	return []string{h.node.id, h.Identity, h.ProviderID, h.AgentID, h.ID, h.Alias, file, record.FileRef(file), path.Base(record.FileRef(file))}
 }
 
-func parentOf(file string) string { return file[:max(strings.LastIndexAny(file, `/\`), 0)] }
+func folderAbove(file string) string { return file[:max(strings.LastIndexAny(file, `/\`), 0)] }
 
 // siftSessions drops the observations that have no row left, and takes out of the others what they
 // say of anything that is gone.
@@ -39,7 +39,7 @@ func (s *sifting) siftSessions() {
 			}
 			s.bury(lost.why, namesOf(h, h.Path)...)
 			s.names.add(hashName(titleHashes, h.Title), lost.why)
-			s.names.add(hashName(holderHashes, parentOf(h.Path)), s.causeOf(nameHashes, h.Cwd))
+			s.names.add(hashName(holderHashes, folderAbove(h.Path)), s.causeOf(nameHashes, h.Cwd))
 		}
 	}
 	for _, h := range staying {
@@ -49,7 +49,7 @@ func (s *sifting) siftSessions() {
 		for _, name := range namesOf(h, h.Path) {
 			s.isAlive[hashName(nameHashes, name)] = true
 		}
-		s.isAlive[hashName(holderHashes, parentOf(h.Path))] = true
+		s.isAlive[hashName(holderHashes, folderAbove(h.Path))] = true
 	}
 	s.replaceObservations(staying)
 }
@@ -63,7 +63,7 @@ func (s *sifting) leaveGoneFolder(h *holder) {
 	}
 	if strings.Contains(lettersOf(h.Path), lettersOf(baseName(h.Cwd))) {
 		s.bury(why, h.Path, h.Ref)
-		s.names.add(hashName(holderHashes, parentOf(h.Path)), why)
+		s.names.add(hashName(holderHashes, folderAbove(h.Path)), why)
 		h.Path = fmt.Sprintf("forgotten/%016x", uint64(h.File))
 		h.Ref, h.ResumeArgs = h.Path, nil
 	}
@@ -132,7 +132,7 @@ func (s *sifting) siftFiles() {
 			if file.Path = now.path; now.isEndChanged {
 				file.Cursor = ""
 			}
-		case now.wasRead || !hasNotes[file.Key] && (s.mentionsGone(file.Path) || s.isGone(holderHashes, parentOf(file.Path))):
+		case now.wasRead || !hasNotes[file.Key] && (s.mentionsGone(file.Path) || s.isGone(holderHashes, folderAbove(file.Path))):
 			file = record.File{Key: file.Key, Host: file.Host, Reader: file.Reader, Stamp: file.Stamp, Present: file.Present, Pass: file.Pass}
 		}
 		isHidden[file.Key], s.removal.IsEmpty = file.Path != before.Path, s.removal.IsEmpty && file == before

@@ -71,7 +71,7 @@ func (s *sifting) siftNotes() {
 var aboveHashes = record.NewKey("folder above")
 
 func (s *sifting) keepAbove(path string) {
-	for dir := parentOf(path); dir != ""; dir = parentOf(dir) {
+	for dir := folderAbove(path); dir != ""; dir = folderAbove(dir) {
 		s.isAlive[hashName(aboveHashes, dir)] = true
 	}
 }
@@ -204,7 +204,7 @@ func (s *sifting) isGoneOrBelow(name string) bool {
 	if ref := record.FileRef(name); s.isGone(nameHashes, ref) {
 		return true
 	}
-	for dir := name; dir != ""; dir = parentOf(dir) {
+	for dir := name; dir != ""; dir = folderAbove(dir) {
 		if s.isAlive[hashName(nameHashes, dir)] || s.isAlive[hashName(aboveHashes, dir)] {
 			return false
 		}

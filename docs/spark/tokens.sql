@@ -1,0 +1,22 @@
+-- A fleet's tokens, each response counted once: in all, and by provider, project and host.
+--   spark-sql --define lake=/path/to/exports -f tokens.sql
+-- Copies of a response share a key. The largest record counts, for its earliest holder.
+WITH responses AS (
+    SELECT
+        min(CAST(host AS STRING)) AS host,
+        min(struct(time IS NULL AS untimed, time, host, provider, project)) AS owner,
+        max(struct(input + output + cache_read + cache_write AS total, output, input, cache_write, cache_read)) AS bill
+    FROM parquet.`${lake}/usage`
+    GROUP BY key
+)
+SELECT
+    dimension,
+    name,
+    sum(bill.input) AS input,
+    sum(bill.output) AS output,
+    sum(bill.cache_read) AS cache_read,
+    sum(bill.cache_write) AS cache_write
+FROM responses
+LATERAL VIEW explode(map('total', '', 'provider', owner.provider, 'project', owner.project, 'host', host)) AS dimension, name
+GROUP BY dimension, name
+ORDER BY dimension, name;
