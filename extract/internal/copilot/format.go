@@ -34,7 +34,8 @@ var Events = &source.Format{
 	Recognises: func(_ string, head []byte) bool {
 		return source.FirstRows(head, func(s *jscan.Scanner) bool {
 			var r row
-			return r.scan(s) && string(r.kind) == "session.start" && len(r.sessionID) > 0
+			// The first turn stands in for a header that is lost.
+			return r.scan(s) && (string(r.kind) == "session.start" && len(r.sessionID) > 0 || string(r.kind) == "assistant.turn_start")
 		})
 	},
 	Companions: func(path string) []string {

@@ -2,6 +2,9 @@
 package factory
 
 import (
+	"path/filepath"
+	"strings"
+
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
 	"astore/extract/record"
@@ -13,13 +16,8 @@ var Transcript = &source.Format{
 	Roots: func(home source.Home) []string {
 		return source.Below(home.Dirs("FACTORY_DIR", ".factory"), "sessions")
 	},
-	Matches: source.IsJSONL,
-	Recognises: func(_ string, head []byte) bool {
-		return source.FirstRows(head, func(s *jscan.Scanner) bool {
-			var r row
-			return r.scan(s) && string(r.kind) == "session_start" && len(r.id) > 0 && r.hasOwnField
-		})
-	},
+	Matches:    source.IsJSONL,
+	Recognises: recognises,
 	Companions: func(path string) []string { return []string{settingsPath(path)} },
 	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
 	Resume: func(session *record.Session, _ string) []string {
@@ -28,4 +26,21 @@ var Transcript = &source.Format{
 		}
 		return []string{"droid", "--resume", session.ProviderID}
 	},
+}
+
+// recognises goes by the header or, where that is lost, by rows that only Droid writes or by the path.
+func recognises(path string, head []byte) bool {
+	return source.FirstRows(head, func(s *jscan.Scanner) bool {
+		var r row
+		if !r.scan(s) {
+			return false
+		}
+		switch string(r.kind) {
+		case "session_start":
+			return len(r.id) > 0 && r.hasOwnField
+		case "todo_state", "compaction_state", "agent_turn_outcome":
+			return true
+		}
+		return string(r.kind) == "message" && strings.Contains(filepath.ToSlash(path), "factory/sessions/")
+	})
 }

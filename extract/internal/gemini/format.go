@@ -17,7 +17,7 @@ var Log = &source.Format{
 	Name: "gemini/log", Provider: provider, Version: 1,
 	Roots: roots, Enters: enters, Companions: companions, Resume: resume,
 	Matches:    source.IsJSONL,
-	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, isHeader) },
+	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, isOwnRow) },
 	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
 }
 
@@ -55,10 +55,10 @@ func isInSubagentFolder(path string) bool {
 	return filepath.Base(filepath.Dir(filepath.Dir(path))) == "chats" && filepath.Base(filepath.Dir(path)) != "chats"
 }
 
-func isHeader(s *jscan.Scanner) bool {
+// isOwnRow takes a response too, for a file whose header is lost.
+func isOwnRow(s *jscan.Scanner) bool {
 	var r row
-	r.scan(s)
-	return r.isHeader()
+	return r.scan(s) && (r.isHeader() || string(r.kind) == "gemini")
 }
 
 func resume(session *record.Session, _ string) []string {

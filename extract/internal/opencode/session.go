@@ -68,6 +68,12 @@ func (s *session) recordMessage(sink *source.Sink, m *message, isSettled bool) {
 	case m.role == "user" && (m.hasOwnText || !m.hasClientsText):
 		event.Flags |= record.Prompt
 	}
+	if m == s.messages[0] && m.role == "user" && s.parent == "" && m.created >= s.created {
+		// Unrelated sessions can begin in one millisecond, and a shared first message would make one
+		// a fork of the other. So it is this session's alone, beside a mark for real forks to find.
+		sink.Event(source.Row{Key: event.Key, Time: m.created, Type: []byte("origin"), Flags: record.Passive})
+		event.Key = event.Key.WithString(s.id)
+	}
 	sink.Event(event)
 	if m.role == "assistant" && isSettled {
 		key := usageKeys.WithInt(int64(m.created)).WithString(m.model)

@@ -1,6 +1,9 @@
 package pi
 
-import "astore/extract/internal/source"
+import (
+	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
+)
 
 // Dialect is what a client that descends from Pi does differently. Row keys stay Pi's, since such
 // a client can open a copy of a Pi session.
@@ -18,4 +21,17 @@ func NewParser(sink *source.Sink, dialect Dialect) source.LineParser {
 }
 
 // IsSession reports whether a file begins as a session of Pi or of a dialect does.
-func IsSession(head []byte) bool { return source.FirstRows(head, new(row).scan) }
+// Many logs have a type, an id and a time, so those alone prove nothing.
+func IsSession(head []byte) bool {
+	return source.FirstRows(head, func(s *jscan.Scanner) bool {
+		var r row
+		if !r.scan(s) {
+			return false
+		}
+		switch string(r.Kind) {
+		case "session", "model_change", "thinking_level_change":
+			return true
+		}
+		return string(r.Kind) == "message" && r.message.role != nil
+	})
+}

@@ -35,6 +35,7 @@ type Document struct {
 	data []byte
 	// The value is data[start:end].
 	start, end int
+	isValid    bool
 }
 
 // ReadDocument calls read, unless the file is empty. The document is valid only meanwhile.
@@ -66,7 +67,8 @@ func (d *Document) Scan(scan func(*jscan.Scanner)) bool {
 		fault := FaultOf(err)
 		d.sink.ProblemAt(d.sink.Path, 1+countLines(d.data[:d.start+scanner.Offset()]), fault.Code, fault.Message)
 	}
-	return err == nil
+	d.isValid = err == nil
+	return d.isValid
 }
 
 // Rows runs a parser over the elements of the array at an offset that Scan's scanner gave. Of a
@@ -75,6 +77,9 @@ func (d *Document) Rows(offset int, parser LineParser) {
 	var array, element jscan.Scanner
 	base := d.start + offset
 	array.Reset(d.data[base:d.end])
+	if first := array.Peek(); first != '[' && first != 'n' && d.isValid {
+		d.sink.ProblemAt(d.sink.Path, 1+countLines(d.data[:base]), CodeBadRecord, "the messages are not a JSON array")
+	}
 	place := RowPlace{Line: 1}
 	for range array.Elements() {
 		start, text := base+array.Offset(), array.Value()
