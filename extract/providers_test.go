@@ -151,7 +151,7 @@ func TestUnrelatedFilesAreNoSessions(t *testing.T) {
 	expectSame(t, "sessions", sessionsIn(t, map[string][]byte{
 		"root/audit.jsonl":          []byte(`{"type":"login","id":"7","timestamp":"2026-03-02T09:00:00Z"}`),
 		"root/queue.jsonl":          []byte(`{"type":"message","id":"7","timestamp":"2026-03-02T09:00:00Z","message":{"text":"hi"}}`),
-		"root/events.jsonl":         []byte(`{"type":"session_start","id":"7","sessionId":"8","data":{}}`),
+		"root/events.jsonl":         []byte(`{"type":"session_start","id":"7","data":{}}`),
 		"root/session-1.json":       []byte(`{"sessionId":"7","messages":[{"role":"user"}]}`),
 		"root/session-2.json":       []byte(`[{"role":"user","content":"hi"}]`),
 		"root/session_context.json": []byte(`{"id":"7"}`),
@@ -194,6 +194,7 @@ func TestADamagedDocumentCostsOnlyWhatFollowsTheFault(t *testing.T) {
 	for text, want := range map[string][]string{
 		"":                                       {"0 responses"},
 		"\x00\x00\x00":                           {"0 responses"},
+		"\xff\xfe{\x00}\x00":                     {"0 responses", "bad_encoding at 0"},
 		head + "null}":                           {"0 responses"},
 		head + "[" + response + ",\n{\"id\":\"n": {"1 responses", "cut_row at 3"},
 		head + "[" + response + "\n\n;]}":        {"1 responses", "invalid_json at 4"},

@@ -48,6 +48,9 @@ func (s *Sink) ReadDocument(read func(*Document)) error {
 	if err != nil {
 		return err
 	}
+	if isUTF16(data) {
+		return errUTF16
+	}
 	if text, start := jsonl.Trim(data); len(text) > 0 {
 		s.MoveTo(RowPlace{Line: 1, Offset: int64(start), Hash: record.HashOf(text)})
 		read(&Document{sink: s, data: data, start: start, end: start + len(text)})
