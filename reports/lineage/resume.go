@@ -225,7 +225,10 @@ func (r *Resume) WriteText(w io.Writer) error {
 			line("%s", t.Label)
 		}
 		for i, c := range t.Choices {
-			facts := []string{r.when(&c), c.Provider, reports.Plural(c.Prompts, "prompt")}
+			facts := []string{r.when(&c), c.Provider}
+			if c.Prompts > 0 {
+				facts = append(facts, reports.Plural(c.Prompts, "own prompt"))
+			}
 			if i == 0 && len(t.Choices) > 1 {
 				facts = append(facts, "newest")
 			}
