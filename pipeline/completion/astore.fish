@@ -6,7 +6,10 @@ function __astore_complete
     set -l plain (string unescape -- "$word")
     set -l offers (astore completion --words -- $words "$plain" 2>/dev/null)
     if test "$offers" = :files
-        __fish_complete_path "$word"
+        set -l flag (string match -r -- '^--[^=]*=' "$plain")
+        for path in (__fish_complete_path (string replace -r -- '^--[^=]*=' '' "$plain"))
+            printf '%s\n' "$flag$path"
+        end
     else
         string join \n -- $offers
     end
