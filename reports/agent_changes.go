@@ -60,7 +60,9 @@ func WriteAgentChanges(w io.Writer, roster *transform.Roster, start *AgentLogSta
 		}
 		start = &AgentLogStart{AfterSeq: opening.Seq}
 	}
-	events, err := agentEvents(log, func(change *transform.AgentChange) bool { return change.Seq > start.AfterSeq && change.Time >= start.Time })
+	events, err := agentEvents(log, func(change *transform.AgentChange) bool {
+		return change.Seq > start.AfterSeq && change.Time >= start.Time
+	})
 	for i := 0; i < len(events) && err == nil; i++ {
 		err = encoder.Encode(&events[i])
 	}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,4 +68,35 @@ func csvText(text string) string {
 func isNumber(text string) bool {
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil && !strings.ContainsAny(text, "iInNxX")
+}
+
+// ResumeCommand is a command to paste that runs in a folder, or "" without arguments.
+func ResumeCommand(folder string, args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = pastedWord(arg)
+	}
+	if folder == "" || len(args) == 0 {
+		return strings.Join(words, " ")
+	}
+	if strings.HasPrefix(folder, "-") {
+		folder = "./" + folder
+	}
+	return "cd " + pastedWord(folder) + " && " + strings.Join(words, " ")
+}
+
+// pastedWord is ShellWord, but spells what a terminal must not be sent in $'…' escapes.
+func pastedWord(text string) string {
+	if !strings.ContainsFunc(text, isUnsafe) {
+		return ShellWord(text)
+	}
+	var word strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
+			fmt.Fprintf(&word, `\%03o`, b)
+		} else {
+			word.WriteByte(b)
+		}
+	}
+	return "$'" + word.String() + "'"
 }

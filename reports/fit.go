@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -10,8 +11,6 @@ import (
 const (
 	gutter = "  "
 	indent = "  "
-
-	lastSpare = 3
 
 	narrowestBar, widestBar = 8, 24
 	// Text is cut to roomyText before numbers are shortened, and to narrowText before columns are
@@ -88,7 +87,7 @@ func (s *sheet) fit(width int) (layout, bool) {
 	}
 	var hidden []string
 	fitted, fits := s.squeeze(width, narrowText, bar)
-	for order := 1; !fits && order <= lastSpare; order++ {
+	for order := 1; !fits && slices.ContainsFunc(s.fields, func(f heading) bool { return f.spare > 0 }); order++ {
 		for i := 0; i < len(s.fields); i++ {
 			if s.fields[i].spare == order {
 				hidden = append(hidden, strings.Replace(s.fields[i].title, "\n", " ", 1))

@@ -22,7 +22,8 @@ type Job struct {
 // Check fails for a job that not every scheduler can express.
 func (j Job) Check() error {
 	const day = 24 * time.Hour
-	if !(j.Every%time.Minute == 0 && time.Hour%j.Every == 0 || j.Every%time.Hour == 0 && day%j.Every == 0) {
+	dividesHour, dividesDay := j.Every%time.Minute == 0 && time.Hour%j.Every == 0, j.Every%time.Hour == 0 && day%j.Every == 0
+	if !dividesHour && !dividesDay {
 		return errors.New("--every must divide an hour or a day, such as 15m, 1h, 6h or 1d")
 	}
 	for _, text := range slices.Concat(j.Args, slices.Sorted(maps.Values(j.Variables))) {

@@ -49,6 +49,16 @@ func TestTablesFitEveryWidth(t *testing.T) {
 	}
 }
 
+func TestANarrowScreenNamesWhatItLeavesOut(t *testing.T) {
+	table := Table{
+		Columns: []Column{{Title: "name"}, {Title: "id"}, {Title: "state"}}, Spare: []string{"id", "state"},
+		Rows: [][]string{{"the first of all agents", "89f763c3-860b-463a-a9a2-bdd81aba66f0", "running"}},
+	}
+	if got := (Screen{Width: 40}).render(table); !strings.Contains(got, "agents  running\n") || !strings.HasSuffix(got, "also shows id.\n") {
+		t.Fatal(got)
+	}
+}
+
 func TestAPipeGetsWholeValuesOneRowALine(t *testing.T) {
 	lines := strings.Split(Screen{}.render(awkwardUsage(transform.ByProject)), "\n")
 	for i, name := range awkwardNames {

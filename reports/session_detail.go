@@ -77,23 +77,11 @@ func NewSessionDetail(ledger *transform.Ledger, session *transform.Session, quer
 		if o := &ledger.Observations[i]; o.SessionID == session.ID {
 			d.Files = append(d.Files, SessionFile{o.Path, o.Host, o.Present})
 			if o.Key == session.Observation && o.Present && !session.IsSubagent {
-				d.Resume = load.Nullable(commandIn(session.Folder, o.ResumeArgs))
+				d.Resume = load.Nullable(ResumeCommand(session.Folder, o.ResumeArgs))
 			}
 		}
 	}
 	return d
-}
-
-// commandIn is a shell command that runs in a folder, or "" without arguments.
-func commandIn(folder string, args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = ShellWord(arg)
-	}
-	if folder == "" || len(args) == 0 {
-		return strings.Join(words, " ")
-	}
-	return "cd " + ShellWord(folder) + " && " + strings.Join(words, " ")
 }
 
 func (d *SessionDetail) facts() (f facts) {

@@ -39,7 +39,7 @@ type heading struct {
 	isNumeric   bool
 	// isLabel lets a narrow screen cut the text. Other text is wrapped.
 	isLabel bool
-	// spare, from 1 to lastSpare, is the order in which columns leave a narrow screen. 0 stays.
+	// spare, from 1, is the order in which columns leave a narrow screen. 0 stays.
 	spare int
 }
 
@@ -202,7 +202,8 @@ func (t Table) asSheet() *sheet {
 	}
 	s := &sheet{}
 	for _, column := range t.Columns {
-		s.fields = append(s.fields, heading{title: column.Title, name: column.Title, in: everywhere, isNumeric: column.IsNumeric})
+		spare := slices.Index(t.Spare, column.Title) + 1
+		s.fields = append(s.fields, heading{title: column.Title, name: column.Title, in: everywhere, isNumeric: column.IsNumeric, spare: spare})
 	}
 	add := func(role role, row []string) {
 		cells := make([]cell, len(s.fields))

@@ -23,6 +23,8 @@ type Table struct {
 	Total []string
 	// Notes are caveats about the numbers.
 	Notes []string
+	// Spare has the titles of columns that a narrow screen may leave out, the least needed first.
+	Spare []string
 	// More are further tables that follow this one, except in CSV.
 	More []Table
 
