@@ -263,7 +263,7 @@ func scanRow(s *jscan.Scanner) *row {
 
 // scanDate reads epoch milliseconds. A migrated row has a small ordinal there, which is no date.
 func scanDate(s *jscan.Scanner) record.Time {
-	if number, _ := s.Float(); number >= 1e11 && number < 1e14 {
+	if number, _ := s.Float(); number >= 1e11 && number < agentfile.TimeLimit {
 		return record.Time(number)
 	}
 	return 0

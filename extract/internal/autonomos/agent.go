@@ -2,6 +2,7 @@ package autonomos
 
 import (
 	"cmp"
+	"strings"
 
 	"astore/extract/internal/agentfile"
 	"astore/extract/internal/jscan"
@@ -43,13 +44,12 @@ func (a *agent) isComplete() bool { return a.required == [3]bool{true, true, tru
 
 func text(s *jscan.Scanner) (value string, isString bool) {
 	isString = s.Peek() == '"'
-	return string(s.Bytes()), isString
+	return strings.ToValidUTF8(string(s.Bytes()), "\uFFFD"), isString
 }
 
 // whole gives a time or a version, or 0 for anything that is none.
 func whole(s *jscan.Scanner) int64 {
-	const limit = 1e14 // Milliseconds up to the year 5138.
-	if number, ok := s.Float(); ok && number > 0 && number < limit {
+	if number, ok := s.Float(); ok && number > 0 && number < agentfile.TimeLimit {
 		return int64(number)
 	}
 	return 0

@@ -13,6 +13,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"astore/extract/internal/jsonl"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -90,9 +91,15 @@ func planMigration(path, out string, now time.Time) (*Migration, error) {
 	return m, nil
 }
 
+// readRegular gives a file's exact bytes, which the copy needs.
 func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
 		return nil, source.ErrNotRegular
+	case info.Size() > jsonl.MaxRow:
+		return nil, source.Fault{Code: source.CodeTooLarge, Message: "is larger than 256 MiB"}
 	}
 	return os.ReadFile(path)
 }

@@ -144,6 +144,8 @@ func number(text string) int64 {
 }
 
 func instant(text string) record.Time {
-	time, _ := record.ParseTime([]byte(text)) // What is no time is unknown.
-	return time
+	if time, _ := record.ParseTime([]byte(text)); time > 0 && time < agentfile.TimeLimit {
+		return time
+	}
+	return 0
 }

@@ -1,0 +1,265 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"astore/extract/record"
+	"astore/transform"
+)
+
+// office is a store in memory, whose agents a property test changes between runs.
+type office struct {
+	facts  transform.Facts
+	ledger *transform.Ledger
+	runs   record.Time
+}
+
+var (
+	officeIDs   = []string{"a", "b", "c", "d", "e", "f", "g", "h"}
+	officeNames = []string{"lead", "Lead", "qa", "docs", ""}
+)
+
+// drawEntry makes agents of both sorts: those with lasting ids, and panes that reloads replace.
+func drawEntry(t *rapid.T, id string) record.AgentEntry {
+	entry := record.AgentEntry{Agent: record.Agent{
+		ID: id, Tool: "tool", Kind: record.KindManaged, Name: rapid.SampledFrom(officeNames).Draw(t, "name"),
+		ManagerID:         rapid.SampledFrom(append([]string{"", "nobody"}, officeIDs...)).Draw(t, "manager"),
+		Status:            rapid.SampledFrom([]string{record.AgentRunning, record.AgentExited, record.AgentUnknown}).Draw(t, "status"),
+		ProviderSessionID: rapid.SampledFrom([]string{"", "s1", "s2"}).Draw(t, "session"),
+		Version:           rapid.Int64Range(0, 4).Draw(t, "version"),
+		AgentTimes:        record.AgentTimes{Updated: record.Time(rapid.Int64Range(0, 3).Draw(t, "updated"))},
+	}}
+	if entry.Agent.Status == record.AgentExited {
+		entry.Agent.ExitReason = rapid.SampledFrom([]string{"", "crashed", "user_killed"}).Draw(t, "reason")
+	}
+	if id > "d" {
+		entry.Keys = []record.LastingKey{{Field: "identity", Value: rapid.SampledFrom([]string{"x", "y"}).Draw(t, "identity")}}
+	}
+	return entry
+}
+
+func (o *office) run() {
+	o.runs++
+	o.facts.AgentHistory = transform.FollowAgents(&o.facts.Inventory, o.runs)
+	o.ledger = transform.Derive(&o.facts, transform.Options{Host: "box"})
+}
+
+// rewrite lets the manager change its file: most agents stay, some are only touched.
+func (o *office) rewrite(t *rapid.T) {
+	state := record.AgentState{Root: "root", Unreadable: rapid.IntRange(0, 7).Draw(t, "damage") == 7}
+	for _, id := range officeIDs {
+		known := slices.IndexFunc(o.facts.KnownAgents, func(k transform.KnownAgent) bool { return k.Agent.ID == id && k.Source.IsListed })
+		switch fate := rapid.IntRange(0, 4).Draw(t, "fate"); {
+		case state.Unreadable || fate == 4:
+		case known < 0 || fate == 3:
+			state.Entries = append(state.Entries, drawEntry(t, id))
+		default:
+			entry := o.facts.KnownAgents[known].Source.Entry
+			entry.Agent.Version, entry.Agent.Updated = entry.Agent.Version+int64(fate/2), entry.Agent.Updated+record.Time(fate/2)
+			state.Entries = append(state.Entries, entry)
+		}
+	}
+	o.facts.AgentStates = []record.AgentState{state}
+	o.run()
+}
+
+// curate tries an edit, which may be refused, and gives its action.
+func (o *office) curate(t *rapid.T) string {
+	roster := &o.ledger.Roster
+	agent, other := roster.AgentByID(rapid.SampledFrom(officeIDs).Draw(t, "agent")), roster.AgentByID(rapid.SampledFrom(officeIDs).Draw(t, "other"))
+	if agent == nil {
+		return ""
+	}
+	var edits []record.AgentEdit
+	action := rapid.SampledFrom([]string{record.EditRename, record.EditSetManager, record.EditPin, record.EditRemove}).Draw(t, "action")
+	switch action {
+	case record.EditRename:
+		edits, _ = roster.Rename(agent, rapid.SampledFrom(officeNames[:4]).Draw(t, "new name"))
+	case record.EditSetManager:
+		edits, _ = roster.SetManager(agent, other)
+	case record.EditPin:
+		edits, _ = roster.Pin(agent, !agent.Pinned)
+	default:
+		edits, _ = roster.Remove(agent, other, rapid.Bool().Draw(t, "force"))
+	}
+	for _, edit := range edits {
+		edit.Line = int32(len(o.facts.AgentEdits) + 1)
+		o.facts.AgentEdits = append(o.facts.AgentEdits, edit)
+	}
+	o.run()
+	return action
+}
+
+func drawOffice(t *rapid.T) *office {
+	o := &office{}
+	o.rewrite(t)
+	for range rapid.IntRange(0, 8).Draw(t, "steps") {
+		if rapid.Bool().Draw(t, "is edit") {
+			o.curate(t)
+		} else {
+			o.rewrite(t)
+		}
+	}
+	return o
+}
+
+func (o *office) managers() map[string]string {
+	managers := map[string]string{}
+	for _, agent := range o.ledger.PresentAgents() {
+		managers[agent.ID] = agent.ManagerID
+	}
+	return managers
+}
+
+// inLoops lists the agents that are their own manager's manager, at any remove.
+func inLoops(managers map[string]string) (ids []string) {
+	for _, id := range slices.Sorted(maps.Keys(managers)) {
+		for above, steps := managers[id], 0; above != "" && steps < len(managers); above, steps = managers[above], steps+1 {
+			if above == id {
+				ids = append(ids, id)
+				break
+			}
+		}
+	}
+	return ids
+}
+
+func agree[T any](t *rapid.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmp.AllowUnexported(AgentRecord{})); diff != "" {
+		t.Fatalf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func TestAgentTreeAndListCannotDisagree(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		o, choice := drawOffice(t), AgentChoice{All: rapid.Bool().Draw(t, "all")}
+		if rapid.Bool().Draw(t, "only running") {
+			choice.Statuses = []string{record.AgentRunning}
+		}
+		listed, managers := map[string]AgentRow{}, map[string]string{}
+		for _, row := range NewAgents(o.ledger, transform.Query{}, choice).Agents {
+			listed[row.ID], managers[row.ID] = row, string(row.ManagerID)
+		}
+		choice.Tree = true
+		answer, drawn, looped := NewAgents(o.ledger, transform.Query{}, choice), map[string]AgentRow{}, []string(nil)
+		var visit func(branches []AgentBranch, parent string)
+		visit = func(branches []AgentBranch, parent string) {
+			for _, branch := range branches {
+				if _, isTwice := drawn[branch.ID]; isTwice {
+					t.Fatalf("%s is drawn twice", branch.ID)
+				}
+				drawn[branch.ID], looped = branch.AgentRow, append(looped, branch.Loop...)
+				if _, isShown := listed[string(branch.ManagerID)]; parent != "" || isShown && len(branch.Loop) == 0 {
+					agree(t, "the parent of "+branch.ID, parent, string(branch.ManagerID))
+				}
+				visit(branch.Children, branch.ID)
+			}
+		}
+		visit(*answer.Tree, "")
+		agree(t, "the tree's agents", drawn, listed)
+		agree(t, "the lines of the tree", len(answer.treeTable().Rows), len(listed))
+		agree(t, "the loops that are marked", slices.Sorted(slices.Values(looped)), inLoops(managers))
+
+		var reported []string
+		for _, finding := range answer.Findings {
+			if finding.Code == record.AgentManagerCycle || finding.Code == record.AgentSelfManager {
+				reported = append(reported, finding.IDs...)
+			}
+		}
+		agree(t, "the loops that are reported", slices.Sorted(slices.Values(reported)), inLoops(o.managers()))
+	})
+}
+
+type jsonObject = map[string]any
+
+// replay reads the log as another program would, from what the manual says of each type.
+func replay(t *rapid.T, log []byte) map[string]jsonObject {
+	table := map[string]jsonObject{}
+	for line := range bytes.Lines(log) {
+		var event struct {
+			Type, ID                                                    string
+			Agents                                                      []jsonObject
+			Agent, Patch, Times                                         jsonObject
+			Version, ManagerID, Provider, ProviderSessionID, ExitReason any
+		}
+		if err := json.Unmarshal(line, &event); err != nil {
+			t.Fatal(err)
+		}
+		agent := table[event.ID]
+		switch event.Type {
+		case "reconcile":
+			for _, agent := range event.Agents {
+				table[fmt.Sprint(agent["id"])] = agent
+			}
+		case "agent.created":
+			table[event.ID] = event.Agent
+		case "agent.deleted":
+			delete(table, event.ID)
+		case "agent.updated":
+			maps.Copy(agent, event.Patch)
+		case "agent.reparented":
+			agent["managerId"] = event.ManagerID
+		case "agent.attached":
+			maps.Copy(agent, jsonObject{"status": "running", "exitReason": nil, "provider": event.Provider, "providerSessionId": event.ProviderSessionID})
+		case "agent.exited":
+			agent["status"], agent["exitReason"] = "exited", event.ExitReason
+		}
+		if agent != nil {
+			if agent["version"].(float64) > event.Version.(float64) {
+				t.Fatalf("the version falls in %s", line)
+			}
+			agent["version"] = event.Version
+			maps.Copy(agent, event.Times)
+		}
+	}
+	return table
+}
+
+func TestReplayingAgentChangesGivesTheTable(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		o, want := drawOffice(t), map[string]jsonObject{}
+		for _, row := range NewAgents(o.ledger, transform.Query{}, AgentChoice{}).Agents {
+			var agent jsonObject
+			if text, err := json.Marshal(row.AgentRecord); err != nil || json.Unmarshal(text, &agent) != nil {
+				t.Fatalf("%s is no JSON object", row.ID)
+			}
+			want[row.ID] = agent
+		}
+		for _, start := range []*AgentLogStart{nil, {}} {
+			var log bytes.Buffer
+			if err := WriteAgentChanges(&log, &o.ledger.Roster, start); err != nil {
+				t.Fatal(err)
+			}
+			agree(t, "opens with reconcile", bytes.HasPrefix(log.Bytes(), []byte(`{"type":"reconcile"`)), start == nil)
+			agree(t, "the replayed table", replay(t, log.Bytes()), want)
+		}
+		logged := len(o.facts.AgentChanges)
+		o.run()
+		agree(t, "the log after a run without news", len(o.facts.AgentChanges), logged)
+	})
+}
+
+func TestCurationMakesNoLoopAndARenameMovesNobody(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		o := drawOffice(t)
+		for range 6 {
+			before := o.managers()
+			if action := o.curate(t); action == record.EditRename || action == record.EditPin {
+				agree(t, "the hierarchy after "+action, o.managers(), before)
+			}
+			for _, id := range inLoops(o.managers()) {
+				agree(t, id+" was in a loop before", slices.Contains(inLoops(before), id), true)
+			}
+		}
+	})
+}
