@@ -45,9 +45,10 @@ func checkouts(home Home, contexts []record.Context, before []record.Checkout) [
 		if old == checkout {
 			continue
 		}
-		// The parents of a folder that is gone say less than what was seen while it was there.
+		// The parents of a folder that is gone say less than what was seen while it was there, unless
+		// they are still the same work tree.
 		_, err := os.Stat(folder)
-		if checkout.IsInferred = err != nil; !checkout.IsInferred || !isKnown {
+		if checkout.IsInferred = err != nil; !checkout.IsInferred || !isKnown || old.Top == checkout.Top && old.Top != "" {
 			known[folder] = checkout
 		}
 	}

@@ -59,7 +59,7 @@ func (m *matcher) match(a, b *suspect) match {
 	if found.score == 0 {
 		return found
 	}
-	if parent := a.sharedParent(b); parent != "" {
+	if parent := a.sharedParent(b); parent != "" && !isBeside {
 		found.add(10, "same parent directory: "+parent)
 	}
 	if pause := time.Duration(b.first-a.last) * time.Millisecond; !isBeside && a.first != 0 && pause <= maxPause {

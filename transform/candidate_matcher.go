@@ -37,8 +37,14 @@ func newMatcher(l *Ledger) *matcher {
 		byKey: map[string]*suspect{}, byID: map[string]*suspect{}, byFolder: map[string][]*suspect{},
 		apart: map[suspectPair]bool{}, repoMoves: map[suspectPair]string{}, sessionMoves: map[suspectPair]string{},
 	}
+	claimed := map[string][]string{}
+	for _, seen := range l.RepoObservations {
+		if seen.Path != "" && seen.Confidence != byScan {
+			claimed[seen.IdentityID] = append(claimed[seen.IdentityID], FolderKey(seen.Path))
+		}
+	}
 	for no := range l.Projects {
-		s := newSuspect(no, &l.Projects[no])
+		s := newSuspect(no, &l.Projects[no], claimed[l.Projects[no].IdentityID])
 		m.suspects, m.byKey[s.Key] = append(m.suspects, s), s
 		if s.IdentityID != "" {
 			m.byID[s.IdentityID] = s
@@ -165,75 +171,4 @@ func (m *matcher) matches() []match {
 		return cmp.Or(cmp.Compare(y.score, x.score), cmp.Compare(x.a.no, y.a.no), cmp.Compare(x.b.no, y.b.no))
 	})
 	return matches
-}
-
-// trait is something that projects can share.
-type trait struct {
-	kind  byte
-	value string
-}
-
-// The kinds of trait.
-const (
-	stemTrait byte = iota
-	spellingTrait
-	remoteTrait
-	commitTrait
-	folderTrait
-)
-
-// pairs finds those worth scoring through an index, so that not all pairs are compared.
-func (m *matcher) pairs() map[suspectPair]bool {
-	pairs, index := map[suspectPair]bool{}, make(map[trait][]*suspect, 8*len(m.suspects))
-	for _, recorded := range []map[suspectPair]string{m.repoMoves, m.sessionMoves} {
-		for pair := range recorded {
-			pairs[pair] = true
-		}
-	}
-	sought := make([][]trait, len(m.suspects))
-	for _, s := range m.suspects {
-		own, related := s.traits()
-		for _, t := range own {
-			if list := index[t]; len(list) == 0 || list[len(list)-1] != s {
-				index[t] = append(list, s)
-			}
-		}
-		sought[s.no] = append(own, related...)
-	}
-	for _, s := range m.suspects {
-		for _, t := range sought[s.no] {
-			if others := index[t]; len(others) <= maxNamesakes || t.kind == remoteTrait {
-				for _, other := range others {
-					if other != s {
-						pairs[pairOf(s, other)] = true
-					}
-				}
-			}
-		}
-	}
-	return pairs
-}
-
-// traits lists what a project has, and the names that projects related to it would have.
-func (s *suspect) traits() (own, related []trait) {
-	add := func(list *[]trait, kind byte, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				*list = append(*list, trait{kind, value})
-			}
-		}
-	}
-	add(&own, remoteTrait, s.remotes...)
-	add(&own, commitTrait, s.commits...)
-	add(&own, folderTrait, s.topKeys...)
-	for _, name := range s.names {
-		if name.isGeneric {
-			continue
-		}
-		spellings := name.spellings()
-		add(&own, stemTrait, name.stem, name.sortedWords())
-		add(&own, spellingTrait, spellings...)
-		add(&related, stemTrait, slices.Concat(name.parts(), spellings, []string{name.acronym()})...)
-	}
-	return own, related
 }

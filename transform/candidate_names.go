@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +16,6 @@ var vocabulary = sync.OnceValue(func() (v struct {
 	generic map[string]bool
 	// decorations mark a copy or a generation of what the other words name.
 	decorations map[string]bool
-	version     *regexp.Regexp
 }) {
 	v.generic = wordSet(`admin android api app application apps assets backend bin build cli client code common config core data
 		default demo deploy desktop dev dist doc docs documents dotfiles downloads draft drafts example examples experiment experiments
@@ -25,7 +23,6 @@ var vocabulary = sync.OnceValue(func() (v struct {
 		public repo repos sandbox scratch script scripts sdk server service services shared source src temp test tests tmp tools ui
 		untitled util utils web website work worker workspace www`)
 	v.decorations = wordSet(`archive archived backup bak clone copy final legacy main master new next old orig original rewrite tmp wip`)
-	v.version = regexp.MustCompile(`^(v\d+|\d+)$`)
 	return v
 })
 
@@ -52,7 +49,7 @@ func parseFolderName(text string) folderName {
 	v, name := vocabulary(), folderName{text: text, words: wordsOf(text)}
 	for len(name.words) > 1 {
 		last := name.words[len(name.words)-1]
-		if v.decorations[last] || v.version.MatchString(last) {
+		if v.decorations[last] || isVersion(last) {
 			name.words = name.words[:len(name.words)-1]
 			if unicode.IsDigit(rune(last[0])) {
 				name.serial = last + name.serial
@@ -75,10 +72,15 @@ func parseFolderName(text string) folderName {
 	return name
 }
 
+// isVersion holds for a number, with or without a v before it.
+func isVersion(word string) bool {
+	return word != "v" && strings.TrimLeft(strings.TrimPrefix(word, "v"), "0123456789") == ""
+}
+
 func areGeneric(words []string) bool {
 	v := vocabulary()
 	return !slices.ContainsFunc(words, func(word string) bool {
-		return !v.generic[word] && !v.decorations[word] && !v.version.MatchString(word)
+		return !v.generic[word] && !v.decorations[word] && !isVersion(word)
 	})
 }
 

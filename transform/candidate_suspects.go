@@ -26,27 +26,34 @@ type suspect struct {
 	isPart bool
 }
 
-func newSuspect(no int, project *Project) *suspect {
-	s := &suspect{Project: project, no: no, tops: project.tops()}
+// newSuspect takes the FolderKeys that the sidecar gives to the project.
+func newSuspect(no int, project *Project, claimed []string) *suspect {
+	s := &suspect{Project: project, no: no, tops: project.tops(claimed)}
 	for _, use := range project.History {
 		s.first, s.last = record.Earliest(s.first, use.First), max(s.last, use.Last)
-		s.commits, s.workTrees = appendNew(s.commits, use.RootCommit), appendNew(s.workTrees, use.Top)
-		if remoteOf(use.Repository) != "" {
+		if use.Top == "" {
+			continue
+		}
+		s.workTrees = append(s.workTrees, use.Top)
+		// A project that was curated as a part of a work tree is not that repository.
+		if part := longestAbove(use.Folder, claimed); part != "" && !isAtOrBelow(FolderKey(use.Top), part) {
+			continue
+		}
+		if s.commits = appendNew(s.commits, use.RootCommit); remoteOf(use.Repository) != "" {
 			s.remotes = appendNew(s.remotes, use.Repository)
 		}
 	}
 	var texts []string
-	for _, top := range s.tops {
-		s.topKeys = append(s.topKeys, FolderKey(top))
-		if !isHome(FolderKey(top)) {
+	for i, top := range s.tops {
+		// Hundreds of work trees, made for one task each, add nothing but time.
+		if s.topKeys = append(s.topKeys, FolderKey(top)); !isHome(s.topKeys[i]) && (i == 0 || i >= len(s.tops)-maxNamesakes) {
 			texts = appendNew(texts, baseName(top))
 		}
 	}
 	for _, remote := range s.remotes {
 		texts = appendNew(texts, baseName(remote))
 	}
-	// Work trees that were made for one task each add nothing but time.
-	for _, text := range texts[max(0, len(texts)-maxNamesakes):] {
+	for _, text := range texts {
 		s.name = parseFolderName(text)
 		s.names = append(s.names, s.name)
 	}
@@ -54,14 +61,14 @@ func newSuspect(no int, project *Project) *suspect {
 }
 
 // tops lists the folders that hold all of a project's, the earliest first.
-func (p *Project) tops() []string {
+func (p *Project) tops(claimed []string) []string {
 	if p.Kind == FolderProject {
 		return []string{p.Key}
 	}
 	var folders []string
 	isListed := map[string]bool{}
 	for _, use := range p.History {
-		folder := use.Folder
+		folder := cmp.Or(longestAbove(use.Folder, claimed), use.Folder)
 		if p.Kind == RepositoryProject {
 			folder = cmp.Or(use.Top, folder)
 		}
@@ -77,6 +84,16 @@ func (p *Project) tops() []string {
 		}
 		return false
 	})
+}
+
+// longestAbove gives the nearest of some FolderKeys at or above a folder, or "".
+func longestAbove(folder string, keys []string) string {
+	for above := range lineOf(FolderKey(folder)) {
+		if slices.Contains(keys, above) {
+			return above
+		}
+	}
+	return ""
 }
 
 func firstShared(a, b []string) string {

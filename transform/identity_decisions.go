@@ -110,7 +110,7 @@ func (l *Ledger) approvedObservations(d Decision, candidate Candidate) (list []R
 		if member.Key == d.StableName && member.Kind == IdentityProject {
 			continue
 		}
-		for _, top := range member.tops() {
+		for _, top := range member.tops(nil) {
 			seen := RepoObservation{Path: top, ValidFrom: d.ValidFrom, ValidTo: d.ValidTo}
 			l.leaveOthersTheirTime(&seen, member, candidate.Projects)
 			list = append(list, seen)
@@ -127,7 +127,7 @@ func (l *Ledger) approvedObservations(d Decision, candidate Candidate) (list []R
 
 // leaveOthersTheirTime narrows a claim to a folder that held another project before or after.
 func (l *Ledger) leaveOthersTheirTime(seen *RepoObservation, member *Project, members []string) {
-	own, top := newSuspect(0, member), FolderKey(seen.Path)
+	own, top := newSuspect(0, member, nil), FolderKey(seen.Path)
 	for i := range l.Projects {
 		if slices.Contains(members, l.Projects[i].Key) {
 			continue

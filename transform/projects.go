@@ -118,7 +118,7 @@ func (p *projects) find(host, folder string, time record.Time, valid *window) st
 	}
 	repository := p.repositories.at(host, folder, time, valid)
 	if repository == nil {
-		return cmp.Or(p.folders.spelling(worktreeOwner(folder)), folder)
+		return cmp.Or(p.folders.spelling(p.repositories.worktreeOwner(host, folder)), folder)
 	}
 	if project := p.claims.at(repository.main, time, valid); project != "" {
 		return project

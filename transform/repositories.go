@@ -9,53 +9,6 @@ import (
 	"astore/extract/record"
 )
 
-// RepositoryName gives a repository's stable name and its short one. All ways of writing one
-// remote give the same names; without a remote they come from the root folder.
-func RepositoryName(remote, root string) (key, name string) {
-	address := remote
-	if _, rest, isURL := strings.Cut(remote, "://"); isURL {
-		address = rest
-	} else if host, path, found := strings.Cut(remote, ":"); found && len(host) > 1 && !strings.Contains(host, "/") {
-		address = host + "/" + strings.TrimPrefix(path, "/")
-	}
-	host, path, _ := strings.Cut(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), "/"), "/")
-	host, _, _ = strings.Cut(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":")
-	switch {
-	case remote == "":
-		return "path:" + root, baseName(root)
-	case host == "":
-		return "path:/" + path, baseName(path)
-	// People with two accounts give the host an alias, such as github.com-work, in their SSH settings.
-	case host == "github.com" || host == "ssh.github.com" || host == "www.github.com" || strings.HasPrefix(host, "github.com-"):
-		return "github:" + strings.ToLower(path), strings.ToLower(baseName(path))
-	}
-	return "git:" + host + "/" + path, baseName(path)
-}
-
-// remoteKey is the same for all ways of writing a remote, and empty for none.
-func remoteKey(remote string) string {
-	if remote == "" {
-		return ""
-	}
-	key, _ := RepositoryName(remote, "")
-	return key
-}
-
-// remoteOf gives a remote that has a key, or "" if the key is not a remote's.
-func remoteOf(key string) string {
-	if path, found := strings.CutPrefix(key, "github:"); found {
-		return "https://github.com/" + path
-	}
-	if address, found := strings.CutPrefix(key, "git:"); found {
-		return "https://" + address
-	}
-	return ""
-}
-
-func isRepositoryName(name string) bool {
-	return strings.HasPrefix(name, "github:") || strings.HasPrefix(name, "git:") || strings.HasPrefix(name, "path:")
-}
-
 // sighting says that a folder was in a repository at some time.
 type sighting struct {
 	window
@@ -79,11 +32,17 @@ type repositories struct {
 
 func newRepositories(d *derivation, c *curation) *repositories {
 	r := &repositories{sightings: map[hostFolder][]sighting{}, homes: map[hostFolder]bool{}, host: d.options.Host}
+	for i := range d.ledger.Observations {
+		seen := &d.ledger.Observations[i]
+		if hidden := strings.LastIndex(seen.Root, "/."); hidden > 0 && seen.RootKind == record.Live {
+			r.homes[hostFolder{seen.Host, seen.Root[:hidden]}] = true
+		}
+	}
 	for _, n := range d.nodes {
 		for _, h := range n.holders {
 			if h.Remote != "" && h.Cwd != "" {
 				seen := newSighting(h.Remote, "", window{cmp.Or(h.Born, h.First), h.Last})
-				r.add(hostFolder{h.Host, likelyTop(FolderKey(h.Cwd), seen.name)}, seen)
+				r.add(hostFolder{h.Host, r.likelyTop(h.Host, FolderKey(h.Cwd), seen.name)}, seen)
 			}
 		}
 	}
@@ -138,9 +97,9 @@ func (r *repositories) addCheckout(host string, checkout record.Checkout) {
 
 // likelyTop guesses the top of a work tree that a client named only a folder of: clones are named
 // after their repository.
-func likelyTop(folder, name string) string {
+func (r *repositories) likelyTop(host, folder, name string) string {
 	for above := range lineOf(folder) {
-		if isHome(above) {
+		if r.isHome(host, above) {
 			break
 		}
 		if strings.EqualFold(baseName(above), name) {
@@ -150,13 +109,15 @@ func likelyTop(folder, name string) string {
 	return folder
 }
 
-// isHome reports whether a FolderKey has the form of a home directory, or lies above one.
+// isHome reports whether a FolderKey has the form of a home directory, or of a folder that all share.
 func isHome(key string) bool {
-	switch strings.ToLower(strings.TrimPrefix(parentOf(key), "c:")) {
-	case "", "/home", "/users":
-		return true
-	}
-	return key == "/root" || key == "/home" || key == "/Users" || key == "/tmp"
+	holdsHomes := func(key string) bool { return key == "/home" || key == "/Users" || key == "c:/users" }
+	return parentOf(key) == "" || holdsHomes(key) || holdsHomes(parentOf(key)) || key == "/root" || key == "/tmp"
+}
+
+// isHome also knows the homes of unusual form that sessions or dotfiles were found in.
+func (r *repositories) isHome(host, key string) bool {
+	return isHome(key) || r.homes[hostFolder{host, key}]
 }
 
 func isAtOrBelow(key, above string) bool {
@@ -192,7 +153,7 @@ func (r *repositories) at(host, folder string, time record.Time, valid *window) 
 	key := FolderKey(folder)
 	for above := range lineOf(key) {
 		line := r.sightings[hostFolder{host, above}]
-		if above != key && (isHome(above) || r.homes[hostFolder{host, above}]) {
+		if above != key && r.isHome(host, above) {
 			break
 		}
 		for i := range line {
@@ -213,13 +174,13 @@ func (r *repositories) isSubfolder(path, remote string) bool {
 }
 
 // worktreeOwner gives the folder whose hidden folder of work trees a path lies in, or "".
-func worktreeOwner(path string) string {
+func (r *repositories) worktreeOwner(host, path string) string {
 	slashed := strings.ReplaceAll(path, `\`, "/")
 	end := strings.Index(slashed, "/.worktrees/")
 	if hidden, _, found := strings.Cut(slashed, "/worktrees/"); end < 0 && found && strings.HasPrefix(baseName(hidden), ".") {
 		end = strings.LastIndexByte(hidden, '/')
 	}
-	if end <= 0 || isHome(FolderKey(path[:end])) {
+	if end <= 0 || r.isHome(host, FolderKey(path[:end])) {
 		return ""
 	}
 	return path[:end]

@@ -20,7 +20,7 @@ type Checkout struct {
 	Remote string `db:"remote_url"`
 	// RootCommit is empty while there is no commit, and UnknownCommit when git could not tell.
 	RootCommit string `db:"root_commit"`
-	// IsInferred marks a folder that was never seen, only the repository around it.
+	// IsInferred marks a folder that is gone, of which only the repository around it was seen.
 	IsInferred bool `db:"is_inferred"`
 }
 

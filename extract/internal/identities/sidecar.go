@@ -34,6 +34,9 @@ func (p *parser) Scan(s *jscan.Scanner) bool {
 }
 
 func (p *parser) Apply() {
+	if p.row.isForeign() {
+		return
+	}
 	if fault := p.row.fault(); fault != "" {
 		p.sink.Problem(source.CodeBadRecord, fault)
 		return
@@ -144,6 +147,15 @@ func (r *row) require(holds bool, key, what string) {
 	}
 }
 
+func (r *row) hasKnownKind() bool {
+	return r.Kind == record.RepoIdentityNote || r.Kind == record.RepoObservationNote || r.Kind == record.RepoEventNote
+}
+
+// isForeign tells another program's kind of line from a slip in one of ours, which names an identity.
+func (r *row) isForeign() bool {
+	return r.Kind != "" && !r.hasKnownKind() && r.StableName == "" && r.IdentityID == ""
+}
+
 // fault says why the line cannot be used, or is empty.
 func (r *row) fault() string {
 	switch {
@@ -155,7 +167,7 @@ func (r *row) fault() string {
 		return "a repo-identity needs stableName"
 	case r.Kind == record.RepoEventNote && r.EventType == "":
 		return "a repo-event needs eventType"
-	case r.Kind != record.RepoIdentityNote && r.Kind != record.RepoEventNote:
+	case !r.hasKnownKind():
 		return "kind is not repo-identity, repo-observation or repo-event"
 	}
 	return ""

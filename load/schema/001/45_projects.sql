@@ -6,7 +6,7 @@ CREATE TABLE internal.checkouts (
     root VARCHAR, -- The repository's main work tree.
     remote_url VARCHAR, -- Its remote, without credentials.
     root_commit VARCHAR, -- Its first commit; NULL while it has none, unknown when git could not tell.
-    is_inferred BOOLEAN -- Whether only the repository around the folder was seen, and never the folder.
+    is_inferred BOOLEAN -- Whether the folder was gone, and only the repository around it was seen.
 );
 
 -- One valid line of repo-identities.jsonl.
