@@ -74,7 +74,7 @@ func TestBadLinesAndContradictionsAreProblems(t *testing.T) {
 		{claimLine("a", "/w/c", validFrom(9)+validTo(1)), "bad_record"},
 		{claimLine("a", "w/c", ""), "bad_record"},
 		{`{"kind":"repo-observation","stableName":"a","path":["/w/c"]}`, "bad_record"},
-		{`{"kind":"repo-observaton","stableName":"a","path":"/w/c"}`, "bad_record"},
+		{`{"kind":"repo_observation","stableName":"a","path":"/w/c"}`, "bad_record"},
 		{`{"kind":"comment","text":"another program's"}`, ""},
 		{`{"kind":"repo-observation","repoIdentityId":"nobody","path":"/w/c"}`, "unknown_identity"},
 		{claimLine("rival", "/w/a", validFrom(-5)), "identity_conflict"},

@@ -47,20 +47,20 @@ type folderName struct {
 
 func parseFolderName(text string) folderName {
 	v, name := vocabulary(), folderName{text: text, words: wordsOf(text)}
+	count := len(name.words)
 	for len(name.words) > 1 {
 		last := name.words[len(name.words)-1]
-		if v.decorations[last] || isVersion(last) {
-			name.words = name.words[:len(name.words)-1]
-			if unicode.IsDigit(rune(last[0])) {
-				name.serial = last + name.serial
-			}
-		} else if v.decorations[name.words[0]] {
-			name.words = name.words[1:]
-		} else {
+		if !v.decorations[last] && !isVersion(last) {
 			break
 		}
-		name.isDecorated = true
+		if name.words = name.words[:len(name.words)-1]; unicode.IsDigit(rune(last[0])) {
+			name.serial = last + name.serial
+		}
 	}
+	for len(name.words) > 1 && v.decorations[name.words[0]] {
+		name.words = name.words[1:]
+	}
+	name.isDecorated = len(name.words) < count
 	if len(name.words) > 0 {
 		last := &name.words[len(name.words)-1]
 		if bare := strings.TrimRight(*last, "0123456789"); len(bare) >= 3 && bare != *last {
