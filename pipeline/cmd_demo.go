@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"astore/extract"
+	"astore/extract/record"
 	"astore/fixtures"
 	"astore/load"
 	"astore/reports"
@@ -52,6 +54,9 @@ func (a *app) runDemo(dir string) error {
 		dir: load.Dir(home.Store), graphDir: filepath.Join(home.Store, "session-graph"), own: home,
 		scope: extract.Scope{Home: home}, zone: time.Local, idle: transform.DefaultIdle,
 	}
+	if err := a.expireDemoSessions(); err != nil {
+		return err
+	}
 	if err := a.runStages(refresh{outputs: outputs}, false); err != nil {
 		return err
 	}
@@ -73,6 +78,29 @@ func (a *app) runDemo(dir string) error {
 	a.say("Open %s, or ask more with:", a.dir.Path("reports", "index.html"))
 	a.say("  %s usage --by model --home %s --store %s", cmp.Or(os.Args[0], "astore"), reports.ShellWord(home.Dir), reports.ShellWord(home.Store))
 	return nil
+}
+
+// expireDemoSessions reads the demo's home and then deletes its oldest transcripts, as clients do,
+// so that the reports have something that only the ledger remembers.
+func (a *app) expireDemoSessions() error {
+	const keptDays = 120
+	current, err := a.current(false)
+	if err != nil {
+		return err
+	}
+	defer current.close()
+	ledger, err := current.read(nil)
+	if err != nil {
+		return err
+	}
+	a.say("Read an invented home. Its transcripts older than %d days are now deleted, as clients do.", keptDays)
+	expiry := record.TimeOf(time.Now().AddDate(0, 0, -keptDays))
+	for i := range ledger.Observations {
+		if file := &ledger.Observations[i]; file.Last < expiry && strings.HasPrefix(file.Path, a.own.Dir+string(filepath.Separator)) {
+			err = errors.Join(err, os.RemoveAll(file.Path))
+		}
+	}
+	return err
 }
 
 func emptyDemoFolder(dir string) error {

@@ -21,7 +21,7 @@ var publicWords = set(`
 	exec command apply patch update plan view image web search stdin run file files replace create execute
 	fork resume subagent relocation branch repo move rename swap archive alias superseded by curated manifest relocate
 	session parent shared events lineage overlays explicit inferred unresolved continuation new pre prefix candidate
-	id from forked thread spawn source path header folder
+	id from forked thread spawn source path header folder parentsession forkedfrom subagents
 	authoritative high medium low manual observed running exited unknown ready degraded`)
 
 func set(words string) map[string]bool {

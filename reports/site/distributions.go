@@ -100,11 +100,11 @@ func (s *site) ledgerCard(p *page, class markup) {
 	}
 	p.card(class, "Counted once, and kept", "What adding up today's files would get wrong.", func() {
 		p.add(`<div class="shares"><div class="c1">`)
-		p.facts("Copied history, left out", short(copiedTokens)+" tokens")
+		p.facts("Copied history, left out", reports.ShortCount(copiedTokens)+" tokens")
 		p.add(`{}`, meter(share(copied, own+copied)))
-		p.note(reports.Plural(copied, "row") + ", " + percent(share(copied, own+copied)) + " of all, repeat another session's.")
+		p.note(reports.Plural(copied, "row") + ", " + percent(share(copied, own+copied)) + " of all, are copies and count once.")
 		p.add(`</div><div class="c2">`)
-		p.facts("Only the ledger remembers", short(rememberedTokens)+" tokens")
+		p.facts("Only the ledger remembers", reports.ShortCount(rememberedTokens)+" tokens")
 		p.add(`{}`, meter(share(remembered, own)))
 		if remembered == 0 && gone == 0 {
 			p.note("Every row is still in a file.")

@@ -2,7 +2,6 @@ package site
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -25,7 +24,7 @@ func tokensText(sum transform.UsageSum) string {
 	if !sum.HasTokens() {
 		return unknown
 	}
-	return short(sum.Sum())
+	return reports.ShortCount(sum.Sum())
 }
 
 func costText(sum transform.UsageSum) string {
@@ -35,26 +34,7 @@ func costText(sum transform.UsageSum) string {
 	case !sum.HasCost():
 		return "unpriced"
 	}
-	return dollars(sum.Cost)
-}
-
-func dollars(amount float64) string {
-	cents := int64(amount*100 + 0.5)
-	if cents == 0 && amount > 0 {
-		return "<$0.01"
-	}
-	return fmt.Sprintf("$%s.%02d", reports.Count(cents/100), cents%100)
-}
-
-func short(n int64) string {
-	if n < 10000 {
-		return reports.Count(n)
-	}
-	value, unit := float64(n)/1000, 0
-	for value >= 999.95 && unit < 3 {
-		value, unit = value/1000, unit+1
-	}
-	return strconv.FormatFloat(value, 'f', 1, 64) + "KMBT"[unit:unit+1]
+	return reports.Dollars(sum.Cost)
 }
 
 func timeCaveats(sum transform.TimeSum) []string {
@@ -81,10 +61,10 @@ func costCaveats(sum transform.UsageSum) []string {
 		for _, model := range sum.UnpricedModels[:min(len(sum.UnpricedModels), 5)] {
 			models = append(models, cmp.Or(model, "an unknown model"))
 		}
-		caveats = append(caveats, "Leaves out "+short(sum.UnpricedTokens)+" tokens without a price, such as those of "+strings.Join(models, ", ")+".")
+		caveats = append(caveats, "Leaves out "+reports.ShortCount(sum.UnpricedTokens)+" tokens without a price, such as those of "+strings.Join(models, ", ")+".")
 	}
 	if sum.ClientCost > 0 {
-		caveats = append(caveats, dollars(sum.ClientCost)+" of it is the clients' own estimate.")
+		caveats = append(caveats, reports.Dollars(sum.ClientCost)+" of it is the clients' own estimate.")
 	}
 	return caveats
 }

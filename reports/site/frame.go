@@ -58,7 +58,7 @@ type page struct {
 }
 
 func (s *site) newPage(path, title, section string) *page {
-	p := &page{writer{make([]byte, 0, 32<<10)}, strings.Repeat("../", strings.Count(path, "/"))}
+	p := &page{writer{make([]byte, 0, 48<<10)}, strings.Repeat("../", strings.Count(path, "/"))}
 	p.add(opening, title)
 	p.add(`<link rel="stylesheet" href="{}{}"></head><body><a class="skip" href="#main">Skip to the content</a>`, p.root, stylePath)
 	p.add(`<header class="top"><div><a class="brand" href="{}index.html">{}astore</a><nav aria-label="Sections">`, p.root, logo)

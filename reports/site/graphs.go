@@ -14,7 +14,7 @@ type graphPage struct{ name, title, lead string }
 
 var graphPages = []graphPage{
 	{"timeline-projects", "Timeline Projects", "When each project was worked on, and where sessions moved between them."},
-	{"timeline-sessions", "Timeline Sessions", "One row a session, newest family first, each under the one that it came from."},
+	{"timeline-sessions", "Timeline Sessions", "A row for each session, under the one that it came from. The axis follows the rows in view."},
 	{"lineage-full", "Lineage Full", "Which session came from which, with starts and the source's state at each step."},
 	{"lineage-focused", "Lineage Focused", "Only the sessions that were forked, resumed, moved or delegated."},
 }

@@ -49,7 +49,14 @@ func format(pattern markup, args ...any) markup {
 	return markup(w.text)
 }
 
-func escape(text string) markup { return markup(html.EscapeString(reports.TerminalText(text))) }
+func escape(text string) markup {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\'' {
+			return markup(html.EscapeString(reports.TerminalText(strings.ToValidUTF8(text, "\uFFFD"))))
+		}
+	}
+	return markup(text)
+}
 
 // tip is the attribute that shows lines of detail on hover and on focus. The first is the heading.
 func tip(lines ...string) markup {

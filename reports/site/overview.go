@@ -107,8 +107,8 @@ func (s *site) headline(p *page) {
 // totals shows the main figures by themselves.
 func (p *page) totals(sums period, aboutSessions markup) {
 	p.add(`<dl class="figures">`)
-	p.figure("Active time", activeOf(sums.time), "Parallel agents count once")
-	p.figure("Agent time", agentTimeOf(sums.time), "Parallel agents add up")
+	p.figure("Active time", activeOf(sums.time), "Overlap counts once")
+	p.figure("Agent time", agentTimeOf(sums.time), "Overlap adds up")
 	p.figure("Estimated cost", costOf(sums.usage), "At API prices")
 	p.figure("Tokens", tokensOf(sums.usage), when(sums.usage.Sum() > 0, escape(percent(share(sums.usage.CacheRead, sums.usage.Sum()))+" read from cache")))
 	p.figure("Sessions", escape(reports.Count(sums.sessions)), aboutSessions)

@@ -51,12 +51,12 @@ func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.F
 		p.heading(label(one.name), format(`{} {}`, when(one.Kind != "", badge("", string(one.Kind))), label(one.Key)))
 		p.totals(period{one.time, one.usage, int(one.Sessions)}, escape(strings.Join(one.Providers, ", ")))
 		p.add(`<div class="cards">`)
-		s.resumeCard(p, threads[one.Key])
 		p.card("", "Week by week", s.priceNote(), func() {
 			p.weeklyCharts(weeks, []*series{byProject.series(keys, one.name, "c0", one.Key)}, 160)
 		})
-		p.card("half", "Names and folders", "Where it has lived, the earliest first.", func() { s.history(p, one) })
+		s.resumeCard(p, threads[one.Key])
 		p.card("half", "Tools", "Calls that its sessions made, each counted once.", func() { p.tools(tools[one.Key]) })
+		p.card("", "Names and folders", "Where it has lived, the earliest first.", func() { s.history(p, one) })
 		s.threadsCard(p, threads[one.Key])
 		p.add(`</div>`)
 		if err := files(one.page, s.finish(p)); err != nil {
@@ -108,7 +108,7 @@ func (p *page) tools(tools []transform.ToolSum) {
 		p.empty("No tool call is recorded.")
 		return
 	}
-	p.table([]column{{"Tool", text}, {"Calls", number}, {"", optional}, {"Failed", number}}, len(tools), 12, func(i int) []markup {
+	p.table([]column{{"Tool", text}, {"Calls", number}, {"", optional}, {"Failed", number}}, len(tools), 10, func(i int) []markup {
 		tool := tools[i]
 		return []markup{
 			format(`{} {}`, cmp.Or(label(tool.Tool), unknown), when(tool.Server != "", badge("", reports.Shorten(tool.Server, 30)))),

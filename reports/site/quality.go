@@ -12,6 +12,7 @@ import (
 // documents are the twins of Markdown reports that are written along with the pages.
 var documents = []link{
 	{"summary.html", "Time and tokens by project"},
+	{"../logical-threads.html", "Logical threads"},
 	{"../build-validation.html", "Build validation"},
 }
 
@@ -26,7 +27,7 @@ func (s *site) quality() load.Content {
 	p.figure("Problems", escape(reports.Count(len(s.Ledger.Problems))), "Rows or files that were not used")
 	p.figure("Rows with a time", escape(percent(share(timed, rows))), escape("of "+reports.Plural(rows, "row")))
 	p.figure("Sessions without usage", escape(reports.Count(s.usage.SessionsWithoutUsage)), "Their tokens are unknown")
-	p.figure("Unpriced tokens", escape(short(s.usage.UnpricedTokens)), escape("of "+reports.Plural(len(s.usage.UnpricedModels), "model")))
+	p.figure("Unpriced tokens", escape(reports.ShortCount(s.usage.UnpricedTokens)), escape("of "+reports.Plural(len(s.usage.UnpricedModels), "model")))
 	p.add(`</dl><div class="cards">`)
 	p.card("", "Problems", "Each costs only itself: the rest of its file was read.", func() {
 		if len(s.Ledger.Problems) == 0 {

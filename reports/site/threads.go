@@ -13,10 +13,10 @@ import (
 // thread is a thread with what the project pages show of it.
 type thread struct {
 	*transform.Thread
-	title      string
-	start, end record.Time
-	time       transform.TimeSum
-	usage      transform.UsageSum
+	title, provider string
+	start, end      record.Time
+	time            transform.TimeSum
+	usage           transform.UsageSum
 	// target is the session to resume, if there is one, and file its file.
 	target *transform.Session
 	file   *transform.Observation
@@ -39,7 +39,7 @@ func (s *site) threadsByProject() map[string][]*thread {
 		t.time, t.usage = times[t.ID], usage[t.ID]
 		for _, session := range members[t.ID] {
 			t.start, t.end = record.Earliest(t.start, session.Start), max(t.end, session.End)
-			if !session.IsSubagent {
+			if t.provider = cmp.Or(t.provider, session.Provider); !session.IsSubagent {
 				t.title = cmp.Or(t.title, session.Title)
 			}
 			if session.ID == t.Recommended {
@@ -49,15 +49,20 @@ func (s *site) threadsByProject() map[string][]*thread {
 				byProject[session.Project] = append(listed, t)
 			}
 		}
-		if t.title = cmp.Or(t.Name, t.title); t.title == "" && len(members[t.ID]) > 0 {
-			root := members[t.ID][0]
-			t.title = root.Provider + " session " + reports.Shorten(root.ID, 13)
-		}
+		t.title = cmp.Or(t.Name, t.title)
 	}
 	for _, threads := range byProject {
 		slices.SortStableFunc(threads, func(a, b *thread) int { return cmp.Compare(b.end, a.end) })
 	}
 	return byProject
+}
+
+// titleOf calls a thread that nobody named by when it began.
+func (s *site) titleOf(t *thread) string {
+	if t.title != "" || t.start == 0 {
+		return cmp.Or(label(t.title), "Untitled")
+	}
+	return t.start.In(s.Zone).Format("Begun Mon 2 Jan, 15:04")
 }
 
 func (t *thread) status() markup {
@@ -75,25 +80,36 @@ func (t *thread) status() markup {
 func (s *site) resumeCard(p *page, threads []*thread) {
 	const most = 3
 	threads = slices.DeleteFunc(slices.Clone(threads), func(t *thread) bool { return t.file == nil || len(t.Active) == 0 })
-	p.card("", "What to resume", "The latest threads that can go on. Of several branches, the newest.", func() {
+	p.card("half", "What to resume", "The latest threads; of several branches, the newest.", func() {
 		if len(threads) == 0 {
 			p.empty("No thread has a live file left to resume.")
 			return
 		}
 		p.add(`<ul class="items">`)
 		for _, t := range threads[:min(len(threads), most)] {
-			p.add(`<li>{}`, titled(format(`<b>{}</b>{}`, label(t.title), t.status()), t.target.Provider+" · last used "+s.date(cmp.Or(t.target.End, t.end))))
-			switch {
-			case s.IsRedacted:
-			case len(t.file.ResumeArgs) == 0:
-				p.note("Its client has no command for that. The file is " + t.file.Path)
-			default:
-				p.command(strings.TrimPrefix("cd "+reports.ShellWord(t.target.Folder)+" && ", "cd '' && ") + shellLine(t.file.ResumeArgs))
+			p.add(`<li>{}`, titled(format(`<b>{}</b>{}`, s.titleOf(t), t.status()), t.target.Provider+" · last used "+s.date(cmp.Or(t.target.End, t.end))))
+			if !s.IsRedacted {
+				p.resume(t)
 			}
 			p.add(`</li>`)
 		}
 		p.add(`</ul>`)
 	})
+}
+
+func (p *page) resume(t *thread) {
+	line := shellLine(t.file.ResumeArgs)
+	if folder := cmp.Or(t.file.Cwd, t.target.Folder); folder != "" {
+		line = "cd " + reports.ShellWord(folder) + " && " + line
+	}
+	switch {
+	case len(t.file.ResumeArgs) == 0:
+		p.note("Its client has no command for that. The file is " + t.file.Path)
+	case reports.TerminalText(line) != line:
+		p.note("Its path has characters that cannot be shown here; astore resume prints the command.")
+	default:
+		p.command(line)
+	}
 }
 
 func shellLine(args []string) string {
@@ -105,13 +121,13 @@ func shellLine(args []string) string {
 }
 
 func (s *site) threadsCard(p *page, threads []*thread) {
-	const most = 50
+	const most = 30
 	columns := []column{{"Thread", text}, {"Status", "nowrap optional"}, {"Sessions", optionalNumber}, {"Active", number}, {"Cost", number}, {"Tokens", optionalNumber}}
 	p.card("", "Threads", reports.Plural(len(threads), "thread")+", the latest first. One that moved between projects is shown whole.", func() {
 		p.table(columns, len(threads), most, func(i int) []markup {
 			t := threads[i]
-			name := format(`<a href="{}timeline-sessions.html#filter={}">{}</a>`, p.root, t.ID, label(t.title))
-			return []markup{titled(name, s.dates(t.start, t.end)), t.status(), escape(reports.Count(t.Members)), activeOf(t.time), costOf(t.usage), tokensOf(t.usage)}
+			name := format(`<a href="{}timeline-sessions.html#filter={}">{}</a>`, p.root, t.ID, s.titleOf(t))
+			return []markup{titled(name, t.provider+" · "+s.dates(t.start, t.end)), t.status(), escape(reports.Count(t.Members)), activeOf(t.time), costOf(t.usage), tokensOf(t.usage)}
 		})
 	})
 }

@@ -61,10 +61,20 @@ func renderTwin(name string, source []byte) ([]byte, error) {
 	var w writer
 	w.add(opening, name)
 	w.add(`<style>{}</style></head><body><main class="document">`, joinAssets("base.css"))
-	page := bytes.NewBuffer(w.text)
-	err := converter().Convert(shortenTables(source), page)
-	page.WriteString("</main></body></html>\n")
-	return page.Bytes(), err
+	var body bytes.Buffer
+	err := converter().Convert(shortenTables(source), &body)
+	w.add("{}</main></body></html>\n", foldCharts(body.String()))
+	return w.text, err
+}
+
+// foldCharts folds Mermaid source away, since drawing it would need a script from a network.
+func foldCharts(body string) markup {
+	const start, end = `<pre><code class="language-mermaid">`, `</code></pre>`
+	parts := strings.Split(body, start)
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.Replace(parts[i], end, end+`</details>`, 1)
+	}
+	return markup(strings.Join(parts, `<details><summary>A chart, which GitHub draws from the Markdown file</summary>`+start))
 }
 
 // maxTwinRows bounds a twin's tables. Some list every file, and would cost more than all the pages.

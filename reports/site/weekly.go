@@ -162,10 +162,10 @@ func (p *page) weeklyCharts(weeks []time.Time, all []*series, height float64) {
 			}
 			if s.cost[i] > 0 {
 				costs.bars[i].segments = append(costs.bars[i].segments, segment{s.class, s.cost[i]})
-				costLines = append(costLines, name+dollars(s.cost[i]))
+				costLines = append(costLines, name+reports.Dollars(s.cost[i]))
 			}
 			if s.unpriced[i] > 0 {
-				unpriced, costLines = unpriced+s.unpriced[i], append(costLines, name+short(s.unpriced[i])+" tokens unpriced")
+				unpriced, costLines = unpriced+s.unpriced[i], append(costLines, name+reports.ShortCount(s.unpriced[i])+" tokens unpriced")
 			}
 		}
 		if len(hourLines) > 1 {
@@ -180,7 +180,7 @@ func (p *page) weeklyCharts(weeks []time.Time, all []*series, height float64) {
 	}
 	p.add(`<div class="pair"><div><h3>Active time</h3>`)
 	p.barChart(hours)
-	p.add(`</div><div><h3>Estimated cost{}</h3>`, when(unpriced > 0, warning("Leaves out "+short(unpriced)+" tokens without a price.")))
+	p.add(`</div><div><h3>Estimated cost{}</h3>`, when(unpriced > 0, warning("Leaves out "+reports.ShortCount(unpriced)+" tokens without a price.")))
 	p.barChart(costs)
 	p.add(`</div></div>`)
 }
@@ -199,8 +199,13 @@ func (s *site) weeklyCard(p *page, weeks []time.Time, byProject weekSums) {
 		s.sumWeeks(transform.ByProvider).largest(keys, func(key string, _ int) (string, markup) { return key, colour(s.providerRank(key)) }),
 		s.sumWeeks(transform.ByModel).largest(keys, func(key string, rank int) (string, markup) { return cmp.Or(key, unknown), colour(rank) }),
 	}
-	p.card("", "Week by week", "Parallel work counts in each colour.", func() {
-		p.tabs("Group by", []string{"Project", "Provider", "Model"}, 0, nil, func(i int) {
+	// Where the largest projects are not even half of the work, the chart would be mostly grey.
+	chosen := 0
+	if projects := panes[0]; len(projects) > maxSeries && sum(projects[maxSeries].active) > s.time.Active/2 {
+		chosen = 1
+	}
+	p.card("", "Week by week", "Where the time and the money went. Parallel work counts in each colour.", func() {
+		p.tabs("Group by", []string{"Project", "Provider", "Model"}, chosen, nil, func(i int) {
 			p.weeklyCharts(weeks, panes[i], 210)
 			p.add(`<ul class="legend">`)
 			for _, one := range panes[i] {

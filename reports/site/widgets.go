@@ -1,8 +1,6 @@
 package site
 
 import (
-	"strings"
-
 	"astore/reports"
 )
 
@@ -50,7 +48,7 @@ func (p *page) omitted(count int) {
 func (p *page) plainTable(table reports.Table, most int) {
 	columns := make([]column, len(table.Columns))
 	for i, c := range table.Columns {
-		columns[i] = column{strings.ToUpper(c.Title[:1]) + c.Title[1:], when(c.IsNumeric, number)}
+		columns[i] = column{c.Title, when(c.IsNumeric, number)}
 	}
 	p.table(columns, len(table.Rows), most, func(i int) []markup {
 		cells := make([]markup, len(table.Rows[i]))

@@ -2,7 +2,7 @@
 // packed into columns, the newest first.
 function lineageView(name, { shape, svg, minute }) {
   const isFull = name === "lineage-full";
-  const card = { width: 196, height: 44 }, cell = { width: 246, height: 54 }, margin = 26, familyGap = 14;
+  const card = { width: 168, height: 44 }, cell = { width: 208, height: 54 }, margin = 22, familyGap = 14;
   let nodes, edges, scale, height;
 
   // grow gives each member a column and a row within its family. A first child continues its parent's row.
@@ -22,9 +22,10 @@ function lineageView(name, { shape, svg, minute }) {
   }
 
   function layOut(selection, zoom, width) {
-    // Stretch a little, so that a whole number of columns fills the stage.
-    const count = Math.max(1, Math.round((width / zoom - margin) / cell.width));
-    scale = Math.min(zoom * 1.1, width / (count * cell.width + 2 * margin - (cell.width - card.width)));
+    // Most families are pairs, so an even number of columns fills the stage best.
+    const count = 2 * Math.max(1, Math.round((width / zoom - margin) / cell.width / 2));
+    const fit = width / ((count - 1) * cell.width + card.width + 2 * margin);
+    scale = count > 2 ? fit : Math.min(zoom, fit * Math.max(zoom, 1));
     const skyline = new Array(count).fill(margin / 2);
     let right = 0;
     for (const family of selection.families) {
@@ -55,7 +56,7 @@ function lineageView(name, { shape, svg, minute }) {
     shape("circle", { cx: 14, cy: 15, r: 4, class: "provider" }, group);
     // An inner svg clips a title of wide letters to its card.
     const text = shape("svg", { width: card.width - 6, height: card.height }, group);
-    shape("text", { x: 24, y: 19, class: "title" }, text, cut(s.title || (s.subagent ? "sub-agent" : s.label), 23));
+    shape("text", { x: 24, y: 19, class: "title" }, text, cut(s.title || (s.subagent ? "sub-agent" : s.label), 20));
     const day = s.start ? minute(s.start).slice(0, 10) : "undated";
     shape("text", { x: 10, y: 35, class: "muted" }, text, `${day} · ${s.active}${s.warning ? " ⚠" : ""}`);
   }
@@ -70,7 +71,7 @@ function lineageView(name, { shape, svg, minute }) {
       const path = l.to.parent === l.from ? `h8q8 0 8 ${turn}V${y2 - turn}q0 ${turn} 8 ${turn}H${x2}` : `C${x1 + 60} ${y1} ${x2 - 60} ${y2} ${x2} ${y2}`;
       shape("path", { d: `M${x1} ${y1}${path}` }, group);
       shape("path", { d: `M${x2} ${y2}l-6 -4v8z`, class: "head" }, group);
-      if (isFull) shape("path", { d: `M${x2 - 23} ${y2}l5 -5l5 5l-5 5z`, class: "state" }, group);
+      if (isFull) shape("path", { d: `M${x2 - 20} ${y2}l5 -5l5 5l-5 5z`, class: "state" }, group);
     }
     for (const s of nodes) if (shows(s, s)) drawCard(s, layer);
   }
@@ -81,5 +82,5 @@ function lineageView(name, { shape, svg, minute }) {
   }
 
   const legend = [["gone", "file gone"], ...(isFull ? [["start", "start"], ["state", "source's state"]] : [])];
-  return { layOut, draw, anchor, legend, minZoom: 0.15, maxZoom: 2, zoomStep: 1.3 };
+  return { layOut, draw, anchor, legend, minZoom: 0.15, maxZoom: 2, zoomStep: 1.5 };
 }

@@ -2,7 +2,7 @@
 function timelineView(name, { shape, svg, minute, plural }) {
   const byProject = name === "timeline-projects";
   const rowHeight = byProject ? 40 : 24, axisHeight = 30, pad = 18, hour = 3600, day = 24 * hour;
-  let rows, edges, from, to, labelWidth, perSecond;
+  let rows, edges, from, labelWidth, length, perSecond;
   const place = (time) => labelWidth + pad + (time - from) * perSecond;
 
   function projectRows({ matching, projects }) {
@@ -42,24 +42,26 @@ function timelineView(name, { shape, svg, minute, plural }) {
     return found;
   }
 
+  function fitAxis(spanned) {
+    const dated = spanned.filter((row) => row.end);
+    from = dated.reduce((least, row) => Math.min(least, row.start), dated[0]?.start ?? 0);
+    perSecond = length / dated.reduce((most, row) => Math.max(most, row.end - from), hour);
+  }
+
   function layOut(selection, zoom, width) {
     rows = byProject ? projectRows(selection) : sessionRows(selection);
     rows.forEach((row, index) => { row.y = axisHeight + (index + 0.5) * rowHeight; });
     const shown = new Set(selection.matching);
     edges = selection.edges.filter((l) => l.time && shown.has(l.from) && shown.has(l.to) && l.from.lane !== l.to.lane);
-    from = rows.reduce((least, row) => Math.min(least, row.start), Infinity);
-    to = rows.reduce((most, row) => Math.max(most, row.end), 0);
-    if (from === Infinity) from = 0;
-    to = Math.max(to, from + hour);
     labelWidth = Math.min(250, Math.round(width * 0.4));
-    const length = (width - labelWidth - 2 * pad) * zoom;
-    perSecond = length / (to - from);
+    length = (width - labelWidth - 2 * pad) * zoom;
+    fitAxis(rows);
     return { width: Math.floor(labelWidth + 2 * pad + length), height: axisHeight + rows.length * rowHeight };
   }
 
   // ticks gives round times at least 80 pixels apart, with their labels.
   function* ticks(first, last) {
-    const date = (time, parts) => new Date(time * 1000).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
+    const date = (time, parts) => new Date(time * 1000).toLocaleDateString("en-US", { timeZone: "UTC", ...parts });
     const step = [60, 300, 900, hour, 3 * hour, 6 * hour, day, 2 * day, 7 * day, 14 * day].find((s) => s * perSecond >= 80);
     if (step) {
       const monday = 4 * day;
@@ -96,9 +98,11 @@ function timelineView(name, { shape, svg, minute, plural }) {
   }
 
   function draw(port) {
+    const visible = rows.slice(Math.floor(port.y / rowHeight), Math.ceil((port.y + port.height) / rowHeight));
+    // On an axis of months a session would be a speck, so there it spans only the rows in view.
+    if (!byProject) fitAxis(visible);
     const first = from + (port.x - pad) / perSecond, last = first + (port.width - labelWidth) / perSecond;
     const shows = (start, end) => end >= first && start <= last;
-    const visible = rows.slice(Math.floor(port.y / rowHeight), Math.ceil((port.y + port.height) / rowHeight));
     const plot = shape("g", { transform: `translate(${-port.x} ${-port.y})` }, svg), marks = [...ticks(first, last)];
     for (const [time] of marks) shape("line", { x1: place(time), x2: place(time), y1: port.y, y2: port.y + port.height, class: "grid" }, plot);
     for (const l of edges) {
@@ -120,12 +124,9 @@ function timelineView(name, { shape, svg, minute, plural }) {
     }
   }
 
-  // Zooming a list of sessions heads for the rows in view, which may lie anywhere on the axis.
   function anchor(stage, x) {
-    const inView = rows[Math.min(rows.length - 1, Math.floor(stage.scrollTop / rowHeight) + 4)];
-    if (!byProject && inView?.end && x === stage.clientWidth / 2) return () => { stage.scrollLeft = place(inView.start) - (x + labelWidth / 2); };
-    const time = from + (stage.scrollLeft + x - labelWidth - pad) / perSecond;
-    return () => { stage.scrollLeft = place(time) - x; };
+    const share = (stage.scrollLeft + x - labelWidth - pad) / length;
+    return () => { stage.scrollLeft = share * length + labelWidth + pad - x; };
   }
 
   return { layOut, draw, anchor, legend: [["span", "first to last row"], ["start", "start"]], minZoom: 1, maxZoom: 4096, zoomStep: 2 };

@@ -1,0 +1,122 @@
+package site
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"astore/extract/record"
+	"astore/load"
+	"astore/transform"
+)
+
+func block(start string, length time.Duration) transform.Block {
+	at, _ := record.ParseTime([]byte(start))
+	return transform.Block{Start: at, End: at + record.Time(length.Milliseconds())}
+}
+
+func TestByConcurrency(t *testing.T) {
+	got := byConcurrency([]transform.Block{
+		block("2026-03-02T09:00:00Z", time.Hour), block("2026-03-02T09:30:00Z", time.Hour), block("2026-03-02T09:40:00Z", 5*time.Minute),
+		block("2026-03-02T10:30:00Z", 10*time.Minute), // It only touches the second.
+	})
+	if want := []time.Duration{70 * time.Minute, 25 * time.Minute, 5 * time.Minute}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestByHourOfWeekFollowsTheClock(t *testing.T) {
+	const sunday = 6 * 24
+	for name, c := range map[string]struct {
+		block transform.Block
+		want  map[int]time.Duration
+	}{
+		"Asia/Kolkata": {block("2026-03-01T18:00:00Z", time.Hour), map[int]time.Duration{sunday + 23: 30 * time.Minute, 0: 30 * time.Minute}},
+		// The hour from two comes twice.
+		"Europe/Paris": {block("2026-10-25T00:00:00Z", 150*time.Minute), map[int]time.Duration{sunday + 2: 2 * time.Hour, sunday + 3: 30 * time.Minute}},
+	} {
+		zone, err := time.LoadLocation(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for hour, got := range byHourOfWeek([]transform.Block{c.block}, zone) {
+			if got != c.want[hour] {
+				t.Errorf("%s: hour %d has %v, want %v", name, hour, got, c.want[hour])
+			}
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	got := format(`<a title="{}">{}{}</a>`, `"'{}`, "<b>&\n\x1b\u202e\xff", markup("<br>"))
+	if want := markup(`<a title="&#34;&#39;{}">&lt;b&gt;&amp;\n\x1b\u202e` + "\uFFFD<br></a>"); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestUnknownIsNeverZero(t *testing.T) {
+	unpriced := transform.UsageSum{Tokens: record.Tokens{Input: 5}, Records: 1, UnpricedTokens: 5, UnpricedModels: []string{"home-made"}}
+	for want, got := range map[string]markup{
+		`>unknown<.*rows have none`:         activeOf(transform.TimeSum{SessionsWithoutTimes: 2}),
+		`>unknown<.*without a usage record`: tokensOf(transform.UsageSum{SessionsWithoutUsage: 1}),
+		`>unpriced<.*home-made`:             costOf(unpriced),
+	} {
+		value, caveat, _ := strings.Cut(want, ".*")
+		if !strings.Contains(string(got), value) || !strings.Contains(string(got), caveat) {
+			t.Errorf("%s does not show %s", got, want)
+		}
+	}
+}
+
+func collect(files map[string]string) load.Files {
+	return func(path string, content load.Content) error {
+		var text strings.Builder
+		err := content(&text)
+		files[path] = text.String()
+		return err
+	}
+}
+
+func TestTwin(t *testing.T) {
+	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxTwinRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
+	files := map[string]string{}
+	if err := WithTwins(collect(files))("a/b.md", load.Text(source)); err != nil || files["a/b.md"] != source {
+		t.Fatal("the Markdown was not passed on:", err)
+	}
+	twin := files["a/b.html"]
+	for _, part := range []string{"<title>Title</title>", "has 3 more rows", "<h2>After</h2>", "</code></pre></details>"} {
+		if !strings.Contains(twin, part) {
+			t.Errorf("the twin lacks %s", part)
+		}
+	}
+	if strings.Contains(twin, "<script") || strings.Count(twin, ">7</td>") != maxTwinRows {
+		t.Error("the twin has raw HTML, or the wrong rows")
+	}
+}
+
+func TestPagesAreBoundedAndKeepTheLatestProject(t *testing.T) {
+	const count = 5000
+	ledger := &transform.Ledger{}
+	for i := range count {
+		// The later a project, the smaller.
+		key, start := fmt.Sprint("/src/p", i), record.Time(1.7e12)+record.Time(i)*3_600_000
+		credit := transform.Credit{Session: transform.SessionNo(i), Place: transform.PlaceNo(i), Time: start + record.Time(count-i)*100}
+		ledger.Projects = append(ledger.Projects, transform.Project{Key: key, Name: key})
+		ledger.Places = append(ledger.Places, transform.Place{Project: key})
+		ledger.Sessions = append(ledger.Sessions, transform.Session{ID: key, Project: key, Place: credit.Place, Start: start, End: credit.Time})
+		ledger.Intervals = append(ledger.Intervals, transform.Interval{Credit: credit, Start: start})
+	}
+	files := map[string]string{}
+	if err := Write(&load.Edition{Ledger: ledger, Zone: time.UTC, Idle: time.Hour, Now: time.Now()}, Options{}, collect(files)); err != nil {
+		t.Fatal(err)
+	}
+	list := files["projects.html"]
+	if len(files) > maxProjectPages+15 || !strings.Contains(list, "Only the 100 largest and latest have a page") {
+		t.Errorf("%d files, or no word of the bound", len(files))
+	}
+	if !strings.Contains(list, ">/src/p0</a>") || !strings.Contains(list, ">/src/p4999</a>") || !strings.Contains(list, ">/src/p2500<small>") {
+		t.Error("the largest and the latest project need a link, and the others a row")
+	}
+}
