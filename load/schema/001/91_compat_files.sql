@@ -1,0 +1,263 @@
+-- A folder that sessions were found in, or a manifest or sidecar that said something.
+CREATE VIEW compat.sources AS
+WITH used AS (
+    SELECT source_id AS id, any_value({provider: provider, root_kind: root_kind, parts: string_split(path, '/')}) AS file,
+        min(first_event_at) AS first, max(last_event_at) AS last
+    FROM internal.compat_files GROUP BY ALL
+), guessed AS (
+    SELECT id, first, last, if(kind = 'backup_snapshot', 'backup-snapshot', file.provider) AS provider, kind,
+        array_to_string(file.parts[:depth], '/') AS uri
+    FROM used, unnest(range(1, len(file.parts) + 1)) d(depth), unnest(['live_sessions', 'session_archive', 'backup_snapshot']) k(kind)
+)
+SELECT
+    id, -- Path-hashed id.
+    provider, -- The client, backup-snapshot or manual-curation.
+    kind, -- live_sessions, session_archive, backup_snapshot, or the kind of sidecar.
+    uri, -- Its path.
+    parse_filename(uri) AS label, -- The last part of its path.
+    internal.iso(first) AS first_observed_at, -- The first row of its files.
+    internal.iso(last) AS last_observed_at, -- The last row of its files.
+    '{}' AS metadata_json -- Empty.
+FROM (
+    FROM guessed WHERE id = internal.public_id('source', [provider, kind, uri])
+    UNION ALL BY NAME SELECT id, provider, kind, path AS uri FROM internal.compat_sidecars
+);
+
+-- The run that last changed the store.
+CREATE VIEW compat.import_runs AS
+SELECT
+    internal.public_id('run', ['astore']) AS id, -- Always the same.
+    NULL::VARCHAR AS source_id, -- NULL: a run reads all sources.
+    internal.iso(updated_at) AS started_at, -- When the store last changed.
+    internal.iso(updated_at) AS finished_at, -- The same.
+    'astore' AS tool, -- astore.
+    'ok' AS status, -- ok: a run that fails leaves no trace.
+    internal.json_text({problems: (SELECT count(*) FROM main.problems)}) AS stats_json, -- The count of problems.
+    NULL::VARCHAR AS notes -- NULL.
+FROM main.store_info;
+
+-- One session as one file holds it, or a path that a manifest or sidecar names.
+CREATE VIEW compat.sessions AS
+SELECT
+    alias AS id, -- Path-hashed id.
+    provider, -- The client.
+    provider_session_id, -- The id that the client shows.
+    canonical_key, -- The path; for a further session of one path, with #SESSION@HOST.
+    internal.iso(first_event_at) AS first_seen_at, -- Its first row.
+    internal.iso(last_event_at) AS last_seen_at, -- Its last row.
+    internal.iso(coalesce(born, first_event_at)) AS start_timestamp, -- When it was created.
+    internal.iso(last_event_at) AS end_timestamp, -- Its last row.
+    event_count, -- Rows, copied ones included.
+    line_count, -- The file's lines that are not blank.
+    coalesce(size, 0) AS byte_count, -- The file's size.
+    sha256 AS content_sha256, -- SHA-256 of the file.
+    NULL::VARCHAR AS prefix_sha256, -- NULL.
+    internal.json_text({cwd: cwd, displayName: title, present: present, ledgerSessionId: session_id,
+        repoIdentityId: p.repo_identity_id}) AS metadata_json -- cwd, displayName, present, ledgerSessionId and repoIdentityId.
+FROM internal.compat_files f LEFT JOIN main.projects p ON p.key = f.project;
+
+-- The file of one row of compat.sessions.
+CREATE VIEW compat.session_observations AS
+SELECT
+    observation_id AS id, -- Path-hashed id.
+    alias AS session_id, -- The session.
+    source_id, -- The source.
+    path, -- The file.
+    provider_session_id, -- The id that the client shows.
+    NULL::VARCHAR AS observed_at, -- NULL.
+    if(root_kind = 'archive', 'external-import', NULL) AS snapshot_label, -- external-import in an archive.
+    NULL::VARCHAR AS file_birthtime, -- NULL.
+    internal.iso(modified_at) AS file_mtime, -- The file's modification time.
+    size AS file_size, -- Its size; NULL if it was never read.
+    line_count, -- Its lines that are not blank.
+    internal.iso(first_event_at) AS first_event_at, -- Its first row.
+    internal.iso(last_event_at) AS last_event_at, -- Its last row.
+    sha256 AS content_sha256, -- SHA-256 of the file.
+    NULL::VARCHAR AS prefix_sha256, -- NULL.
+    internal.json_text({cwd: cwd, displayName: title, present: present}) AS metadata_json -- cwd, displayName and present.
+FROM internal.compat_files;
+
+-- One row of one file, copies included.
+CREATE VIEW compat.events AS
+SELECT
+    id, -- Stable id.
+    session_id, -- The session.
+    observation_id, -- Its file.
+    source_id, -- The file's source.
+    provider, -- The client.
+    provider_event_id, -- NULL.
+    event_type, -- The client's row type.
+    timestamp, -- The row's time.
+    ordinal, -- The same as row_number.
+    row_number, -- Counts lines that are not blank, from 1.
+    role, -- Role.
+    tool_name, -- NULL: see main.tool_calls.
+    byte_offset, -- Position in the file, unpacked.
+    byte_count, -- Length, without the line ending.
+    content_sha256, -- NULL: see main.events.content_hash.
+    metadata_json -- The privacy status.
+FROM internal.compat_events;
+
+-- A session's folder, title or keywords, or a name that a person gave it.
+CREATE VIEW compat.labels AS
+WITH words AS (
+    SELECT *, list_filter(regexp_split_to_array(lower(title), '[^\pL\pN]+'), lambda word: length(word) >= 3) AS words FROM internal.compat_files
+), observed AS (
+    SELECT alias, source_id, unnest(['cwd', 'display_name', 'keywords']) AS type,
+        unnest([cwd, title, array_to_string(list_sort(list_distinct(words)), ', ')]) AS value
+    FROM words
+), notes AS (
+    SELECT key, path, internal.json_text({root: root_path, currentSession: current_path, sessionId: session_id, source: tool}) AS facts
+    FROM internal.lineage_names
+    UNION ALL SELECT key, path, internal.json_text({cwd: cwd, source: source}) FROM internal.overlays
+    UNION ALL SELECT key, path, internal.json_text({reason: reason}) FROM internal.mark_notes
+), curated AS (
+    SELECT DISTINCT ON (l.id) l.id, f.alias, l.type, l.value, l.confidence, s.id AS source_id, n.facts
+    FROM main.labels l
+    JOIN internal.compat_files f ON f.session_id = l.session_id AND (f.is_best OR f.ledger_observation_id = l.observation_id)
+    LEFT JOIN notes n ON n.key = l.note_key
+    LEFT JOIN internal.compat_sidecars s ON s.path = n.path
+    ORDER BY l.id, f.is_best, n.path
+)
+SELECT
+    id, -- Stable id.
+    'session' AS target_type, -- session.
+    alias AS target_id, -- The session.
+    type AS label_type, -- cwd, display_name, keywords, or a type of main.labels.
+    value, -- The label.
+    NULL::VARCHAR AS valid_from, -- NULL.
+    NULL::VARCHAR AS valid_to, -- NULL.
+    confidence, -- observed, derived, or that of the sidecar.
+    source_id, -- The source that it was read from.
+    NULL::VARCHAR AS evidence_id, -- NULL.
+    coalesce(facts, '{}') AS metadata_json -- Further fields of the sidecar's line.
+FROM (
+    FROM curated UNION ALL BY NAME
+    SELECT internal.public_id('label', [alias, type, value]) AS id, alias, type, value,
+        if(type = 'keywords', 'derived', 'observed') AS confidence, if(type = 'keywords', NULL, source_id) AS source_id
+    FROM observed WHERE value <> ''
+);
+
+-- A finding: compactions, files with the same bytes, presence in a backup, an unmatched mark, or a manual export's link.
+CREATE VIEW compat.evidence AS
+WITH duplicates AS (
+    SELECT alias, sha256, list_sort(list(alias) OVER same) AS aliases FROM internal.compat_files WHERE present AND sha256 IS NOT NULL
+    WINDOW same AS (PARTITION BY sha256, provider_session_id, agent_id)
+), notes AS (
+    SELECT *, internal.public_id('evidence', ['unmatched-mark', observation_id, target_path, session_id, mark_type, label, internal.iso(time)]) AS id
+    FROM internal.mark_notes QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1
+), found(id, kind, source_id, alias, time, confidence, summary, data) AS (
+    SELECT internal.public_id('evidence', ['compaction', alias]), 'compaction_summary', source_id, alias, last, 'authoritative',
+        'Compaction observed in ' || parse_filename(path, 'forward_slash'), facts
+    FROM internal.compat_compactions
+    UNION ALL SELECT internal.public_id('evidence', ['duplicate', alias]), 'duplicate_session_candidate', NULL, alias, NULL, 'high',
+        'The same bytes are in ' || len(aliases) || ' files', internal.json_text({contentSha256: sha256, duplicateSessionIds: aliases})
+    FROM duplicates WHERE len(aliases) > 1
+    UNION ALL SELECT internal.public_id('evidence', ['backup', name]), 'backup_presence', s.id, NULL, NULL, 'high', 'Backup evidence: ' || name,
+        internal.json_text({session: session_path, presentAtBst: present_at, absentAtBst: absent_at})
+    FROM internal.backup_evidence JOIN internal.compat_sidecars s USING (path)
+    UNION ALL SELECT n.id, 'observation_mark_unmatched', s.id, NULL, time, confidence, 'A mark names no known file',
+        internal.json_text({markType: mark_type, observationId: observation_id, path: target_path, sessionId: session_id, label: label})
+    FROM notes n JOIN internal.compat_sidecars s USING (path) WHERE key NOT IN (SELECT note_key FROM main.marks)
+)
+SELECT
+    id, -- Stable id.
+    kind, -- The kind of finding.
+    source_id, -- The source that shows it.
+    if(alias IS NULL, NULL, 'session') AS target_type, -- session, where it is about one.
+    alias AS target_id, -- That session.
+    internal.iso(time) AS timestamp, -- When.
+    confidence, -- How sure it is.
+    summary, -- The finding, in words.
+    data AS data_json -- Its details.
+FROM found;
+
+-- A file's presence in a backup, or its absence, from pre-manifest-lineage.json.
+CREATE VIEW compat.backup_observations AS
+SELECT
+    internal.public_id('backup', [name, presence]) AS id, -- Stable id.
+    s.id AS source_id, -- The file that says so.
+    NULL::VARCHAR AS session_observation_id, -- NULL.
+    snapshot AS snapshot_label, -- The snapshot, as written.
+    NULL::VARCHAR AS snapshot_timestamp, -- NULL.
+    coalesce(session_path, name) AS path, -- The session file.
+    presence, -- present or absent.
+    if(presence = 'present', internal.iso(file_modified_at), NULL) AS file_mtime, -- Its modification time there.
+    NULL::VARCHAR AS file_birthtime, -- NULL.
+    NULL::BIGINT AS file_size, -- NULL.
+    NULL::INTEGER AS line_count, -- NULL.
+    internal.json_text({presentAtBst: present_at, absentAtBst: absent_at}) AS metadata_json -- Both snapshots.
+FROM (SELECT *, unnest(['present', 'absent']) AS presence, unnest([present_at, absent_at]) AS snapshot FROM internal.backup_evidence) e
+JOIN internal.compat_sidecars s ON s.path = e.path
+WHERE snapshot IS NOT NULL;
+
+-- A work burst or a manual export. Active time depends on the idle limit, so only the exports have its artifacts.
+CREATE VIEW compat.artifacts AS
+SELECT
+    id, -- Stable id.
+    kind, -- temporal_work_burst or manual_session_export.
+    path, -- The file, or a name that begins with derived:.
+    (SELECT internal.iso(updated_at) FROM main.store_info) AS generated_at, -- When the store last changed.
+    generator, -- astore or manual-export.
+    input_hash, -- SHA-256 of the file.
+    facts AS metadata_json -- Its details.
+FROM (
+    SELECT b.id, 'temporal_work_burst' AS kind, 'derived:' || b.project || ':' || internal.iso(start_time) AS path, 'astore' AS generator,
+        NULL::VARCHAR AS input_hash, internal.json_text({repoIdentityId: p.repo_identity_id, projectKey: b.project, providers: b.providers,
+            start: internal.iso(start_time), "end": internal.iso(end_time), sessionCount: json_array_length(session_ids), sessionIds: (
+                SELECT list(alias ORDER BY place) FROM unnest(session_ids::VARCHAR[]) WITH ORDINALITY m(session_id, place)
+                JOIN internal.compat_files USING (session_id) WHERE is_best)}) AS facts
+    FROM main.work_bursts b LEFT JOIN main.projects p ON p.key = b.project
+);
+
+-- A session that was compacted.
+CREATE VIEW compat.checkpoint_artifacts AS
+SELECT
+    internal.public_id('checkpoint', ['compaction', alias]) AS id, -- Stable id.
+    thread_id, -- Its thread.
+    alias AS session_id, -- The session.
+    observation_id, -- Its file.
+    'compaction_summary' AS kind, -- compaction_summary.
+    path, -- That file's path.
+    internal.iso(coalesce(last, modified_at)) AS generated_at, -- The last compaction.
+    'astore' AS generator, -- astore.
+    sha256 AS input_hash, -- SHA-256 of the file.
+    'metadata-only' AS privacy_status, -- metadata-only.
+    'Compactions: ' || count AS summary, -- How many there were.
+    facts AS metadata_json -- Their count and times.
+FROM internal.compat_compactions;
+
+-- Always empty: `astore inventory-buckets` has the answer, which depends on the disk.
+CREATE VIEW compat.bucket_statuses AS
+SELECT
+    '' AS id, -- Unused.
+    '' AS root, -- Unused.
+    '' AS bucket, -- Unused.
+    '' AS decoded_path, -- Unused.
+    '' AS status, -- Unused.
+    '' AS confidence, -- Unused.
+    0 AS session_count, -- Unused.
+    '' AS earliest, -- Unused.
+    '' AS latest, -- Unused.
+    '' AS reasons_json, -- Unused.
+    '' AS metadata_json -- Unused.
+WHERE false;
+
+-- Always empty: pi-session-move keeps these rows in session-store.sqlite.
+CREATE VIEW compat.prune_operations AS
+SELECT
+    '' AS id, -- Unused.
+    '' AS timestamp, -- Unused.
+    '' AS source_path, -- Unused.
+    '' AS replacement_path, -- Unused.
+    '' AS action, -- Unused.
+    '' AS status, -- Unused.
+    '' AS reason, -- Unused.
+    '' AS trash_path, -- Unused.
+    0 AS current_lines, -- Unused.
+    0 AS event_lines, -- Unused.
+    0 AS current_bytes, -- Unused.
+    0 AS event_bytes, -- Unused.
+    '' AS source, -- Unused.
+    '' AS metadata_json -- Unused.
+WHERE false;
