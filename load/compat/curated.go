@@ -3,7 +3,6 @@ package compat
 import (
 	"encoding/json"
 	"maps"
-	"reflect"
 	"strings"
 
 	"astore/extract/record"
@@ -68,7 +67,7 @@ func merged(written string, ours any) any {
 		fields = map[string]json.RawMessage{"unparsed": quoted}
 	}
 	if ours != nil {
-		text, _ := rowjson.Style{OneLine: true, OmitAbsent: true}.Text(reflect.ValueOf(ours)) // Only a map or a channel fails.
+		text, _ := rowjson.Style{OneLine: true, OmitAbsent: true}.Text(ours) // Only a map or a channel fails.
 		_ = json.Unmarshal([]byte(text), &added)
 		maps.Copy(fields, added)
 	}

@@ -49,7 +49,7 @@ type graphFilters struct {
 
 // WriteGraph writes the graph export and its copy, from one encoding.
 func WriteGraph(edition *load.Edition, files load.Files) error {
-	l := newLayout(edition)
+	l := layoutOf(edition)
 	all := l.tables()
 	document := graphDocument{
 		GeneratedAt: l.now, Source: l.Dir.StorePath(), GraphFilters: graphFilters{Policy: "every session is exported"},

@@ -43,7 +43,7 @@ type importFacts struct {
 
 // NewManifest lists the entries by path.
 func NewManifest(edition *load.Edition) *Manifest {
-	l := newLayout(edition)
+	l := layoutOf(edition)
 	entries := make([]*ManifestEntry, 0, len(l.files))
 	for _, s := range l.sources() {
 		entries = append(entries, &ManifestEntry{Path: s.URI, Provider: s.Provider, Kind: s.Kind, Status: SourceRoot, SourceID: s.ID})

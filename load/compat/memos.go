@@ -2,21 +2,42 @@ package compat
 
 import (
 	"sync"
+	"weak"
 
 	"astore/extract/record"
+	"astore/load"
 	"astore/transform"
 )
+
+// inUse lets the outputs of one edition, which are made side by side, share their layout. It keeps
+// nothing alive.
+var inUse struct {
+	sync.Mutex
+	weak.Pointer[layout]
+}
+
+func layoutOf(edition *load.Edition) *layout {
+	inUse.Lock()
+	defer inUse.Unlock()
+	l := inUse.Value()
+	if l == nil || l.Edition != edition {
+		l = newLayout(edition)
+		inUse.Pointer = weak.Make(l)
+	}
+	return l
+}
 
 // memos are what several tables need. Each is worked out when it is first asked for.
 type memos struct {
 	// sessionTime has each session's own active time, by its id.
-	sessionTime func() map[string]*transform.TimeSum
-	projectTime func() []transform.TimeSum
-	visits      func() map[string]*visit
-	compactions func() map[string]*compactionFacts
-	moves       func() []record.Relocation
-	projects    func() map[string]*transform.Project
-	members     func() map[string][]*file
+	sessionTime   func() map[string]*transform.TimeSum
+	projectTime   func() []transform.TimeSum
+	timeArtifacts func() []artifact
+	visits        func() map[string]*visit
+	compactions   func() map[string]*compactionFacts
+	moves         func() []record.Relocation
+	projects      func() map[string]*transform.Project
+	members       func() map[string][]*file
 	// byObservation has the files that are not their session's best, by its id and their observation's.
 	byObservation func() map[[2]string]*file
 }
@@ -31,12 +52,13 @@ func newMemos(l *layout) memos {
 			}
 			return byID
 		}),
-		projectTime: sync.OnceValue(func() []transform.TimeSum { return l.Ledger.SumTime(l.Query(transform.ByProject)).Groups }),
-		visits:      sync.OnceValue(l.findVisits),
-		compactions: sync.OnceValue(l.sumCompactions),
-		moves:       sync.OnceValue(l.Ledger.Moves),
-		projects:    sync.OnceValue(l.Ledger.ProjectsByKey),
-		members:     sync.OnceValue(l.findMembers),
+		projectTime:   sync.OnceValue(func() []transform.TimeSum { return l.Ledger.SumTime(l.Query(transform.ByProject)).Groups }),
+		timeArtifacts: sync.OnceValue(l.makeTimeArtifacts),
+		visits:        sync.OnceValue(l.findVisits),
+		compactions:   sync.OnceValue(l.sumCompactions),
+		moves:         sync.OnceValue(l.Ledger.Moves),
+		projects:      sync.OnceValue(l.Ledger.ProjectsByKey),
+		members:       sync.OnceValue(l.findMembers),
 		byObservation: sync.OnceValue(func() map[[2]string]*file {
 			copies := map[[2]string]*file{}
 			for _, f := range l.files {

@@ -61,7 +61,7 @@ func ExportSQLite(lock *load.Lock, store *load.Store, edition *load.Edition, pat
 			return err
 		}
 		database.SetMaxOpenConns(1)
-		return errors.Join(fillSQLite(database, store, newLayout(edition)), database.Close())
+		return errors.Join(fillSQLite(database, store, layoutOf(edition)), database.Close())
 	})
 }
 
@@ -149,8 +149,8 @@ func insertRows(database *sql.DB, table string, slice any) error {
 func cellOf(value reflect.Value) (any, error) {
 	switch {
 	case isJSON(value.Type()):
-		return rowjson.Style{OneLine: true, OmitAbsent: true}.Text(value)
-	case rowjson.IsAbsent(value):
+		return rowjson.Style{OneLine: true, OmitAbsent: true}.Text(value.Interface())
+	case value.IsZero() && (value.Kind() == reflect.String || value.Type() == timeType):
 		return nil, nil
 	case value.Type() == timeType:
 		return record.Time(value.Int()).String(), nil

@@ -30,7 +30,7 @@ type eventIndex struct {
 
 // WriteStore writes every table but the events.
 func WriteStore(edition *load.Edition, files load.Files) error {
-	l := newLayout(edition)
+	l := layoutOf(edition)
 	document := storeDocument{1, l.now, inputsOf(edition), l.tables(), eventIndex{"duckdb", "compat.events", 0, metadataOnly}}
 	for _, f := range l.files {
 		document.EventIndex.Count += int64(f.Events)

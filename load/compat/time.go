@@ -105,8 +105,8 @@ type interval struct {
 
 func (l *layout) fileOf(no transform.SessionNo) *file { return l.best[l.Ledger.Sessions[no].ID] }
 
-// timeArtifacts has an artifact for each row of `astore time --by project`.
-func (l *layout) timeArtifacts() []artifact {
+// makeTimeArtifacts has an artifact for each row of `astore time --by project`.
+func (l *layout) makeTimeArtifacts() []artifact {
 	return mapped(l.projectTime(), func(sum *transform.TimeSum) artifact {
 		facts := l.describeTime(sum, cmp.Or(l.projects()[sum.Key[0]], &transform.Project{Key: sum.Key[0]}))
 		return artifact{

@@ -1,7 +1,7 @@
 // Package rowjson streams structs as JSON, with the store's idea of an absent value: an empty
 // string, an unknown time, a nil pointer. A document can show those as null or leave them out, so
-// one struct serves layouts of both kinds. With goccy/go-json each nullable field needs a
-// Marshaler, which is what makes it several times slower here; BenchmarkEncode compares them.
+// one struct serves layouts of both kinds. goccy/go-json would need a struct for each, and a
+// Marshaler for every nullable field; BenchmarkEncode compares the two.
 package rowjson
 
 import (
@@ -11,9 +11,7 @@ import (
 	"io"
 	"reflect"
 	"strconv"
-	"unicode/utf8"
-
-	json "github.com/goccy/go-json"
+	"unsafe"
 
 	"astore/extract/record"
 )
@@ -39,16 +37,16 @@ const flushAt = 128 << 10
 // metadata, is {}.
 func (s Style) Write(w io.Writer, value any) error {
 	e := encoder{Style: s, to: w, text: make([]byte, 0, flushAt+flushAt/4)}
-	e.value(reflect.ValueOf(value), 0)
+	e.dynamic(value, 0)
 	e.text = append(e.text, '\n')
 	e.flush()
 	return e.err
 }
 
 // Text gives a value's JSON.
-func (s Style) Text(value reflect.Value) (string, error) {
+func (s Style) Text(value any) (string, error) {
 	e := encoder{Style: s}
-	e.value(value, 0)
+	e.dynamic(value, 0)
 	return string(e.text), e.err
 }
 
@@ -59,11 +57,6 @@ type encoder struct {
 	err  error
 }
 
-var (
-	timeType = reflect.TypeFor[record.Time]()
-	rawType  = reflect.TypeFor[Raw]()
-)
-
 func (e *encoder) flush() {
 	if e.err == nil {
 		_, e.err = e.to.Write(e.text)
@@ -71,65 +64,77 @@ func (e *encoder) flush() {
 	e.text = e.text[:0]
 }
 
-// IsAbsent reports whether a value stands for nothing.
-func IsAbsent(v reflect.Value) bool {
-	switch v.Kind() {
-	case reflect.String:
-		return v.Len() == 0
-	case reflect.Pointer:
-		return v.IsNil()
-	case reflect.Interface:
-		return v.IsNil() || IsAbsent(v.Elem())
-	case reflect.Int64:
-		return v.Int() == 0 && v.Type() == timeType
-	}
-	return false
-}
-
-func (e *encoder) value(v reflect.Value, depth int) {
-	switch kind := v.Kind(); {
-	case kind == reflect.Interface && v.IsNil():
+func (e *encoder) dynamic(value any, depth int) {
+	if value == nil {
 		e.text = append(e.text, "{}"...)
-	case kind == reflect.String && v.Type() == rawType:
-		e.raw(v.String(), depth)
-	case kind != reflect.Interface && IsAbsent(v):
-		e.text = append(e.text, "null"...)
-	case kind == reflect.String:
-		e.text = appendString(e.text, v.String())
-	case kind == reflect.Int64 && v.Type() == timeType:
-		e.text = appendTime(e.text, record.Time(v.Int()))
-	case v.CanInt():
-		e.text = strconv.AppendInt(e.text, v.Int(), 10)
-	case kind == reflect.Float64:
-		e.text = appendFloat(e.text, v.Float())
-	case kind == reflect.Bool:
-		e.text = strconv.AppendBool(e.text, v.Bool())
-	case kind == reflect.Struct:
-		e.object(v, depth)
-	case kind == reflect.Slice:
-		e.list(v, depth)
-	case kind == reflect.Pointer || kind == reflect.Interface:
-		e.value(v.Elem(), depth)
-	case kind == reflect.Func:
-		e.value(reflect.ValueOf(v.Interface().(Lazy)()), depth)
+		return
+	}
+	v := reflect.ValueOf(value)
+	if v.Kind() != reflect.Pointer || v.IsNil() {
+		held := reflect.New(v.Type())
+		held.Elem().Set(v)
+		v = held
+	}
+	e.value(shapeOf(v.Type()).element, v.UnsafePointer(), depth)
+}
+
+// value writes what p points to, which is of that shape.
+func (e *encoder) value(s *shape, p unsafe.Pointer, depth int) {
+	switch s.kind {
+	case reflect.String:
+		e.text = appendString(e.text, *(*string)(p))
+	case timeKind:
+		text, _ := (*record.Time)(p).MarshalJSON() // It never fails.
+		e.text = append(e.text, text...)
+	case rawKind:
+		e.raw(*(*string)(p), depth)
+	case reflect.Int:
+		e.text = strconv.AppendInt(e.text, int64(*(*int)(p)), 10)
+	case reflect.Int32:
+		e.text = strconv.AppendInt(e.text, int64(*(*int32)(p)), 10)
+	case reflect.Int64:
+		e.text = strconv.AppendInt(e.text, *(*int64)(p), 10)
+	case reflect.Float64:
+		e.text = appendFloat(e.text, *(*float64)(p))
+	case reflect.Bool:
+		e.text = strconv.AppendBool(e.text, *(*bool)(p))
+	case reflect.Struct:
+		e.object(s, p, depth)
+	case reflect.Slice:
+		e.list(s, (*sliceHeader)(p), depth)
+	case reflect.Pointer:
+		if s.isAbsent(p) {
+			e.text = append(e.text, "null"...)
+		} else {
+			e.value(s.element, *(*unsafe.Pointer)(p), depth)
+		}
 	default:
-		e.err = fmt.Errorf("a %s cannot be written as JSON", v.Type())
+		switch held := reflect.NewAt(s.goType, p).Interface().(type) {
+		case *any:
+			e.dynamic(*held, depth)
+		case *Lazy:
+			e.dynamic((*held)(), depth)
+		default:
+			e.err = fmt.Errorf("a %s cannot be written as JSON", s.goType)
+		}
 	}
 }
 
-func (e *encoder) object(v reflect.Value, depth int) {
+func (e *encoder) object(s *shape, p unsafe.Pointer, depth int) {
 	separator := byte('{')
-	fields := FieldsOf(v.Type())
-	for i := range fields {
-		field := &fields[i]
-		member := v.FieldByIndex(field.Index)
-		if field.isOptional && member.IsZero() || e.OmitAbsent && IsAbsent(member) {
+	for i := range s.fields {
+		field := &s.fields[i]
+		at := unsafe.Add(p, field.offset)
+		if (field.isOptional || e.OmitAbsent) && field.isAbsent(at) || field.isOptional && field.isEmpty(at) {
 			continue
 		}
-		e.text, separator = append(e.text, separator), ','
-		e.newLine(depth + 1)
-		e.text = append(e.text, field.key...)
-		e.value(member, depth+1)
+		if e.OneLine {
+			e.text = append(append(e.text, separator), field.key[len(indents):len(field.key)-1]...)
+		} else {
+			e.text = append(append(e.text, separator, '\n'), field.key[len(indents)-2*(depth+1):]...)
+		}
+		separator = ','
+		e.value(field.shape, at, depth+1)
 	}
 	if separator == '{' {
 		e.text = append(e.text, '{')
@@ -139,30 +144,27 @@ func (e *encoder) object(v reflect.Value, depth int) {
 	e.text = append(e.text, '}')
 }
 
-func (e *encoder) list(v reflect.Value, depth int) {
+func (e *encoder) list(s *shape, slice *sliceHeader, depth int) {
 	e.text = append(e.text, '[')
-	for i := range v.Len() {
+	for i := range slice.length {
 		if i > 0 {
 			e.text = append(e.text, ',')
 		}
 		e.newLine(depth + 1)
-		e.value(v.Index(i), depth+1)
+		e.value(s.element, unsafe.Add(slice.first, uintptr(i)*s.size), depth+1)
 		if e.to != nil && len(e.text) >= flushAt {
 			e.flush()
 		}
 	}
-	if v.Len() > 0 {
+	if slice.length > 0 {
 		e.newLine(depth)
 	}
 	e.text = append(e.text, ']')
 }
 
-// margin is a line break and more indent than any row type needs.
-const margin = "\n                                "
-
 func (e *encoder) newLine(depth int) {
 	if !e.OneLine {
-		e.text = append(e.text, margin[:1+2*depth]...)
+		e.text = append(append(e.text, '\n'), indents[:2*depth]...)
 	}
 }
 
@@ -173,38 +175,8 @@ func (e *encoder) raw(text string, depth int) {
 		shaped.WriteString("{}")
 	case e.OneLine:
 		shaped.WriteString(text)
-	case stdjson.Indent(&shaped, []byte(text), margin[1:1+2*depth], "  ") != nil:
+	case stdjson.Indent(&shaped, []byte(text), indents[:2*depth], "  ") != nil:
 		e.err = fmt.Errorf("stored metadata of %d bytes is not JSON", len(text))
 	}
 	e.text = append(e.text, shaped.Bytes()...)
-}
-
-func appendFloat(text []byte, number float64) []byte {
-	if whole := int64(number); float64(whole) == number {
-		return strconv.AppendInt(text, whole, 10)
-	}
-	return strconv.AppendFloat(text, number, 'f', -1, 64)
-}
-
-func appendTime(text []byte, t record.Time) []byte {
-	return append(append(append(text, '"'), t.String()...), '"')
-}
-
-// isPlain marks the bytes that stand for themselves in a JSON string.
-var isPlain = func() (plain [256]bool) {
-	for b := ' '; b < utf8.RuneSelf; b++ {
-		plain[b] = b != '"' && b != '\\'
-	}
-	return plain
-}()
-
-// appendString copies the usual string, plain ASCII, and leaves any other to the library.
-func appendString(text []byte, s string) []byte {
-	for i := range len(s) {
-		if !isPlain[s[i]] {
-			quoted, _ := json.MarshalWithOption(s, json.DisableHTMLEscape()) // Any string can be encoded.
-			return append(text, quoted...)
-		}
-	}
-	return append(append(append(text, '"'), s...), '"')
 }

@@ -19,14 +19,14 @@ SELECT
     internal.iso(last) AS last_observed_at, -- The last row of its files.
     '{}' AS metadata_json -- Empty.
 FROM (
-    FROM guessed WHERE id = internal.public_id('source', [provider, kind, uri])
+    FROM guessed WHERE id = internal.public_id('source', provider, kind, uri)
     UNION ALL BY NAME SELECT id, provider, kind, path AS uri FROM internal.compat_sidecars
 );
 
 -- The run that last changed the store.
 CREATE VIEW compat.import_runs AS
 SELECT
-    internal.public_id('run', ['astore']) AS id, -- Always the same.
+    internal.public_id('run', 'astore') AS id, -- Always the same.
     NULL::VARCHAR AS source_id, -- NULL: a run reads all sources.
     internal.iso(updated_at) AS started_at, -- When the store last changed.
     internal.iso(updated_at) AS finished_at, -- The same.
@@ -133,7 +133,7 @@ SELECT
     coalesce(facts, '{}') AS metadata_json -- Further fields of the sidecar's line.
 FROM (
     FROM curated UNION ALL BY NAME
-    SELECT internal.public_id('label', [alias, type, value]) AS id, alias, type, value,
+    SELECT internal.public_id('label', alias, type, value) AS id, alias, type, value,
         if(type = 'keywords', 'derived', 'observed') AS confidence, if(type = 'keywords', NULL, source_id) AS source_id
     FROM observed WHERE value <> ''
 );
@@ -144,16 +144,17 @@ WITH duplicates AS (
     SELECT alias, sha256, list_sort(list(alias) OVER same) AS aliases FROM internal.compat_files WHERE present AND sha256 IS NOT NULL
     WINDOW same AS (PARTITION BY sha256, provider_session_id, agent_id)
 ), notes AS (
-    SELECT *, internal.public_id('evidence', ['unmatched-mark', observation_id, target_path, session_id, mark_type, label, internal.iso(time)]) AS id
+    SELECT *, internal.public_id('evidence', 'unmatched-mark',
+        concat_ws(chr(0), observation_id, target_path, session_id, mark_type, label, internal.iso(time))) AS id
     FROM internal.mark_notes QUALIFY row_number() OVER (PARTITION BY id ORDER BY path, line) = 1
 ), found(id, kind, source_id, alias, time, confidence, summary, data) AS (
-    SELECT internal.public_id('evidence', ['compaction', alias]), 'compaction_summary', source_id, alias, last, 'authoritative',
+    SELECT internal.public_id('evidence', 'compaction', alias), 'compaction_summary', source_id, alias, last, 'authoritative',
         'Compaction observed in ' || parse_filename(path, 'forward_slash'), facts
     FROM internal.compat_compactions
-    UNION ALL SELECT internal.public_id('evidence', ['duplicate', alias]), 'duplicate_session_candidate', NULL, alias, NULL, 'high',
+    UNION ALL SELECT internal.public_id('evidence', 'duplicate', alias), 'duplicate_session_candidate', NULL, alias, NULL, 'high',
         'The same bytes are in ' || len(aliases) || ' files', internal.json_text({contentSha256: sha256, duplicateSessionIds: aliases})
     FROM duplicates WHERE len(aliases) > 1
-    UNION ALL SELECT internal.public_id('evidence', ['backup', name]), 'backup_presence', s.id, NULL, NULL, 'high', 'Backup evidence: ' || name,
+    UNION ALL SELECT internal.public_id('evidence', 'backup', name), 'backup_presence', s.id, NULL, NULL, 'high', 'Backup evidence: ' || name,
         internal.json_text({session: session_path, presentAtBst: present_at, absentAtBst: absent_at})
     FROM internal.backup_evidence JOIN internal.compat_sidecars s USING (path)
     UNION ALL SELECT n.id, 'observation_mark_unmatched', s.id, NULL, time, confidence, 'A mark names no known file',
@@ -175,7 +176,7 @@ FROM found;
 -- A file's presence in a backup, or its absence, from pre-manifest-lineage.json.
 CREATE VIEW compat.backup_observations AS
 SELECT
-    internal.public_id('backup', [name, presence]) AS id, -- Stable id.
+    internal.public_id('backup', name, presence) AS id, -- Stable id.
     s.id AS source_id, -- The file that says so.
     NULL::VARCHAR AS session_observation_id, -- NULL.
     snapshot AS snapshot_label, -- The snapshot, as written.
@@ -213,7 +214,7 @@ FROM (
 -- A session that was compacted.
 CREATE VIEW compat.checkpoint_artifacts AS
 SELECT
-    internal.public_id('checkpoint', ['compaction', alias]) AS id, -- Stable id.
+    internal.public_id('checkpoint', 'compaction', alias) AS id, -- Stable id.
     thread_id, -- Its thread.
     alias AS session_id, -- The session.
     observation_id, -- Its file.

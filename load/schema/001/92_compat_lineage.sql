@@ -27,7 +27,7 @@ LEFT JOIN (SELECT DISTINCT ON (key) * FROM internal.overlays) o ON o.key = t.ove
 -- A name that an overlay gives to a folder.
 CREATE VIEW compat.aliases AS
 SELECT
-    internal.public_id('alias', [subject, label]) AS id, -- Stable id.
+    internal.public_id('alias', subject, label) AS id, -- Stable id.
     'path' AS alias_type, -- path.
     subject AS from_value, -- The folder.
     label AS to_value, -- Its name.
@@ -41,7 +41,7 @@ FROM internal.overlays WHERE kind = 'alias' QUALIFY row_number() OVER (PARTITION
 -- What an overlay says that a manifest's edge is.
 CREATE VIEW compat.classifications AS
 SELECT
-    internal.public_id('class', [edge_id, lineage_kind]) AS id, -- Stable id.
+    internal.public_id('class', edge_id, lineage_kind) AS id, -- Stable id.
     'edge' AS target_type, -- edge.
     edge_id AS target_id, -- The edge.
     lineage_kind AS classification, -- The class.
@@ -102,7 +102,7 @@ FROM main.threads JOIN (
 -- A session's place in its thread.
 CREATE VIEW compat.thread_members AS
 SELECT
-    internal.public_id('thread_member', [thread_id, alias]) AS id, -- Stable id.
+    internal.public_id('thread_member', thread_id, alias) AS id, -- Stable id.
     thread_id, -- The thread.
     alias AS session_id, -- The session.
     observation_id, -- Its file.
@@ -114,7 +114,7 @@ FROM (SELECT *, row_number() OVER (PARTITION BY thread_id ORDER BY no, is_best D
 -- What an edge means for its thread. Guessed edges have no row.
 CREATE VIEW compat.thread_edges AS
 SELECT
-    internal.public_id('thread_edge', [t.thread_id, e.id]) AS id, -- Stable id.
+    internal.public_id('thread_edge', t.thread_id, e.id) AS id, -- Stable id.
     t.thread_id, -- The thread.
     e.source_session_id, -- The older session.
     e.target_session_id, -- The session that came from it.
@@ -136,7 +136,7 @@ WITH best AS (FROM internal.compat_files WHERE is_best), leaves AS (
     FROM best JOIN main.threads t ON t.id = thread_id GROUP BY thread_id
 )
 SELECT
-    internal.public_id('resume', [t.id]) AS id, -- Stable id.
+    internal.public_id('resume', t.id) AS id, -- Stable id.
     t.id AS thread_id, -- The thread.
     t.status, -- deterministic, branch-choices, recoverable-only or no-target.
     f.alias AS recommended_session_id, -- The session to resume. Its file exists.

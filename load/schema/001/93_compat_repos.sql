@@ -1,7 +1,7 @@
 -- A repository that sessions ran in.
 CREATE VIEW compat.repositories AS
 SELECT
-    internal.public_id('repo', [used.repository]) AS id, -- Stable id.
+    internal.public_id('repo', used.repository) AS id, -- Stable id.
     NULL::VARCHAR AS source_id, -- NULL.
     min(used.folder) AS path, -- The first by name of its folders that were worked in.
     used.repository AS name, -- Its stable name.
