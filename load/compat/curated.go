@@ -33,7 +33,7 @@ func backupEvidenceSource(e *record.BackupEvidence) record.Source {
 	return curatedSource("curated_report", e.Origin)
 }
 
-// sidecars lists the manifests and sidecars that said something.
+// sidecars lists the manifests and sidecars that said something, and the folders of manual exports.
 func (l *layout) sidecars() (sources []record.Source) {
 	isListed := map[record.Source]bool{}
 	for _, list := range [][]record.Source{
@@ -42,6 +42,7 @@ func (l *layout) sidecars() (sources []record.Source) {
 		}),
 		mapped(l.Ledger.LineageNames, lineageNameSource), mapped(l.Ledger.Overlays, overlaySource),
 		mapped(l.Ledger.MarkNotes, markSource), mapped(l.Ledger.BackupEvidence, backupEvidenceSource),
+		mapped(l.Ledger.ManualExports, exportSource),
 	} {
 		for _, source := range list {
 			if !isListed[source] {

@@ -40,14 +40,27 @@ type event struct {
 	Metadata        rowjson.Raw `json:"metadata" db:"metadata_json"`
 }
 
-// The file is thrown away unless it is finished, so it needs no journal until then.
+// The file is thrown away unless it is finished, so it needs no journal until then. pi-session-move
+// replaces a session's row with one under an id of its own; the trigger hands the old id's place in
+// its thread to the new one, so that the resume target stays.
 const (
 	beginSQLite  = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; BEGIN"
+	replacedID   = "(SELECT id FROM sessions WHERE canonical_key = NEW.canonical_key)"
 	finishSQLite = `
 CREATE UNIQUE INDEX idx_sessions_canonical_key ON sessions(canonical_key);
 CREATE INDEX idx_events_session_ordinal ON events(session_id, ordinal);
 CREATE INDEX idx_events_session_timestamp ON events(session_id, timestamp);
 CREATE INDEX idx_events_provider_timestamp ON events(provider, timestamp);
+CREATE TRIGGER keep_replaced_session BEFORE INSERT ON sessions
+WHEN EXISTS (SELECT 1 FROM sessions WHERE canonical_key = NEW.canonical_key AND id <> NEW.id) BEGIN
+	UPDATE session_observations SET session_id = NEW.id WHERE session_id = ` + replacedID + `;
+	UPDATE thread_members SET session_id = NEW.id WHERE session_id = ` + replacedID + `;
+	UPDATE thread_resume_targets SET
+		recommended_session_id = replace(recommended_session_id, ` + replacedID + `, NEW.id),
+		active_leaf_session_ids_json = replace(active_leaf_session_ids_json, ` + replacedID + `, NEW.id),
+		recoverable_session_ids_json = replace(recoverable_session_ids_json, ` + replacedID + `, NEW.id)
+	WHERE thread_id IN (SELECT thread_id FROM thread_members WHERE session_id = NEW.id);
+END;
 COMMIT;
 PRAGMA journal_mode = WAL`
 )

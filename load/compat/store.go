@@ -41,13 +41,14 @@ func WriteStore(edition *load.Edition, files load.Files) error {
 type runStats struct {
 	Sessions        int `json:"sessions"`
 	ManifestRecords int `json:"manifestRecords"`
+	OverlayRecords  int `json:"overlayRecords"`
 	Problems        int `json:"problems"`
 }
 
 func (l *layout) importRuns() []importRun {
 	return []importRun{{
 		ID: record.PublicID("run", generator), StartedAt: l.now, FinishedAt: l.now, Tool: generator, Status: "ok",
-		Stats: runStats{len(l.files), len(l.moves()), len(l.Ledger.Problems)},
+		Stats: runStats{len(l.files), len(l.moves()), len(l.Ledger.Overlays), len(l.Ledger.Problems)},
 	}}
 }
 

@@ -52,7 +52,7 @@ CREATE VIEW internal.compat_moves AS
 SELECT DISTINCT ON (key) *, {operationType: operation, tool: tool, mode: mode, batchId: batch_id, sourceRepo: source_repo, targetRepo: target_repo} AS how
 FROM internal.relocations ORDER BY key, time, path, line;
 
--- The manifests and sidecars that said something.
+-- The manifests and sidecars that said something, and the folders of manual exports.
 CREATE VIEW internal.compat_sidecars AS
 SELECT *, internal.public_id('source', provider, kind, path) AS id FROM (
     SELECT provider, 'relocation_manifest' AS kind, path FROM internal.relocations
@@ -60,6 +60,7 @@ SELECT *, internal.public_id('source', provider, kind, path) AS id FROM (
     UNION SELECT 'manual-curation', 'manual_overlay', path FROM internal.overlays
     UNION SELECT 'manual-curation', 'observation_mark_sidecar', path FROM internal.mark_notes
     UNION SELECT 'manual-curation', 'curated_report', path FROM internal.backup_evidence
+    UNION SELECT 'manual-curation', 'manual_session_exports', root FROM main.manual_exports
     UNION SELECT 'manual-curation', 'repo_identity_sidecar', path FROM internal.repo_notes WHERE EXISTS (FROM main.repo_identities)
 );
 

@@ -1,4 +1,5 @@
--- A folder that sessions were found in, or a manifest or sidecar that said something.
+-- A folder that sessions were found in, or a manifest or sidecar that said something. A folder is
+-- found as that part of a file's path which hashes to the file's source id.
 CREATE VIEW compat.sources AS
 WITH used AS (
     SELECT source_id AS id, any_value({provider: provider, root_kind: root_kind, parts: string_split(path, '/')}) AS file,
@@ -160,6 +161,11 @@ WITH duplicates AS (
     UNION ALL SELECT n.id, 'observation_mark_unmatched', s.id, NULL, time, confidence, 'A mark names no known file',
         internal.json_text({markType: mark_type, observationId: observation_id, path: target_path, sessionId: session_id, label: label})
     FROM notes n JOIN internal.compat_sidecars s USING (path) WHERE key NOT IN (SELECT note_key FROM main.marks)
+    UNION ALL SELECT DISTINCT internal.public_id('evidence', e.id, alias), 'manual_export_session_link', NULL, alias, NULL, 'high',
+        'Named by the manual export ' || parse_filename(e.path, 'forward_slash'),
+        internal.json_text({artifactId: e.id, artifactPath: e.path, providerSessionId: provider_session_id})
+    FROM (SELECT id, path, unnest(session_ids::VARCHAR[]) AS session_id FROM main.manual_exports) e
+    JOIN internal.compat_files USING (session_id) WHERE is_best
 )
 SELECT
     id, -- Stable id.
@@ -196,9 +202,9 @@ WHERE snapshot IS NOT NULL;
 CREATE VIEW compat.artifacts AS
 SELECT
     id, -- Stable id.
-    kind, -- temporal_work_burst or manual_session_export.
+    kind, -- temporal_work_burst, or a kind of main.manual_exports.
     path, -- The file, or a name that begins with derived:.
-    (SELECT internal.iso(updated_at) FROM main.store_info) AS generated_at, -- When the store last changed.
+    internal.iso(coalesce(modified, (SELECT updated_at FROM main.store_info))) AS generated_at, -- When the file, or else the store, last changed.
     generator, -- astore or manual-export.
     input_hash, -- SHA-256 of the file.
     facts AS metadata_json -- Its details.
@@ -209,6 +215,10 @@ FROM (
                 SELECT list(alias ORDER BY place) FROM unnest(session_ids::VARCHAR[]) WITH ORDINALITY m(session_id, place)
                 JOIN internal.compat_files USING (session_id) WHERE is_best)}) AS facts
     FROM main.work_bursts b LEFT JOIN main.projects p ON p.key = b.project
+    UNION ALL BY NAME
+    SELECT DISTINCT ON (id) id, kind, path, modified, 'manual-export' AS generator, sha256 AS input_hash,
+        internal.json_text({matchedProviderSessionIds: provider_session_ids, byteCount: size, lineCount: line_count}) AS facts
+    FROM main.manual_exports
 );
 
 -- A session that was compacted.
