@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"os"
 	"reflect"
@@ -13,21 +14,31 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"astore/fixtures"
+	"astore/fixtures/providers"
 )
 
-// eachCompatHome runs a test on a curated home, a large one and an empty one, after a run.
+// eachCompatHome runs a test on a curated home, a busy one and an empty one, after a run.
 func eachCompatHome(t *testing.T, test func(*testing.T, compatHome)) {
 	for name, invent := range map[string]func(*testing.T) compatHome{
 		"curated": newCuratedHome,
 		"empty":   func(t *testing.T) compatHome { return compatHome{newTestHome(t)} },
-		"demo": func(t *testing.T) compatHome {
+		"busy": func(t *testing.T) compatHome {
 			h := compatHome{newTestHome(t)}
-			_, err := fixtures.WriteDemo(h.dir, compatClock(0))
+			invented := fixtures.NewHome(h.dir, 5)
+			invented.TextScale = 0.02
+			for i := range 18 {
+				setting := fixtures.Setting{Provider: fixtures.Providers[i%3], Cwd: fmt.Sprint("/work/", i%2)}
+				invented.Family(setting, compatClock(float64(i*7)), 4, []string{"/work/1", "/work/2"})
+			}
+			h.check(invented.Err())
+			// Its database has several sessions in one file.
+			files, _, err := providers.Home("opencode")
 			h.check(err)
-			return h
+			return compatHome{h.writeAll(files)}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			h := invent(t)
 			h.run("build")
 			h.run("export-graph")
@@ -94,7 +105,6 @@ func expectSameRows(t *testing.T, graph, store exportedTables) {
 
 // expectWithin fails unless whole has all that part has.
 func expectWithin(t *testing.T, what string, part, whole any) {
-	t.Helper()
 	fields, isObject := part.(map[string]any)
 	if others, _ := whole.(map[string]any); isObject && others != nil {
 		for key, value := range fields {
@@ -110,8 +120,8 @@ func expectKnownReferences(t *testing.T, graph exportedTables) {
 	for name, rows := range graph {
 		for _, row := range rows {
 			for key, value := range row {
-				if id, _ := value.(string); strings.HasPrefix(id, "session_") && strings.HasSuffix(key, "Id") {
-					expect(t, name+"."+key+" is a session", sessions[id] != nil, true)
+				if id, _ := value.(string); strings.HasPrefix(id, "session_") && strings.HasSuffix(key, "Id") && sessions[id] == nil {
+					t.Fatalf("%s.%s names %s, which is no session", name, key, id)
 				}
 			}
 		}
@@ -131,6 +141,19 @@ func TestCompatFillsEveryArray(t *testing.T) {
 	}
 	slices.Sort(empty)
 	expect(t, "empty arrays", empty, []string{"agentSessions", "agents", "bucketStatuses", "events"})
+}
+
+func TestCompatExportsAgents(t *testing.T) {
+	h := compatHome{newTestHome(t)}
+	_, err := fixtures.WriteDemo(h.dir, compatClock(0))
+	h.check(err)
+	h.run("build")
+	graph := h.graph()
+	expectValidExports(h)
+	expectKnownReferences(t, graph)
+	counts := ask[[]struct{ Agents, Links int }](h.testHome, "sql", "SELECT (SELECT count(*) FROM agents) AS agents, (SELECT count(*) FROM agent_sessions) AS links")[0]
+	expect(t, "the demo has agents with sessions", counts.Links > 0, true)
+	expect(t, "agents and links", []int{len(graph["agents"]), len(graph["agentSessions"])}, []int{counts.Agents, counts.Links})
 }
 
 func TestCompatKeepsIDs(t *testing.T) {
@@ -161,10 +184,10 @@ func TestCompatKeepsIDs(t *testing.T) {
 // A file that now holds another session has two, of which the present one keeps the path's ids.
 func TestCompatSeparatesSessionsOfOnePath(t *testing.T) {
 	h := compatHome{newTestHome(t)}
-	path := h.path(".claude/projects/-work-x/77.jsonl")
+	path := h.path(".codex/sessions/2026/05/04/rollout-1.jsonl")
 	for _, id := range []string{"77", "78"} {
 		h.check(os.RemoveAll(path))
-		h.add(path, `{"type":"user","uuid":"u%s","sessionId":%[1]q,"cwd":"/work/x","timestamp":%q,"message":{"role":"user","content":"x"}}`, id, compatStamp(0))
+		h.add(path, `{"timestamp":%q,"type":"session_meta","payload":{"id":%q,"cwd":"/work/%[2]s"}}`, compatStamp(0), id)
 		h.run("build")
 	}
 	store := h.export("session-store.export.json")

@@ -56,8 +56,8 @@ func (h compatHome) pi(folder, name string, minutes ...float64) string {
 
 func (h compatHome) prompts(path, name string, minutes ...float64) string {
 	for _, minute := range minutes {
-		h.add(path, `{"type":"message","id":"%02x%06x","timestamp":%q,"message":{"role":"user","content":%q}}`,
-			name[0], int(minute*60), compatStamp(minute), fixtures.Canary)
+		h.add(path, `{"type":"message","id":"%02x%06x","timestamp":%q,"message":{"role":"user","timestamp":%d,"content":%q}}`,
+			name[0], int(minute*60), compatStamp(minute), compatClock(minute).UnixMilli()+int64(name[0]), fixtures.Canary)
 	}
 	return path
 }

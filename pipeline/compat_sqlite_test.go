@@ -101,7 +101,7 @@ func expectSQLiteMatches(t *testing.T, h compatHome, store exportedTables) {
 	database, views := h.exportSQLite(t), map[string][]string{}
 	var queries []string
 	for table := range compatLayout {
-		queries = append(queries, fmt.Sprintf("(SELECT '%s' AS name, to_json(t)::VARCHAR AS text FROM compat.%[1]s t ORDER BY id LIMIT 2000)", table))
+		queries = append(queries, fmt.Sprintf("(SELECT '%s' AS name, to_json(t)::VARCHAR AS text FROM compat.%[1]s t ORDER BY id)", table))
 	}
 	queries = append(queries, `SELECT 'columns of ' || table_name, string_agg(column_name, ' ' ORDER BY column_index)
 		FROM duckdb_columns() WHERE schema_name = 'compat' GROUP BY table_name`)
@@ -116,7 +116,7 @@ func expectSQLiteMatches(t *testing.T, h compatHome, store exportedTables) {
 			names[i] = fmt.Sprintf("'%s', %[1]s", name)
 		}
 		query := "SELECT json_object(" + strings.Join(names, ", ") + ") FROM " + table
-		rows := h.tableRows(h.column(database, query+" ORDER BY id LIMIT 2000"))
+		rows := h.tableRows(h.column(database, query+" ORDER BY id"))
 		if inJSON := store[camelCase(table)]; table != "events" {
 			expect(t, "rows of "+table, len(rows), len(inJSON))
 			for i, row := range inJSON {
