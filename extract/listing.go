@@ -10,7 +10,7 @@ import (
 	"astore/extract/record"
 )
 
-// Roots of one kind, whether or not they exist.
+// rootsOf lists the roots of one kind, whether or not they exist.
 func (s Scope) rootsOf(kind record.RootKind) (paths []string) {
 	for _, root := range s.roots() {
 		if root.Kind == kind && !root.isNamed {
@@ -48,6 +48,19 @@ func ListAll(root string) (entries []record.Entry) {
 		entries = append(entries, listed)
 		return nil
 	})
+	return entries
+}
+
+// ListBackup is ListAll for files that may be deleted. The store notes half a row at the end of a
+// plain file, but not of a compressed one, so that is looked for here.
+func ListBackup(root string) []record.Entry {
+	entries := ListAll(root)
+	for i, entry := range entries {
+		isPacked := source.IsJSONL(entry.Path) && source.Unpacked(entry.Path) != entry.Path
+		if isPacked && entry.Fault == "" && entry.Size > 0 && !source.EndsInNewline(entry.Path) {
+			entries[i].Fault = "it does not unpack to whole lines"
+		}
+	}
 	return entries
 }
 

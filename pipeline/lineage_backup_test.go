@@ -72,7 +72,10 @@ func TestBackupFilesThatAreNotUnderstood(t *testing.T) {
 	h.write(lineageBackup+"empty.jsonl", nil)
 	h.check(os.Symlink("nowhere", h.path(lineageBackup+"dangling")))
 	want := map[string]string{lineageBackup + "empty.jsonl": "redundant 0", broken: "not-understood 0", torn: "not-understood 0"}
-	for _, name := range []string{"notes.txt", "other.jsonl", ".git/objects/x", "dangling"} {
+	h.write(lineageBackup+"torn.jsonl.zst", packed(h.read(torn)))
+	h.write(lineageBackup+"whole.jsonl.zst", packed(h.read(h.start("pi", "/w/c", 2).Path)))
+	want[lineageBackup+"whole.jsonl.zst"] = "redundant 0"
+	for _, name := range []string{"torn.jsonl.zst", "notes.txt", "other.jsonl", ".git/objects/x", "dangling"} {
 		want[lineageBackup+name] = "not-understood 0"
 	}
 	h.expectVerdicts(want)

@@ -26,15 +26,16 @@ type Prefixes struct {
 }
 
 type prefixSession struct {
-	Path       string        `json:"path"`
-	Bucket     string        `json:"bucket"`
-	Filename   string        `json:"filename"`
-	SessionID  load.Nullable `json:"sessionId"`
-	FilenameTs record.Time   `json:"filenameTs"`
-	Birthtime  record.Time   `json:"birthtime"`
-	Mtime      record.Time   `json:"mtime"`
-	Lines      int32         `json:"lines"`
-	FullHash   load.Nullable `json:"fullHash"`
+	Path        string        `json:"path"`
+	Bucket      string        `json:"bucket"`
+	Filename    string        `json:"filename"`
+	SessionID   load.Nullable `json:"sessionId"`
+	FilenameTs  record.Time   `json:"filenameTs"`
+	RelocatedTs record.Time   `json:"relocatedTs"`
+	Birthtime   record.Time   `json:"birthtime"`
+	Mtime       record.Time   `json:"mtime"`
+	Lines       int32         `json:"lines"`
+	FullHash    load.Nullable `json:"fullHash"`
 	// RawLines is always empty: it would be the transcript.
 	RawLines     [0]string `json:"rawLines"`
 	LineHashes   []string  `json:"lineHashes"`
@@ -128,7 +129,8 @@ func NewPrefixes(edition *load.Edition, history *forensic.History, timesOf Times
 func newPrefixSession(file *forensic.File, times record.FileTimes) prefixSession {
 	session := prefixSession{
 		Path: file.Path, Bucket: bucketOf(file.Path), Filename: filepath.Base(file.Path), SessionID: load.Nullable(file.ProviderID),
-		FilenameTs: times.Named, Birthtime: times.Born, Mtime: file.Modified, Lines: file.Lines, FullHash: load.Nullable(file.SHA256),
+		FilenameTs: times.Named, RelocatedTs: times.Copied, Birthtime: times.Born,
+		Mtime: file.Modified, Lines: file.Lines, FullHash: load.Nullable(file.SHA256),
 	}
 	var prefix record.Key
 	for _, row := range file.Rows {
