@@ -49,7 +49,7 @@ func TestCompatDefect6(t *testing.T) {
 	h.add(h.path("Downloads/coding-sessions/rovodev/sessions/r1/session_context.json"),
 		`{"id":"r1","message_history":[{"kind":"request","parts":[{"part_kind":"user-prompt","content":%q}]}]}`, fixtures.Canary)
 	graph := h.graph()
-	expect(t, "time", graph.timeOf("activeTimeMetrics"), invented.Truth.ActiveByFolder())
+	expect(t, "time", graph.timeOf("activeTimeMetrics"), invented.ActiveByFolder())
 	expect(t, "providers", slices.Sorted(maps.Keys(graph.by("sessions", "provider"))), []string{"claude", "codex", "rovodev"})
 }
 
