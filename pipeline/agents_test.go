@@ -100,6 +100,20 @@ func TestAReloadedAgentKeepsItsTokens(t *testing.T) {
 	expect(t, "tokens by agent", h.tokens("agent"), map[string]fixtures.Tokens{"reloaded": home.Tokens["claude"]})
 }
 
+func TestAForgottenSessionIsNoChangeToItsAgent(t *testing.T) {
+	h := newTestHome(t)
+	home := fixtures.NewHome(h.dir, 3)
+	agent := home.Hire("lead", nil, fixtures.Setting{Provider: "claude", Cwd: "/src/a"}, teamStart)
+	agent.Session.Turn(1).Save()
+	home.Start(agent.Session.Setting, teamStart).Turn(1).Save()
+	home.SaveAutonomOS(agent)
+	h.run("forget", "--session", agent.Session.ID, "--yes")
+	log := h.run("agents", "changes")
+	h.run("build", "--full")
+	expect(t, "the log", h.run("agents", "changes"), log)
+	expect(t, "it names the agent and the session", []bool{strings.Contains(log, agent.ID), strings.Contains(log, agent.Session.ID)}, []bool{true, false})
+}
+
 func TestTheDemoHasATeam(t *testing.T) {
 	h := newTestHome(t)
 	_, err := fixtures.WriteDemo(h.dir, teamStart)

@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"astore/extract"
 	"astore/extract/record"
 	"astore/reports"
 	"astore/transform"
@@ -32,10 +35,13 @@ var agentsCommand = &command{
 		var choice reports.AgentChoice
 		flags.BoolVar(&choice.Tree, "tree", false, "draw who manages whom, with each team's totals")
 		flags.BoolVar(&choice.All, "all", false, "include the agents that were deleted, pruned, closed, reloaded or removed")
-		flags.StringSliceVar(&choice.Statuses, "status", nil, "keep only this `STATUS`: running, exited, unknown, ready or degraded (repeatable)")
-		flags.StringSliceVar(&choice.Tools, "tool", nil, "keep only the agents of this `MANAGER`: autonomos, ai-devkit or agent-code (repeatable)")
+		flags.StringSliceVar(&choice.Statuses, "status", nil, "keep only this `STATUS`: "+strings.Join(record.AgentStatuses, ", "))
+		flags.StringSliceVar(&choice.Tools, "tool", nil, "keep only the agents of this `MANAGER`: "+strings.Join(extract.AgentTools, ", "))
 		q := newQuestion(flags)
 		return func(a *app, _ []string) error {
+			if err := cmp.Or(checkAmong("status", choice.Statuses, record.AgentStatuses), checkAmong("tool", choice.Tools, extract.AgentTools)); err != nil {
+				return err
+			}
 			return q.answer(a, func(from *snapshot) (reports.Answer, error) {
 				ledger, err := a.timedLedger(from, agentTotalsParts)
 				if err != nil {
@@ -45,6 +51,15 @@ var agentsCommand = &command{
 			})
 		}
 	},
+}
+
+func checkAmong(flag string, given, allowed []string) error {
+	for _, value := range given {
+		if !slices.Contains(allowed, value) {
+			return usageError("--%s cannot be %q; choose from %s", flag, value, strings.Join(allowed, ", "))
+		}
+	}
+	return nil
 }
 
 var agentShowCommand = &command{

@@ -85,8 +85,10 @@ func (a *Agents) Table() Table {
 	if a.Tree != nil {
 		table = a.treeTable()
 	}
-	if len(a.chosen) == 0 {
+	if len(a.roster.Agents) == 0 {
 		table = Table{Notes: []string{"No agents. astore reads those of autonomOS, ai-devkit and Agent Code."}}
+	} else if len(a.chosen) == 0 {
+		table = Table{Notes: []string{"No agents match."}}
 	}
 	if a.hiddenGone > 0 {
 		table.Notes = append(table.Notes, "--all adds "+Plural(a.hiddenGone, "former agent")+".")

@@ -3,6 +3,7 @@ package reports
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -133,6 +134,16 @@ func inLoops(managers map[string]string) (ids []string) {
 	return ids
 }
 
+// checkSeeded tries the same cases each time, unless -rapid.seed asks for others.
+func checkSeeded(t *testing.T, property func(*rapid.T)) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		if err := seed.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rapid.Check(t, property)
+}
+
 func agree[T any](t *rapid.T, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmp.AllowUnexported(AgentRecord{})); diff != "" {
@@ -141,7 +152,7 @@ func agree[T any](t *rapid.T, what string, got, want T) {
 }
 
 func TestAgentTreeAndListCannotDisagree(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkSeeded(t, func(t *rapid.T) {
 		o, choice := drawOffice(t), AgentChoice{All: rapid.Bool().Draw(t, "all")}
 		if rapid.Bool().Draw(t, "only running") {
 			choice.Statuses = []string{record.AgentRunning}
@@ -226,7 +237,7 @@ func replay(t *rapid.T, log []byte) map[string]jsonObject {
 }
 
 func TestReplayingAgentChangesGivesTheTable(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkSeeded(t, func(t *rapid.T) {
 		o, want := drawOffice(t), map[string]jsonObject{}
 		for _, row := range NewAgents(o.ledger, transform.Query{}, AgentChoice{}).Agents {
 			var agent jsonObject
@@ -250,7 +261,7 @@ func TestReplayingAgentChangesGivesTheTable(t *testing.T) {
 }
 
 func TestCurationMakesNoLoopAndARenameMovesNobody(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	checkSeeded(t, func(t *rapid.T) {
 		o := drawOffice(t)
 		for range 6 {
 			before := o.managers()

@@ -18,7 +18,7 @@ const (
 
 // AgentChange is one line of the log.
 type AgentChange struct {
-	// Seq counts from 1. The changes that one run saw share their Time, and no others do.
+	// Seq rises from 1. The changes that one run saw share their Time, and no others do.
 	Seq     int64       `db:"seq"`
 	Time    record.Time `db:"time"`
 	Type    string      `db:"type"`
@@ -36,7 +36,7 @@ func (f *follower) changes(before, after *KnownAgent) (changes []AgentChange) {
 	wasPresent, agent := before != nil && before.isPresent(), &after.Agent
 	switch {
 	case wasPresent:
-		changes = differences(before.Agent, *agent)
+		changes = differences(f.withForgotten(before.Agent, agent), *agent)
 		if !after.isPresent() {
 			changes = slices.DeleteFunc(changes, func(c AgentChange) bool { return c.Type != AgentExited })
 			changes = append(changes, AgentChange{Type: AgentDeleted, Reason: after.GoneReason, Agent: *agent})
@@ -56,6 +56,21 @@ func (f *follower) changes(before, after *KnownAgent) (changes []AgentChange) {
 		change.Agent.Version, change.Agent.AgentTimes = agent.Version, agent.AgentTimes
 	}
 	return changes
+}
+
+// withForgotten gives an agent's last state with the ids that forgetting took out of it. Its manager
+// names them again at each reading, which is no change.
+func (f *follower) withForgotten(last record.Agent, now *record.Agent) record.Agent {
+	restore := func(field *string, id string) {
+		if *field == "" && id != "" && f.graveyard().names.causes[hashName(nameHashes, id)] != kept {
+			*field = id
+		}
+	}
+	restore(&last.ProviderSessionID, now.ProviderSessionID)
+	restore(&last.ProviderThreadID, now.ProviderThreadID)
+	restore(&last.ManagerID, now.ManagerID)
+	restore(&last.Predecessor, now.Predecessor)
+	return last
 }
 
 // differences leads from one state of an agent to another. Its version and times are no change by

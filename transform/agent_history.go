@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"astore/extract/record"
 )
@@ -62,17 +63,21 @@ type follower struct {
 	now           record.Time
 	before, after map[string]*KnownAgent
 	// listed are the agents that the managers have, sorted by id.
-	listed []*KnownAgent
+	listed    []*KnownAgent
+	graveyard func() *graveyard
 }
 
 // FollowAgents compares what the managers and the sidecar say now with the history, and gives the
 // new history. It leaves the inventory as it is.
 func FollowAgents(inventory *Inventory, now record.Time) AgentHistory {
 	f := follower{now: now, before: map[string]*KnownAgent{}, after: map[string]*KnownAgent{}}
+	var last AgentChange
 	if count := len(inventory.AgentChanges); count > 0 {
+		last = inventory.AgentChanges[count-1]
 		// Each run has a time of its own in the log, even if the clock is set back.
-		f.now = max(now, inventory.AgentChanges[count-1].Time+1)
+		f.now = max(now, last.Time+1)
 	}
+	f.graveyard = sync.OnceValue(func() *graveyard { return newGraveyard(inventory.Tombstones, nil) })
 	for i := range inventory.KnownAgents {
 		f.before[inventory.KnownAgents[i].id()] = &inventory.KnownAgents[i]
 	}
@@ -86,7 +91,8 @@ func FollowAgents(inventory *Inventory, now record.Time) AgentHistory {
 	history := AgentHistory{AgentChanges: slices.Clone(inventory.AgentChanges)}
 	for _, id := range slices.Sorted(maps.Keys(f.after)) {
 		for _, change := range f.changes(f.before[id], f.after[id]) {
-			change.Seq, change.Time = int64(len(history.AgentChanges)+1), f.now
+			last.Seq++
+			change.Seq, change.Time = last.Seq, f.now
 			history.AgentChanges = append(history.AgentChanges, change)
 		}
 		history.KnownAgents = append(history.KnownAgents, *f.after[id])

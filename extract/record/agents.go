@@ -18,6 +18,9 @@ const (
 	AgentUnknown = "unknown"
 )
 
+// AgentStatuses lists all that are known.
+var AgentStatuses = []string{AgentRunning, AgentExited, AgentUnknown, "ready", "degraded"}
+
 // The kinds of agent.
 const (
 	// KindManaged is an agent whose manager keeps it until somebody deletes it.

@@ -13,7 +13,7 @@ import (
 // CodeUnknownVersion is the problem code of a file that a newer release of its manager wrote.
 const CodeUnknownVersion = record.AgentUnknownVersion
 
-// TimeLimit, in the year 5138, is where a number of milliseconds stops being believed.
+// TimeLimit is where a number of milliseconds stops being believed: in the year 5138.
 const TimeLimit = 1e14
 
 var errUnfinished = source.Fault{Code: source.CodeInvalidJSON, Message: "is empty or cut short, as if half written"}

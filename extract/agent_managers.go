@@ -8,6 +8,9 @@ import (
 	"astore/extract/internal/devkit"
 )
 
+// AgentTools names the agent managers whose agents are read.
+var AgentTools = []string{autonomos.Legacy.Provider, devkit.Registry.Provider, agentcode.Workspace.Provider}
+
 // AgentMigration turns autonomOS's old list of agents into the files of its new store.
 type AgentMigration = autonomos.Migration
 
