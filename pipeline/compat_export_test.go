@@ -17,11 +17,17 @@ import (
 	"astore/fixtures/providers"
 )
 
-// eachCompatHome runs a test on a curated home, a busy one and an empty one, after a run.
+// eachCompatHome runs a test on several homes, after both exports were written.
 func eachCompatHome(t *testing.T, test func(*testing.T, compatHome)) {
 	for name, invent := range map[string]func(*testing.T) compatHome{
 		"curated": newCuratedHome,
-		"empty":   func(t *testing.T) compatHome { return compatHome{newTestHome(t)} },
+		"two machines with the same paths": func(t *testing.T) compatHome {
+			h := newCuratedHome(t)
+			h.run("export", "--home", h.dir, "--host", "other", "--store", h.path("other"), "--out", h.path("lake"))
+			h.run("import", h.path("lake"))
+			return h
+		},
+		"empty": func(t *testing.T) compatHome { return compatHome{newTestHome(t)} },
 		"busy": func(t *testing.T) compatHome {
 			h := compatHome{newTestHome(t)}
 			invented := fixtures.NewHome(h.dir, 5)

@@ -161,7 +161,7 @@ WITH duplicates AS (
     UNION ALL SELECT n.id, 'observation_mark_unmatched', s.id, NULL, time, confidence, 'A mark names no known file',
         internal.json_text({markType: mark_type, observationId: observation_id, path: target_path, sessionId: session_id, label: label})
     FROM notes n JOIN internal.compat_sidecars s USING (path) WHERE key NOT IN (SELECT note_key FROM main.marks)
-    UNION ALL SELECT DISTINCT internal.public_id('evidence', e.id, alias), 'manual_export_session_link', NULL, alias, NULL, 'high',
+    UNION ALL SELECT internal.public_id('evidence', e.id, alias), 'manual_export_session_link', NULL, alias, NULL, 'high',
         'Named by the manual export ' || parse_filename(e.path, 'forward_slash'),
         internal.json_text({artifactId: e.id, artifactPath: e.path, providerSessionId: provider_session_id})
     FROM (SELECT id, path, unnest(session_ids::VARCHAR[]) AS session_id FROM main.manual_exports) e
@@ -177,7 +177,7 @@ SELECT
     confidence, -- How sure it is.
     summary, -- The finding, in words.
     data AS data_json -- Its details.
-FROM found;
+FROM found QUALIFY row_number() OVER (PARTITION BY id) = 1;
 
 -- A file's presence in a backup, or its absence, from pre-manifest-lineage.json.
 CREATE VIEW compat.backup_observations AS
@@ -196,7 +196,7 @@ SELECT
     internal.json_text({presentAtBst: present_at, absentAtBst: absent_at}) AS metadata_json -- Both snapshots.
 FROM (SELECT *, unnest(['present', 'absent']) AS presence, unnest([present_at, absent_at]) AS snapshot FROM internal.backup_evidence) e
 JOIN internal.compat_sidecars s ON s.path = e.path
-WHERE snapshot IS NOT NULL;
+WHERE snapshot IS NOT NULL QUALIFY row_number() OVER (PARTITION BY name, presence) = 1;
 
 -- A work burst or a manual export. Active time depends on the idle limit, so only the exports have its artifacts.
 CREATE VIEW compat.artifacts AS
