@@ -107,7 +107,12 @@ func (a *app) showPage(path string, open bool) error {
 	if preferred, _, _ := strings.Cut(a.env["BROWSER"], string(os.PathListSeparator)); preferred != "" {
 		opener = preferred
 	}
-	browser, failed := exec.Command(opener, path), make(chan error, 1)
+	// BROWSER may have arguments, and end in %s for the page.
+	line := []string{opener}
+	if _, err := exec.LookPath(opener); err != nil {
+		line = strings.Split(strings.TrimSuffix(opener, " %s"), " ")
+	}
+	browser, failed := exec.Command(line[0], append(line[1:], path)...), make(chan error, 1)
 	err := browser.Start()
 	if err == nil {
 		// An opener ends at once; a browser that was not running yet stays, and is left to.

@@ -15,6 +15,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"astore/fixtures"
+	"astore/load"
 )
 
 // private is in every name of the hostile home.
@@ -149,6 +150,22 @@ func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
 	}
 }
 
+// A twin takes its name from its Markdown, so it could take a page's place.
+func TestNoTwoOutputsShareAFile(t *testing.T) {
+	h := hostileHome(t)
+	h.run("run")
+	owners := map[string]string{}
+	for name, output := range load.Dir(h.storePath("")).ReadWritten() {
+		for file := range output.Sizes {
+			if other, isTaken := owners[file]; isTaken {
+				t.Errorf("%s and %s both write %s", name, other, file)
+			}
+			owners[file] = name
+		}
+	}
+	expect(t, "the owner of the agents' twin", owners["reports/agents.html"], "agents")
+}
+
 func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
 	h := hostileHome(t)
 	out := h.path("to-share")
@@ -159,7 +176,7 @@ func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
 	h.run("report", "--redact", "--out", out)
 	redacted := h.files(out)
 	expect(t, "files", len(redacted), len(plain))
-	for _, page := range []string{"index.html", "agents.html"} {
+	for _, page := range []string{"index.html", "roster.html"} {
 		for _, measure := range []string{"active", "tokens", "cost"} {
 			if want := figures(plain[page], measure); len(want) == 0 || page == "index.html" && want[1] == 0 {
 				t.Fatalf("%s has no %s", page, measure)

@@ -11,7 +11,7 @@ import (
 )
 
 func (s *site) agents() load.Content {
-	p := s.newPage("agents.html", "Agents", "Agents")
+	p := s.newPage("roster.html", "Agents", "Agents")
 	p.heading("Agents", "The agents that your agent managers keep, and the sub-agents that sessions start.")
 	p.add(`<div class="cards">`)
 	p.card("", "Roster", "Each under its manager. A team is an agent and all below it, present or gone.", func() { s.roster(p) })

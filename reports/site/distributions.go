@@ -71,12 +71,15 @@ func (s *site) lengthCard(p *page, class markup) {
 		return reports.Duration(time.Duration(stat.Quantile(q, stat.Empirical, lengths, nil)))
 	}
 	chart := barChart{"Sessions by active time", 135, nil, func(v float64) string {
-		return string(when(v == float64(int(v)), markup(tick(v))))
+		if v != float64(int(v)) {
+			return ""
+		}
+		return tick(v)
 	}}
 	for i, name := range names {
 		chart.bars = append(chart.bars, bar{name, tip(name, reports.Plural(counts[i], "session")), []segment{{"c0", float64(counts[i])}}})
 	}
-	p.card(class, "Session length", "Active time of "+reports.Plural(len(lengths), "session")+", with their sub-agents.", func() {
+	p.card(class, "Session length", "Active time, with sub-agents, of "+reports.Plural(len(lengths), "session")+".", func() {
 		p.facts("Median", quantile(0.5), "90th percentile", quantile(0.9))
 		p.barChart(chart)
 	})

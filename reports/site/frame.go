@@ -47,7 +47,7 @@ type link struct{ path, title string }
 
 var sections = []link{
 	{"index.html", "Overview"}, {"projects.html", "Projects"}, {"timeline-projects.html", "Graphs"},
-	{"agents.html", "Agents"}, {"quality.html", "Data quality"},
+	{"roster.html", "Agents"}, {"quality.html", "Data quality"},
 }
 
 // page is a document while it is being written.

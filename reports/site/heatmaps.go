@@ -138,7 +138,10 @@ func (s *site) hoursCard(p *page, class markup) {
 	}
 	p.card(class, "Hours of the week", "Busiest on "+name(busiest)+".", func() {
 		p.heatMap("Active time by hour of the week", 24, func(hour int) string {
-			return string(when(hour%3 == 0, markup(strconv.Itoa(hour)+"h")))
+			if hour%3 != 0 {
+				return ""
+			}
+			return strconv.Itoa(hour) + "h"
 		}, func(hour, day int) (int, markup) {
 			return limits.of(hours[day*24+hour]), tip(name(day*24+hour), spent(hours[day*24+hour]))
 		})

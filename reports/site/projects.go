@@ -52,7 +52,11 @@ func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.F
 		p.totals(period{one.time, one.usage, int(one.Sessions)}, escape(strings.Join(one.Providers, ", ")))
 		p.add(`<div class="cards">`)
 		p.card("", "Week by week", s.priceNote(), func() {
-			p.weeklyCharts(weeks, []*series{byProject.series(keys, one.name, "c0", one.Key)}, 160)
+			if own := byProject.series(keys, one.name, "c0", one.Key); sum(own.active) > 0 || sum(own.cost) > 0 {
+				p.weeklyCharts(weeks, []*series{own}, 160)
+			} else {
+				p.empty("No time or cost is known for the last " + reports.Plural(len(weeks), "week") + ".")
+			}
 		})
 		s.resumeCard(p, threads[one.Key])
 		p.card("half", "Tools", "Calls that its sessions made, each counted once.", func() { p.tools(tools[one.Key]) })
@@ -83,8 +87,11 @@ func (s *site) history(p *page, one *project) {
 	}
 	events := s.eventsOf(one)
 	for _, event := range events[:min(len(events), most)] {
-		moved := string(when(event.FromPath != "" || event.ToPath != "", markup(event.FromPath+" → "+event.ToPath)))
-		p.add(`<li>{} {}</li>`, badge("", event.Type), titled(escape(label(cmp.Or(moved, event.Summary))), s.date(event.Time)+" · "+event.Confidence))
+		what := event.Summary
+		if event.FromPath != "" || event.ToPath != "" {
+			what = event.FromPath + " → " + event.ToPath
+		}
+		p.add(`<li>{} {}</li>`, badge("", event.Type), titled(escape(label(what)), s.date(event.Time)+" · "+event.Confidence))
 	}
 	p.add(`</ul>`)
 	p.omitted(max(len(one.History)-most, 0) + max(len(events)-most, 0))

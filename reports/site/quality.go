@@ -13,6 +13,7 @@ import (
 var documents = []link{
 	{"summary.html", "Time and tokens by project"},
 	{"../logical-threads.html", "Logical threads"},
+	{"../repo-identities.html", "Repo identities"},
 	{"../build-validation.html", "Build validation"},
 }
 
@@ -27,7 +28,7 @@ func (s *site) quality() load.Content {
 	p.figure("Problems", escape(reports.Count(len(s.Ledger.Problems))), "Rows or files that were not used")
 	p.figure("Rows with a time", escape(percent(share(timed, rows))), escape("of "+reports.Plural(rows, "row")))
 	p.figure("Sessions without usage", escape(reports.Count(s.usage.SessionsWithoutUsage)), "Their tokens are unknown")
-	p.figure("Unpriced tokens", escape(reports.ShortCount(s.usage.UnpricedTokens)), escape("of "+reports.Plural(len(s.usage.UnpricedModels), "model")))
+	p.figure("Unpriced tokens", escape(reports.ShortCount(s.usage.UnpricedTokens)), "Left out of the cost")
 	p.add(`</dl><div class="cards">`)
 	p.card("", "Problems", "Each costs only itself: the rest of its file was read.", func() {
 		if len(s.Ledger.Problems) == 0 {

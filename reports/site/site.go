@@ -69,7 +69,7 @@ func Write(edition *load.Edition, options Options, files load.Files) error {
 		{scriptPath, load.Text(string(script()))},
 		{"index.html", s.overview(weeks, byProject)},
 		{"projects.html", s.projectList()},
-		{"agents.html", s.agents()},
+		{"roster.html", s.agents()},
 		{"quality.html", s.quality()},
 	} {
 		if err := files(file.path, file.content); err != nil {
@@ -80,7 +80,9 @@ func Write(edition *load.Edition, options Options, files load.Files) error {
 }
 
 func newSite(g *graph.Graph, options Options) *site {
-	s := &site{Edition: g.Edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
+	edition := *g.Edition
+	edition.Ledger = edition.Ledger.Joined(edition.Idle)
+	s := &site{Edition: &edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
 	s.sessionTimes = timesByKey(s.Ledger.SumTime(s.Query(transform.BySession)))
 	for i := range s.Ledger.Projects {
 		s.projectsByKey[s.Ledger.Projects[i].Key] = &project{Project: &s.Ledger.Projects[i]}

@@ -57,8 +57,10 @@ function lineageView(name, { shape, svg, minute }) {
     // An inner svg clips a title of wide letters to its card.
     const text = shape("svg", { width: card.width - 6, height: card.height }, group);
     shape("text", { x: 24, y: 19, class: "title" }, text, cut(s.title || (s.subagent ? "sub-agent" : s.label), 20));
-    const day = s.start ? minute(s.start).slice(0, 10) : "undated";
-    shape("text", { x: 10, y: 35, class: "muted" }, text, `${day} · ${s.active}${s.warning ? " ⚠" : ""}`);
+    // A moved session keeps its title, so its card has to say where it went.
+    const hasMoved = s.title && s.parent && s.parent.project !== s.project;
+    const about = hasMoved ? `→ ${cut(s.projectName, 14)}` : s.start ? minute(s.start).slice(0, 10) : "undated";
+    shape("text", { x: 10, y: 35, class: "muted" }, text, `${about} · ${s.active}${s.warning ? " ⚠" : ""}`);
   }
 
   function draw(port) {

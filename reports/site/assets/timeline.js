@@ -120,7 +120,8 @@ function timelineView(name, { shape, svg, minute, plural }) {
     shape("line", { x2: port.width, y1: axisHeight, y2: axisHeight, class: "grid" }, svg);
     shape("text", { x: 12, y: 19, class: "muted" }, svg, `From ${minute(Math.max(first, from)).slice(0, 10)}`);
     for (const [time, label] of marks) {
-      if (place(time) - port.x > labelWidth) shape("text", { x: place(time) - port.x, y: 19, "text-anchor": "middle", class: "muted" }, svg, label);
+      const x = place(time) - port.x;
+      if (x > labelWidth && x < port.width - 26) shape("text", { x, y: 19, "text-anchor": "middle", class: "muted" }, svg, label);
     }
   }
 
