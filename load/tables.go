@@ -1,10 +1,13 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"astore/load/internal/duck"
 )
@@ -94,12 +97,41 @@ func (t table) replace(conn *duck.Conn) error {
 
 // readTables fills the given slice fields of holder, which are passed as pointers; all, if none is.
 func readTables(conn *duck.Conn, holder any, only []any) error {
-	for _, t := range tablesOf(holder) {
-		if len(only) == 0 || slices.Contains(only, t.rows.Addr().Interface()) {
-			if err := t.read(conn); err != nil {
-				return err
+	tables := slices.DeleteFunc(tablesOf(holder), func(t table) bool {
+		return len(only) > 0 && !slices.Contains(only, t.rows.Addr().Interface())
+	})
+	return eachTable(conn, tables, table.read)
+}
+
+// eachTable works through tables on two connections, the large ones first.
+func eachTable(conn *duck.Conn, tables []table, work func(table, *duck.Conn) error) error {
+	queue := make(chan table, len(tables))
+	for _, isLarge := range []bool{true, false} {
+		for _, t := range tables {
+			if t.large == isLarge {
+				queue <- t
 			}
 		}
 	}
-	return nil
+	close(queue)
+	drain := func(conn *duck.Conn) error {
+		for t := range queue {
+			if err := work(t, conn); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var second errgroup.Group
+	if len(tables) > 1 {
+		second.Go(func() error {
+			return conn.WithAnother(func(other *duck.Conn) error {
+				if err := other.Exec("USE store"); err != nil {
+					return err
+				}
+				return drain(other)
+			})
+		})
+	}
+	return errors.Join(drain(conn), second.Wait())
 }

@@ -50,6 +50,17 @@ func (c *Conn) Close() {
 	mapping.Close(&c.database)
 }
 
+// WithAnother calls use with a second connection to the same database, which may be used at the
+// same time as this one. It has its own default database and temporary tables.
+func (c *Conn) WithAnother(use func(*Conn) error) error {
+	var other Conn
+	if mapping.Connect(c.database, &other.connection) == mapping.StateError {
+		return errors.New("DuckDB refuses a connection")
+	}
+	defer mapping.Disconnect(&other.connection)
+	return use(&other)
+}
+
 // Exec runs one or more statements.
 func (c *Conn) Exec(statements string) error {
 	return c.query(statements, func(*mapping.Result) error { return nil })

@@ -77,3 +77,5 @@ func findField(fields []field, name string) *field {
 	}
 	return nil
 }
+
+func (f *field) isText() bool { return f.column == mapping.TypeVarchar }
