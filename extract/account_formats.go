@@ -1,5 +1,8 @@
 package extract
 
-import "astore/extract/internal/source"
+import (
+	"astore/extract/internal/agentscli"
+	"astore/extract/internal/source"
+)
 
-var accountFormats []*source.Format
+var accountFormats = []*source.Format{agentscli.Manifest}

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"astore/extract/record"
@@ -17,7 +16,7 @@ func inspectAgents(notes *record.Notes, before record.AgentMachine) record.Agent
 	}
 	for i := range processes {
 		if process := &processes[i]; process.Alive {
-			process.Alive = process.PID > 0 && process.PID <= math.MaxInt32 && !isNoSuchProcess(probe(int(process.PID)))
+			process.Alive = isAlive(int(process.PID))
 		}
 	}
 	return record.AgentMachine{Processes: processes}

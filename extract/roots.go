@@ -1,9 +1,13 @@
 package extract
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
+	"astore/extract/internal/agentscli"
+	"astore/extract/internal/claude"
+	"astore/extract/internal/codex"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -65,6 +69,17 @@ func (s Scope) roots() []*Root {
 			add(path, record.Live, format)
 		}
 	}
+	for _, dir := range agentscli.Homes(s.Home) {
+		for _, format := range []*source.Format{claude.Transcript, codex.Rollout} {
+			for _, path := range format.Roots(Home{Dir: dir}) {
+				if _, err := os.Stat(path); !isMissing(err) {
+					add(path, record.Live, format)
+				}
+			}
+		}
+	}
+	// Those homes come and go. With the folder above them as a root, the files of one that went are absent.
+	roots = append(roots, &Root{Path: agentscli.HistoryDir(s.Home), Kind: record.Live})
 	for _, format := range formats {
 		if format.Recognises == nil {
 			continue

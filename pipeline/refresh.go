@@ -161,6 +161,8 @@ func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, resu
 	recorded := *inventory
 	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.Notes, inventory.Machine)
 	a.followAgents(inventory)
-	a.followMigrations(inventory)
+	if err := update.MoveRows(transform.FollowMigrations(inventory)); err != nil {
+		return err
+	}
 	return update.SaveInventory(&recorded, inventory)
 }

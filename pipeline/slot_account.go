@@ -1,9 +1,7 @@
 package pipeline
 
-import "astore/transform"
+import "astore/reports"
 
-var accountCommands []*command
+var accountCommands = []*command{accountsPlanCommand}
 
-var accountOutputs []*output
-
-func (a *app) followMigrations(*transform.Inventory) {}
+var accountOutputs = []*output{{"migrations", stageReport, reports.WriteMigrations}}

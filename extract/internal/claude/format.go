@@ -35,11 +35,11 @@ var Transcript = &source.Format{
 		return nil
 	},
 	Lines: newParser,
-	Resume: func(session *record.Session, _ string) []string {
+	Resume: func(session *record.Session, path string) []string {
 		if session.AgentID != "" {
 			return nil
 		}
-		return []string{"claude", "--resume", session.ProviderID}
+		return source.InManagedHome(path, ".claude", "CLAUDE_CONFIG_DIR", "claude", "--resume", session.ProviderID)
 	},
 }
 

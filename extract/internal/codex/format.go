@@ -20,11 +20,11 @@ var Rollout = &source.Format{
 		return source.FirstRows(head, new(row).scan)
 	},
 	Lines: func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume: func(session *record.Session, _ string) []string {
+	Resume: func(session *record.Session, path string) []string {
 		if session.Relation == record.Subagent {
 			return nil
 		}
-		return []string{"codex", "resume", session.ProviderID}
+		return source.InManagedHome(path, ".codex", "CODEX_HOME", "codex", "resume", session.ProviderID)
 	},
 }
 

@@ -124,3 +124,13 @@ func Unpacked(path string) string {
 func IsJSONL(path string) bool {
 	return strings.HasSuffix(Unpacked(path), ".jsonl") && !strings.HasPrefix(filepath.Base(path), "._")
 }
+
+// InManagedHome makes a client's command look where agents-cli keeps the session, if it does. dir is
+// the name of the client's folder, and variable the one that moves it.
+func InManagedHome(path, dir, variable string, command ...string) []string {
+	at := strings.LastIndex(path, "/"+dir+"/")
+	if at < 0 || !strings.Contains(path[:at], "/.agents/.history/") {
+		return command
+	}
+	return append([]string{"env", variable + "=" + path[:at+1] + dir}, command...)
+}
