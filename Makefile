@@ -3,10 +3,11 @@ PREFIX ?= $(HOME)/.local
 ARGS ?=
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-COMMIT := $(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null)
+# Without its own .git, git would name the commit of a repository around this folder.
+COMMIT := $(if $(wildcard .git),$(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null))
 LDFLAGS := -s -w -X astore/pipeline.commit=$(COMMIT)
 
-.PHONY: help build run store export-graph reports demo test e2e fuzz bench lint install clean
+.PHONY: help build run store export-graph reports demo test e2e e2e-spark fuzz bench lint cross install uninstall dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -35,6 +36,16 @@ test: ## Run the tests
 e2e: ## Test the reports in Chromium and with Mermaid; needs chromium, node and npm
 	$(GO) test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./...
 
+SPARK_PREFIX ?= $(CURDIR)/bin/.spark
+SPARK_TEST := $(GO) test -tags spark -count=1 -timeout 20m -v -run '^TestSpark' ./pipeline
+e2e-spark: ## Compare docs/spark/*.sql on Spark with astore; needs spark-sql, or micromamba to install it
+	@set -e; if command -v spark-sql >/dev/null; then $(SPARK_TEST); exit; fi; \
+	if [ ! -x '$(SPARK_PREFIX)/bin/spark-sql' ]; then \
+	  command -v micromamba >/dev/null || { echo 'make e2e-spark needs spark-sql or micromamba on PATH' >&2; exit 1; }; \
+	  micromamba create -y -q -p '$(SPARK_PREFIX)' -c conda-forge pyspark=4.1 openjdk=17; \
+	fi; \
+	PATH='$(SPARK_PREFIX)/bin':"$$PATH" JAVA_HOME='$(SPARK_PREFIX)/lib/jvm' $(SPARK_TEST)
+
 FUZZTIME ?= 10s
 fuzz: ## Fuzz every parser, each for FUZZTIME
 	@set -e; for dir in $$(git grep -l '^func Fuzz' -- '*_test.go' | xargs -n1 dirname | sort -u); do \
@@ -50,10 +61,24 @@ lint: ## Run golangci-lint and go vet
 	$(GO) run $(GOLANGCI_LINT) run ./...
 	$(GO) vet ./...
 
+cross: ## Type-check for macOS and Windows the packages that need no C compiler
+	@set -e; packages=$$($(GO) list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v -e duckdb -e sqlite3 | cut -d' ' -f1); \
+	for system in darwin windows; do echo $$system: $$packages; GOOS=$$system CGO_ENABLED=0 $(GO) build $$packages; done
+
 install: build ## Install into PREFIX/bin (default ~/.local)
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 bin/astore '$(DESTDIR)$(PREFIX)/bin/astore'
 	ln -sf astore '$(DESTDIR)$(PREFIX)/bin/agent-session-store'
+
+uninstall: ## Remove it from PREFIX/bin; the store stays
+	rm -f '$(DESTDIR)$(PREFIX)/bin/astore' '$(DESTDIR)$(PREFIX)/bin/agent-session-store'
+
+dist: build ## Pack an archive for this system, with its checksum, into bin/dist
+	@set -e; name=astore-$$(bin/astore version | tr + -)-$$($(GO) env GOOS)-$$($(GO) env GOARCH); \
+	rm -rf bin/dist; mkdir -p bin/dist/$$name; cp -R bin/astore LICENSE $(wildcard README.md) docs bin/dist/$$name; \
+	cd bin/dist; ln -s astore $$name/agent-session-store; tar -czf $$name.tar.gz $$name; rm -r $$name; \
+	if command -v sha256sum >/dev/null; then sha256sum $$name.tar.gz; else shasum -a 256 $$name.tar.gz; fi > $$name.tar.gz.sha256; \
+	echo bin/dist/$$name.tar.gz
 
 clean: ## Remove what was built
 	rm -rf bin

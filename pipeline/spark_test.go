@@ -37,7 +37,9 @@ func sparkSQL(t *testing.T, file string, variables ...string) []string {
 	command.Dir = scratch
 	command.Env = []string{"HOME=" + scratch, "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "LANG=C.UTF-8"}
 	for _, name := range []string{"PATH", "JAVA_HOME", "SPARK_HOME"} {
-		command.Env = append(command.Env, name+"="+os.Getenv(name))
+		if value := os.Getenv(name); value != "" {
+			command.Env = append(command.Env, name+"="+value)
+		}
 	}
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
