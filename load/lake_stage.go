@@ -56,6 +56,9 @@ func (s *Store) stageTotals(ledger *transform.Ledger) ([]exportTable, error) {
 	}
 	const credited = `, s.id AS session_id, s.provider, p.project, p.folder, p.branch, p.model FROM %s r
 		JOIN lake_sessions s ON s.no = r.session_no JOIN lake_places p ON p.no = r.place_no`
+	// A row that ends no gap here may end one on another host, and this host has it too.
+	const gapless = ` UNION ALL BY NAME SELECT key, epoch_ms(min(time)) AS end_ms FROM internal.events ANTI JOIN lake_owned_intervals USING (key)
+		WHERE time IS NOT NULL AND observation_key IN (SELECT key FROM own_observations) GROUP BY key`
 	return []exportTable{
 		{
 			"usage", "SELECT r.key, r.time, input, output, cache_read, cache_write, cache_write_1h, client_cost, whole_session" +
@@ -63,7 +66,7 @@ func (s *Store) stageTotals(ledger *transform.Ledger) ([]exportTable, error) {
 		},
 		{
 			"intervals", "SELECT r.key, epoch_ms(r.start_time) AS start_ms, epoch_ms(r.time) AS end_ms" +
-				fmt.Sprintf(credited, "lake_owned_intervals"), "epoch_ms(end_ms)", "end_ms, key",
+				fmt.Sprintf(credited, "lake_owned_intervals") + gapless, "epoch_ms(end_ms)", "end_ms, key",
 		},
 	}, nil
 }

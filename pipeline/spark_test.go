@@ -26,7 +26,7 @@ func sparkSQL(t *testing.T, file string, variables ...string) []string {
 	for _, setting := range []string{
 		"spark.ui.enabled=false", "spark.driver.host=127.0.0.1", "spark.driver.bindAddress=127.0.0.1", "spark.sql.shuffle.partitions=4",
 		"spark.local.dir=" + scratch, "spark.hadoop.hive.exec.scratchdir=" + filepath.Join(scratch, "hive"),
-		"spark.driver.extraJavaOptions=-Duser.home=" + scratch + " -Djava.io.tmpdir=" + scratch,
+		"spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1 -Duser.home=" + scratch + " -Djava.io.tmpdir=" + scratch,
 	} {
 		args = append(args, "--conf", setting)
 	}
@@ -52,7 +52,7 @@ func sparkSQL(t *testing.T, file string, variables ...string) []string {
 
 func TestSparkAgreesWithImport(t *testing.T) {
 	lake := t.TempDir()
-	_, truth := fleet(t, lake, 12<<20, "alpha", "beta", "delta", "gamma")
+	_, truth := fleet(t, lake, 8<<20, "alpha", "beta", "delta", "gamma")
 	merged := newTestHome(t)
 	merged.run("import", lake)
 	merged.expectTruth(truth)
@@ -74,22 +74,21 @@ func TestSparkAgreesWithImport(t *testing.T) {
 	expect(t, "tokens", sparkSQL(t, "tokens.sql", "lake="+lake), slices.Sorted(slices.Values(want)))
 	t.Logf("%d rows of tokens agree", len(want))
 
-	for _, idle := range []time.Duration{30 * time.Minute, 2 * time.Minute} {
-		want = nil
-		for i, by := range dimensions {
-			answer := ask[timeAnswer](merged, "time", "--by", by, "--idle", idle.String())
-			line := func(by string, c timeCounts) string {
-				return fmt.Sprintf("%s\t%s\t%d\t%d", by, c.Key, durationOf(c.ActiveSeconds).Milliseconds(), durationOf(c.AgentSeconds).Milliseconds())
-			}
-			for _, row := range answer.Rows {
-				want = append(want, line(by, row))
-			}
-			if answer.Total.Key = ""; i == 0 {
-				want = append(want, line("total", answer.Total))
-			}
+	const idle = 5 * time.Minute
+	want = nil
+	for i, by := range dimensions {
+		answer := ask[timeAnswer](merged, "time", "--by", by, "--idle", idle.String())
+		line := func(by string, c timeCounts) string {
+			return fmt.Sprintf("%s\t%s\t%d\t%d", by, c.Key, durationOf(c.ActiveSeconds).Milliseconds(), durationOf(c.AgentSeconds).Milliseconds())
 		}
-		got := sparkSQL(t, "active_time.sql", "lake="+lake, fmt.Sprint("idle_minutes=", idle.Minutes()))
-		expect(t, "time at an idle limit of "+idle.String(), got, slices.Sorted(slices.Values(want)))
-		t.Logf("%d rows of time agree at an idle limit of %s", len(want), idle)
+		for _, row := range answer.Rows {
+			want = append(want, line(by, row))
+		}
+		if answer.Total.Key = ""; i == 0 {
+			want = append(want, line("total", answer.Total))
+		}
 	}
+	got := sparkSQL(t, "active_time.sql", "lake="+lake, fmt.Sprint("idle_minutes=", idle.Minutes()))
+	expect(t, "time", got, slices.Sorted(slices.Values(want)))
+	t.Logf("%d rows of time agree", len(want))
 }

@@ -4,7 +4,8 @@
 WITH gaps AS (
     SELECT
         min(CAST(host AS STRING)) AS host,
-        min(struct(end_ms, end_ms - start_ms AS length_ms, start_ms, host, provider, project)) AS gap
+        min(struct(end_ms, end_ms - start_ms AS length_ms, start_ms, host, provider, project))
+            FILTER (WHERE start_ms IS NOT NULL) AS gap
     FROM parquet.`${lake}/intervals`
     GROUP BY key
 ), active AS (
