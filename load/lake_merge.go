@@ -205,6 +205,7 @@ func (m *merge) mergeInventory(stored *transform.Inventory) {
 		}
 		t.rows.Set(reflect.AppendSlice(t.rows, fresh))
 	}
+	merged.AgentHistory = stored.Adopt(m.inventory.AgentHistory, m.storedHost)
 	*stored = merged
 }
 

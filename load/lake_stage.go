@@ -24,7 +24,7 @@ func (s *Store) stageExport(host, name string) ([]exportTable, error) {
 	}
 	keepHost(facts, host)
 	var tables []exportTable
-	for _, t := range travellingTables(&facts.Inventory) {
+	for _, t := range exportedTables(&facts.Inventory) {
 		staged := "own_" + t.exportedName()
 		if err := scratchTable(s.conn, staged, "AS FROM "+t.name+" LIMIT 0", t.rows.Interface()); err != nil {
 			return nil, err
@@ -90,7 +90,7 @@ func keepHost(facts *transform.Facts, host string) {
 			t.filter(func(row reflect.Value) bool { return row.FieldByIndex(column).String() == host })
 		}
 	}
-	facts.Tombstones = tombstones
+	facts.Tombstones, facts.AgentHistory = tombstones, facts.OfHost(host)
 	dropForeignCheckouts(facts)
 }
 

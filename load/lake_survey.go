@@ -156,7 +156,7 @@ func (a *Arrival) open() error {
 		}
 		return nil
 	}
-	for _, t := range travellingTables(&a.inventory) {
+	for _, t := range exportedTables(&a.inventory) {
 		if err := read(t.exportedName(), t.exportedColumns(), "", t.rows.Addr().Interface()); err != nil {
 			return err
 		}

@@ -46,12 +46,16 @@ const (
 	observationColumn = "observation_key"
 )
 
-// travellingTables lists the inventory's tables that an export has: those whose rows belong to a
-// file or to a host.
+// travellingTables lists the inventory's tables whose rows belong to a file or to a host.
 func travellingTables(inventory *transform.Inventory) []table {
 	return slices.DeleteFunc(tablesOf(inventory), func(t table) bool {
 		return t.column(fileColumn) == nil && t.column(hostColumn) == nil
 	})
+}
+
+// exportedTables adds the history of agents, which knows its hosts in a way of its own.
+func exportedTables(inventory *transform.Inventory) []table {
+	return append(travellingTables(inventory), tablesOf(&inventory.AgentHistory)...)
 }
 
 func (t table) exportedName() string { return strings.TrimPrefix(t.name, "internal.") }

@@ -250,3 +250,32 @@ func TestExcludedFoldersStayOutUntilTheyAreLetIn(t *testing.T) {
 	w.write(config, []byte("exclude: ["+secretFolder+"]"))
 	expect(t, "tokens with history", w.tokens("folder"), want)
 }
+
+func TestAgentsTravelAndAreForgottenWithTheirProject(t *testing.T) {
+	t.Parallel()
+	h, other, lake := newHost(t, "laptop"), newTestHome(t), t.TempDir()
+	invented := fixtures.NewHome(h.dir, 1)
+	secret, open := workIn(invented, "claude", "hushhush", january), workIn(invented, "claude", "open", january)
+	agent := func(id string, session *fixtures.Session) {
+		h.write(".autonomos/agents/"+id+".json", fmt.Appendf(nil, `{"schemaVersion":1,"id":%q,"name":"agent-%s","provider":"claude-code",`+
+			`"status":"running","workingDirectory":%q,"providerSessionId":%q}`, id, filepath.Base(session.Cwd), session.Cwd, session.ID))
+	}
+	agent("agent-of-the-secret", secret)
+	agent("agent-in-the-open", open)
+	agent("agent-now-deleted", open)
+	h.run("run")
+	h.check(os.Remove(h.path(".autonomos/agents/agent-now-deleted.json")))
+	h.run("export", "--out", lake)
+	other.run("import", lake)
+	const log = "SELECT seq, time, type, agent_id FROM agent_changes ORDER BY seq"
+	expect(t, "the imported log", other.run("sql", log), h.run("sql", log))
+
+	h.run("forget", "--project", secretFolder, "--yes")
+	h.run("forget", "--session", open.ID, "--yes")
+	for _, args := range [][]string{{"run"}, {"run", "--full"}} {
+		h.run(args...)
+		h.expectNoTrace(fmt.Sprint("after ", args), "hushhush", "agent-of-the-secret", secret.ID, open.ID)
+		expect(t, "agents", ask[struct{ Agents []struct{ ID string } }](h, "agents").Agents, []struct{ ID string }{{"agent-in-the-open"}})
+	}
+	h.expectIdle("with agents")
+}

@@ -65,6 +65,7 @@ func (s *sifting) siftNotes() {
 			}
 		})
 	}
+	s.facts.renumber()
 }
 
 // aboveHashes are of the folders that something in the store lies below.
@@ -103,13 +104,11 @@ func (s *sifting) buryCuratedProjects() {
 
 // buryAgents gives tombstones to the agents of folders that are gone, so that their log and edits go too.
 func (s *sifting) buryAgents() {
-	for _, state := range s.facts.AgentStates {
-		for i := range state.Entries {
-			if agent := &state.Entries[i].Agent; s.isGone(nameHashes, agent.Folder) {
-				s.bury(s.causeOf(nameHashes, agent.Folder), agent.ID)
-			} else {
-				s.isAlive[hashName(nameHashes, agent.ID)] = true
-			}
+	for i := range s.facts.KnownAgents {
+		if agent := &s.facts.KnownAgents[i].Agent; s.isGone(nameHashes, agent.Folder) {
+			s.bury(s.causeOf(nameHashes, agent.Folder), agent.ID)
+		} else {
+			s.isAlive[hashName(nameHashes, agent.ID)] = true
 		}
 	}
 }
