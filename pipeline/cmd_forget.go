@@ -73,11 +73,14 @@ func (f *forgetting) run(a *app) error {
 		}
 		return exitError{exitRefused, errors.New("nothing was removed; add --yes to forget this for good")}
 	}
-	result, err := a.refresh(lock, refresh{isQuestion: true, tombstones: tombstones, outputs: outputs})
-	if err != nil {
-		return err
+	// The second refresh reads the tombstones back from the sidecar, so that any export has them.
+	for _, how := range []refresh{{isQuestion: true, tombstones: tombstones}, {isQuestion: true, outputs: outputs}} {
+		result, err := a.refresh(lock, how)
+		if err != nil {
+			return err
+		}
+		result.close()
 	}
-	result.close()
 	answer.Done = true
 	return f.show(a, answer)
 }

@@ -1,10 +1,14 @@
+//go:build unix
+
 package pipeline
 
 import (
 	"flag"
 	"fmt"
 	"os"
+	"syscall"
 	"testing"
+	"time"
 
 	"astore/fixtures"
 )
@@ -29,10 +33,16 @@ func BenchmarkImport(b *testing.B) {
 		last.run("export", "--out", lake)
 	}
 	merged := homeIn(b, b.TempDir())
+	// Processor time says more than the clock on a busy machine.
+	timeImport := func(b *testing.B) {
+		before := processorTime(b)
+		merged.run("import", lake)
+		b.ReportMetric((processorTime(b) - before).Seconds(), "cpu-s")
+	}
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
 			merged.check(os.RemoveAll(merged.storePath("")))
-			merged.run("import", lake)
+			timeImport(b)
 		}
 		b.ReportMetric(ask[[]struct{ Events float64 }](merged, "sql", "SELECT count(*) AS events FROM internal.events")[0].Events, "events")
 		b.ReportMetric(megabytes(merged.files(lake)), "lake-MB")
@@ -40,7 +50,7 @@ func BenchmarkImport(b *testing.B) {
 	})
 	b.Run("repeat", func(b *testing.B) {
 		for b.Loop() {
-			merged.run("import", lake)
+			timeImport(b)
 		}
 	})
 	b.Run("one-host-grew", func(b *testing.B) {
@@ -49,7 +59,7 @@ func BenchmarkImport(b *testing.B) {
 			growing[0].Turn(3).Save()
 			last.run("export", "--out", lake)
 			b.StartTimer()
-			merged.run("import", lake)
+			timeImport(b)
 		}
 	})
 }
@@ -59,4 +69,12 @@ func megabytes(files map[string][]byte) (total float64) {
 		total += float64(len(data)) / 1e6
 	}
 	return total
+}
+
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
