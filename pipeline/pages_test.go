@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -130,7 +131,7 @@ func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
 		if stem, isMarkdown := strings.CutSuffix(name, ".md"); isMarkdown && !strings.HasPrefix(name, "graphs/") && files[stem+".html"] == nil {
 			t.Errorf("%s has no twin", name)
 		}
-		if !strings.Contains(".html .js .md .mmd ", path.Ext(name)+" ") || path.Ext(name) == "" {
+		if !slices.Contains([]string{".html", ".js", ".md", ".mmd"}, path.Ext(name)) {
 			continue
 		}
 		for _, raw := range []string{"<img", "<script>window.broken", "\n# lines", "\x1b", "\u202e", fixtures.Canary} {

@@ -51,8 +51,8 @@ func TestNoFieldLeaks(t *testing.T) {
 	if count := strings.Count(before, secret); count < 200 {
 		t.Fatalf("only %d secrets were planted", count)
 	}
-	if after := dump(t, Edition(edition)); strings.Contains(after, secret) {
-		t.Errorf("a secret is left: %.80s", after[strings.Index(after, secret):])
+	if _, field, isLeft := strings.Cut(dump(t, Edition(edition)), secret); isLeft {
+		t.Errorf("a secret is left: %.80s", field)
 	}
 	if dump(t, edition) != before {
 		t.Error("the original was changed")
