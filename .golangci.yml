@@ -18,6 +18,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    misspell:
+      ignore-rules: [autonomos]
     revive:
       rules:
         - name: exported

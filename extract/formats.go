@@ -5,24 +5,30 @@ package extract
 import (
 	"slices"
 
+	"astore/extract/internal/agentcode"
+	"astore/extract/internal/agentfile"
+	"astore/extract/internal/agentscli"
+	"astore/extract/internal/autonomos"
 	"astore/extract/internal/claude"
 	"astore/extract/internal/codex"
 	"astore/extract/internal/copilot"
+	"astore/extract/internal/curated"
+	"astore/extract/internal/devkit"
 	"astore/extract/internal/exports"
 	"astore/extract/internal/factory"
 	"astore/extract/internal/gemini"
+	"astore/extract/internal/identities"
 	"astore/extract/internal/late"
 	"astore/extract/internal/omp"
 	"astore/extract/internal/opencode"
 	"astore/extract/internal/pi"
 	"astore/extract/internal/rovodev"
 	"astore/extract/internal/source"
+	"astore/extract/internal/tombstone"
 )
 
 // formats is the one list of what is read. Where two recognise a file, the first wins.
-var formats = slices.Concat(providerFormats, identityFormats, lineageFormats, agentFormats, accountFormats, tombstoneFormats)
-
-var providerFormats = []*source.Format{
+var formats = []*source.Format{
 	pi.Relocations,
 	pi.LineageNames,
 	omp.Transcript,
@@ -39,6 +45,20 @@ var providerFormats = []*source.Format{
 	codex.Names,
 	pi.Transcript,
 	exports.Manual,
+
+	identities.Sidecar,
+	curated.Overlays,
+	curated.Marks,
+	curated.BackupEvidence,
+	tombstone.Sidecar,
+
+	autonomos.Legacy,
+	autonomos.Record,
+	devkit.Registry,
+	devkit.LegacyRegistry,
+	agentcode.Workspace,
+	agentfile.Sidecar,
+	agentscli.Manifest,
 }
 
 // Home is the home directory that is read, and the variables that apply to it.

@@ -51,19 +51,6 @@ func ListAll(root string) (entries []record.Entry) {
 	return entries
 }
 
-// ListBackup is ListAll for files that may be deleted. The store notes half a row at the end of a
-// plain file, but not of a compressed one, so that is looked for here.
-func ListBackup(root string) []record.Entry {
-	entries := ListAll(root)
-	for i, entry := range entries {
-		isPacked := source.IsJSONL(entry.Path) && source.Unpacked(entry.Path) != entry.Path
-		if isPacked && entry.Fault == "" && entry.Size > 0 && !source.EndsInNewline(entry.Path) {
-			entries[i].Fault = "it does not unpack to whole lines"
-		}
-	}
-	return entries
-}
-
 // IsAsRead reports whether a file exists and has not changed since the store read it.
 func IsAsRead(file *record.File) bool {
 	now, err := stat(file.Path)

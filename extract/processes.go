@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"astore/extract/record"
@@ -16,7 +17,7 @@ func inspectAgents(notes *record.Notes, before record.AgentMachine) record.Agent
 	}
 	for i := range processes {
 		if process := &processes[i]; process.Alive {
-			process.Alive = isAlive(int(process.PID))
+			process.Alive = IsAlive(int(process.PID))
 		}
 	}
 	return record.AgentMachine{Processes: processes}
@@ -44,3 +45,6 @@ func namedProcesses(states []record.AgentState, before []record.Process) (proces
 	slices.SortFunc(processes, func(a, b record.Process) int { return cmp.Compare(a.Key, b.Key) })
 	return slices.Compact(processes)
 }
+
+// IsAlive reports whether a process exists. Only "no such process" means that it does not.
+func IsAlive(pid int) bool { return pid > 0 && pid <= math.MaxInt32 && !isNoSuchProcess(probe(pid)) }

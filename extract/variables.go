@@ -6,8 +6,6 @@ import (
 )
 
 // pathVariables name the folders that are read. Those that end in _ROOTS hold a list.
-//
-//nolint:misspell // One agent manager is spelled that way.
 var pathVariables = []string{
 	"AGENT_REPO_ROOTS", "AGENT_SESSION_ARCHIVE_ROOT", "AGENT_SESSION_EXTERNAL_ROOTS", "AGENT_SESSION_GRAPH_OUTPUT_DIR",
 	"AGENT_SESSION_STORE_DIR", "AGENTS_DEVICES_DIR", "AGENTS_SESSIONS_DB", "APPDATA", "AUTONOMOS_CONFIG_DIR",

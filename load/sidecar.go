@@ -41,8 +41,7 @@ func appendLines(path string, lines []byte) (err error) {
 		return err
 	}
 	// An editor may have left the last line without its end.
-	var last [1]byte
-	if _, err := file.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
+	if endsMidLine(file, info.Size()) {
 		lines = append([]byte("\n"), lines...)
 	}
 	if _, err := file.Write(lines); err != nil {

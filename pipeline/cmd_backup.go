@@ -38,7 +38,7 @@ var backupReadinessCommand = &command{
 				}
 				backup := transform.Backup{Host: a.scope.Host, Holds: extract.Within(path), IsAsRead: extract.IsAsRead}
 				if extract.Exists(path) {
-					backup.Entries = extract.ListBackup(path)
+					backup.Entries = extract.ListAll(path)
 				}
 				readiness = lineage.NewReadiness(edition, facts, path, backup)
 				return readiness, nil

@@ -16,7 +16,6 @@ import (
 
 	"astore/load"
 	"astore/reports"
-	"astore/reports/graph"
 	"astore/reports/redact"
 	"astore/reports/site"
 )
@@ -56,14 +55,6 @@ var reportCommand = &command{
 		}
 	},
 }
-
-var reportOutputs = []*output{
-	{"pages", stageReport, writePages},
-	{"lineage", stageReport, graph.WriteLineage},
-	{"summary", stageReport, reports.WriteSummary},
-}
-
-var pageCommands = []*command{buildGraphsCommand}
 
 func writePages(edition *load.Edition, files load.Files) error {
 	return site.Write(edition, site.Options{InStore: true}, prefixed("reports/", files))

@@ -14,7 +14,7 @@ import (
 )
 
 var resumeCommand = &command{
-	name: "resume", group: groupLineage, arguments: "[PROJECT]", maxArgs: 1,
+	name: "resume", group: groupQuestions, arguments: "[PROJECT]", maxArgs: 1,
 	summary: "List the sessions worth resuming, each with a command to paste",
 	details: "PROJECT is a project's name or key, or a folder; by default, the current folder. A session that was\n" +
 		"moved or continued is offered where it stands now, and real branches are shown as a choice.",

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,9 +28,11 @@ var runCommand = &command{
 
 var buildCommand = &command{
 	name: stageBuild, aliases: []string{"build-store"}, group: groupStages,
-	summary:  "Bring the store up to date, and write what describes it",
+	summary:  "Bring the store up to date, and write both JSON exports",
 	examples: []string{"astore build", "astore build --full"},
-	setup:    func(flags *pflag.FlagSet) action { return stageAction(flags, refresh{outputs: outputsOf(stageBuild)}) },
+	setup: func(flags *pflag.FlagSet) action {
+		return stageAction(flags, refresh{outputs: slices.Concat(outputsOf(stageGraph), outputsOf(stageBuild))})
+	},
 }
 
 var exportGraphCommand = &command{
@@ -104,7 +107,7 @@ func (a *app) recordedRefresh(lock *load.Lock, how refresh) (result *refreshed, 
 
 // sayWritten names a few files, or says how many there were.
 func (a *app) sayWritten(paths []string) {
-	const maxNamed = 6
+	const maxNamed = 8
 	switch {
 	case len(paths) == 0:
 		a.say("The outputs in %s are up to date.", a.dir)

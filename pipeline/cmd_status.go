@@ -1,16 +1,14 @@
 package pipeline
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"astore/extract"
 	"astore/load/compat"
 	"astore/reports"
 )
@@ -51,18 +49,12 @@ func (a *app) status() (*reports.Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	runs, err := a.dir.Runs()
-	status.RunHistory = reports.NewRunHistory(runs, isAlive)
-	return status, err
-}
-
-func isAlive(id int) bool {
-	found, err := os.FindProcess(id)
-	if err != nil || id <= 0 {
-		return false
+	if note := reports.SQLiteNote(a.dir); note != "" {
+		status.Notes = append(status.Notes, note)
 	}
-	// Signal 0 is never delivered. Another user's process refuses it, but exists.
-	return !errors.Is(found.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	runs, err := a.dir.Runs()
+	status.RunHistory = reports.NewRunHistory(runs, extract.IsAlive)
+	return status, err
 }
 
 // parseLength reads a length of time that may be in days.

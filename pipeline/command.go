@@ -45,8 +45,6 @@ const (
 	groupOther     = "Other"
 )
 
-var groups = []string{groupStart, groupQuestions, groupProjects, groupLineage, groupAgents, groupData, groupStages, groupOther}
-
 func (p process) dispatch(ctx context.Context, args []string) error {
 	switch {
 	case len(args) == 0 || len(args) == 1 && slices.Contains([]string{"help", "-h", "--help"}, args[0]):

@@ -1,14 +1,25 @@
 package pipeline
 
-import "slices"
-
-// commands is the one list of commands. It is a function because some commands look at the list.
+// commands is the one list of commands, in the order of the help text. It is a function because
+// some commands look at the list.
 func commands() []*command {
-	all := slices.Concat(
-		[]*command{runCommand, demoCommand, statusCommand, reportCommand},
-		promptCommands(), lineageCommands, identityCommands, agentCommands, accountCommands, lakeCommands, compatCommands, pageCommands,
-		[]*command{problemsCommand, sqlCommand, buildCommand, exportGraphCommand, versionCommand},
-	)
-	slices.SortStableFunc(all, func(a, b *command) int { return slices.Index(groups, a.group) - slices.Index(groups, b.group) })
-	return all
+	return []*command{
+		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
+
+		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, problemsCommand, sqlCommand,
+
+		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,
+
+		backupReadinessCommand, logicalThreadsCommand, inventoryBucketsCommand, inventoryProvidersCommand,
+		validateTimelineCommand, prefixLineageCommand, indexSegmentsCommand, reconstructCommand, buildGraphsCommand,
+
+		agentsCommand, agentShowCommand, agentChangesCommand, agentMigrateCommand,
+		agentRenameCommand, agentSetManagerCommand, agentPinCommand, agentRemoveCommand, accountsPlanCommand,
+
+		exportCommand, importCommand, forgetCommand,
+
+		buildCommand, exportGraphCommand,
+
+		completionCommand(), versionCommand,
+	}
 }

@@ -40,7 +40,7 @@ func (a *app) curate(isConfirmed bool, plan func(*transform.Ledger, record.Time)
 		return err
 	}
 	a.say("Appended %s to %s", reports.Plural(len(lines), "record"), lock.Path(record.IdentityFile))
-	_, err = a.curatedLedger(lock, identityOutputs)
+	_, err = a.curatedLedger(lock, []*output{repoIdentitiesOutput, candidatesOutput})
 	return err
 }
 

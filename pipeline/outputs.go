@@ -4,7 +4,10 @@ import (
 	"slices"
 
 	"astore/load"
+	"astore/load/compat"
 	"astore/reports"
+	"astore/reports/graph"
+	"astore/reports/lineage"
 	"astore/reports/site"
 )
 
@@ -17,7 +20,20 @@ type output struct {
 }
 
 // outputs is the one list of what `run` writes. The slow ones come first.
-var outputs = withTwins(slices.Concat(compatOutputs, reportOutputs, identityOutputs, lineageOutputs, agentOutputs, accountOutputs, []*output{validationOutput}))
+var outputs = withTwins([]*output{
+	{"pages", stageReport, writePages},
+	{"graph", stageGraph, compat.WriteGraph},
+	{"store-export", stageBuild, compat.WriteStore},
+	{"raw-source-manifest", stageBuild, reports.WriteRawManifest},
+	{"lineage", stageReport, graph.WriteLineage},
+	{"summary", stageReport, reports.WriteSummary},
+	{"threads", stageReport, lineage.WriteThreads},
+	{"agents", stageReport, reports.WriteAgents},
+	{"migrations", stageReport, reports.WriteMigrations},
+	repoIdentitiesOutput,
+	candidatesOutput,
+	validationOutput,
+})
 
 var validationOutput = &output{"validation", stageBuild, reports.WriteValidation}
 

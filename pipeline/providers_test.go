@@ -50,7 +50,7 @@ func TestOpenCodeIsReadWhileItRuns(t *testing.T) {
 	want.Tokens["opus"] = fixtures.Tokens{38, 82, 114, 152}
 	h.expectAnswers("when it has finished", want)
 
-	change(`DELETE FROM message WHERE id IN ('msg_one2', 'msg_one3', 'msg_one4'); DELETE FROM session WHERE id = 'ses_scout'`)
+	change(`DELETE FROM message WHERE id IN ('msg_fork2', 'msg_fork3', 'msg_fork4'); DELETE FROM session WHERE id = 'ses_scout'`)
 	h.expectAnswers("after an undo and a deletion", want)
 
 	change(`INSERT INTO message VALUES ('msg_bad', 'ses_one', '{"role":"` + fixtures.Canary + `')`)

@@ -98,7 +98,7 @@ func (a *Agents) Table() Table {
 }
 
 func (a *Agents) flatTable() Table {
-	table := Table{Columns: []Column{
+	table := Table{Spare: []string{"id", "provider", "tool"}, Columns: []Column{
 		{Title: "agent"}, {Title: "status"}, {Title: "manager"}, {Title: "tool"}, {Title: "provider"},
 		{Title: "active", IsNumeric: true}, {Title: "tokens", IsNumeric: true}, {Title: "id"},
 	}}

@@ -124,7 +124,7 @@ func (v *FileVerdict) conclude(hasProblems bool, twin string) {
 		v.Cause = "it is of no format that astore reads"
 	case hasProblems || v.File.Unreadable:
 		v.Cause = "some of it could not be read; see `astore problems`"
-	case v.File.HasUnreadTail():
+	case v.File.HasUnreadTail:
 		v.Cause = "it ends in a row that is not complete"
 	case v.Events == 0 && twin != "":
 		v.Copies = []string{twin}

@@ -87,7 +87,8 @@ func (c *eventCredits) creditSession(n *node) {
 				c.ticks = append(c.ticks, tick{moment.Time, -1})
 			}
 			// Only history that comes before any message of its own shows where a session came from.
-			if moment.Flags&record.Message != 0 && (source != nil || session.Messages == 0) && (source == nil || from.no > source.no) {
+			isOpening := source != nil || session.Messages == 0 || moment.Time != 0 && moment.Time < session.Start
+			if moment.Flags&record.Message != 0 && isOpening && (source == nil || from.no > source.no) {
 				source, isRestamped = from, moment.Time != original.Time
 			}
 		}

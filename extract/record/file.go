@@ -35,10 +35,13 @@ type File struct {
 	Stamp
 	Present bool `db:"present"`
 	// Unreadable marks a file whose last reading failed, so that it is tried again.
-	Unreadable bool   `db:"unreadable"`
-	Pass       int32  `db:"pass"`
-	Lines      int32  `db:"line_count"`
-	SHA256     string `db:"sha256"`
+	Unreadable bool `db:"unreadable"`
+	// HasUnreadTail marks a file that ends in a row that is not complete. That is no problem, but the
+	// file holds something that the store does not.
+	HasUnreadTail bool   `db:"has_unread_tail"`
+	Pass          int32  `db:"pass"`
+	Lines         int32  `db:"line_count"`
+	SHA256        string `db:"sha256"`
 	// Cursor is extract's own note of where to go on. It holds offsets, hashes and ids.
 	Cursor string `db:"cursor"`
 }

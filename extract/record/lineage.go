@@ -1,7 +1,5 @@
 package record
 
-import json "github.com/goccy/go-json"
-
 // LineageNotes are what people have written down about lineage.
 type LineageNotes struct {
 	Overlays       []Overlay        `table:"internal.overlays"`
@@ -74,13 +72,4 @@ type BackupEvidence struct {
 	PresentAt string `db:"present_at"`
 	AbsentAt  string `db:"absent_at"`
 	Modified  Time   `db:"file_modified_at"`
-}
-
-// HasUnreadTail reports whether the reading stopped before the file's end, at a row that is not
-// complete. That is no problem, but such a file holds something that the store does not.
-func (f *File) HasUnreadTail() bool {
-	var cursor struct {
-		Offset int64 `json:"offset"`
-	}
-	return json.Unmarshal([]byte(f.Cursor), &cursor) == nil && cursor.Offset < f.Size
 }

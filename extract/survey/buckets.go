@@ -1,10 +1,9 @@
 package survey
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
+
+	"astore/extract/internal/gitrepo"
 )
 
 var separators = strings.NewReplacer("/", "-", `\`, "-", ":", "-")
@@ -24,17 +23,8 @@ func IsBucket(name string) bool {
 }
 
 // Checkouts lists the work trees at most four levels below a folder, in path order.
-func Checkouts(dir string) []string { return checkouts(dir, 4) }
-
-func checkouts(dir string, depth int) (found []string) {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be listed offers no candidates.
-	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == ".git" || entry.Name() == ".jj" }) {
-		return []string{dir}
-	}
-	for _, entry := range entries {
-		if depth > 0 && entry.IsDir() && entry.Name() != "node_modules" {
-			found = append(found, checkouts(filepath.Join(dir, entry.Name()), depth-1)...)
-		}
-	}
+func Checkouts(dir string) (found []string) {
+	// A folder that cannot be listed offers no candidates.
+	gitrepo.Walk(dir, func(repository gitrepo.Repository, _ string) { found = append(found, repository.Top) }, func(error) {})
 	return found
 }

@@ -154,43 +154,10 @@ func (o *offers) of(ids []string) (choices []choice) {
 			SessionID: id, Provider: session.Provider, ProviderSessionID: load.Nullable(session.ProviderSessionID),
 			Title: load.Nullable(session.Title), Project: load.Nullable(session.Project), Folder: load.Nullable(folder),
 			FolderExists: o.Exists(folder), Path: file.Path, LastActiveAt: max(file.Last, session.End), Prompts: session.Prompts,
-			Notes: load.List(o.notes[id]), Command: load.Nullable(resumeCommand(folder, file.ResumeArgs)),
+			Notes: load.List(o.notes[id]), Command: load.Nullable(reports.ResumeCommand(folder, file.ResumeArgs)),
 		})
 	}
 	return choices
-}
-
-func resumeCommand(folder string, args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = pastedWord(arg)
-	}
-	if folder == "" {
-		return strings.Join(words, " ")
-	}
-	if strings.HasPrefix(folder, "-") {
-		folder = "./" + folder
-	}
-	return "cd " + pastedWord(folder) + " && " + strings.Join(words, " ")
-}
-
-// pastedWord quotes a word for a shell. What a terminal must not be sent is spelt in $'…' escapes.
-func pastedWord(text string) string {
-	if reports.TerminalText(text) == text {
-		return reports.ShellWord(text)
-	}
-	var word strings.Builder
-	for _, b := range []byte(text) {
-		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
-			fmt.Fprintf(&word, `\%03o`, b)
-		} else {
-			word.WriteByte(b)
-		}
-	}
-	return "$'" + word.String() + "'"
 }
 
 func (r *Resume) when(c *choice) string {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -26,7 +27,10 @@ var Transcript = &source.Format{
 	},
 	Enters: func(dir string) bool { return filepath.Base(dir) != "tool-results" },
 	Recognises: func(_ string, head []byte) bool {
-		return source.FirstRows(head, new(row).scan)
+		var r row
+		return source.FirstRows(head, func(s *jscan.Scanner) bool {
+			return r.scan(s) && (r.uuid != nil && r.time != 0 || string(r.kind) == "queue-operation")
+		})
 	},
 	Companions: func(path string) []string {
 		if companion := nameOf(path).companion; companion != "" {

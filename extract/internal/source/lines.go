@@ -90,6 +90,7 @@ func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 			line.Terminated = lines.SkipLine()
 			r.isUnsettled = true
 		} else if !r.readLine(line) {
+			r.sink.reading.File.HasUnreadTail = true
 			break
 		}
 		if line.Terminated {

@@ -26,6 +26,7 @@ CREATE TABLE internal.files (
     companions BIGINT, -- Hash of the sizes and times of the files that are read with it.
     present BOOLEAN, -- False once a scan of its root did not find it.
     unreadable BOOLEAN, -- Whether the last attempt to read it failed.
+    has_unread_tail BOOLEAN, -- Whether it ends in a row that is not complete yet.
     pass INTEGER, -- How often it was read from its start.
     line_count INTEGER, -- Lines that are not blank.
     sha256 VARCHAR, -- SHA-256 of its content, unpacked.

@@ -1,7 +1,0 @@
-package pipeline
-
-import "astore/reports"
-
-var accountCommands = []*command{accountsPlanCommand}
-
-var accountOutputs = []*output{{"migrations", stageReport, reports.WriteMigrations}}

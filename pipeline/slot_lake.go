@@ -1,3 +1,0 @@
-package pipeline
-
-var lakeCommands = []*command{exportCommand, importCommand, forgetCommand}
