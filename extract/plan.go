@@ -128,3 +128,23 @@ func canOpen(path string) bool {
 	file, err := os.Open(path)
 	return err == nil && file.Close() == nil
 }
+
+// Digest stands for all that a plan depends on but the stored files. While it stays the same, a
+// store that has carried out its plan needs no other.
+func (s *Scan) Digest(titles bool) record.Key {
+	digest := record.NewKey(s.scope.Host)
+	for _, root := range s.Roots {
+		if digest = digest.WithString(root.Path); s.wouldHaveSeen(root.Path) {
+			digest = digest.WithInt(1)
+		}
+	}
+	for _, problem := range s.Problems {
+		digest = digest.WithString(problem.Path).WithString(problem.Message)
+	}
+	for _, found := range s.found {
+		file := s.describe(found, titles)
+		digest = digest.WithInt(int64(file.Key ^ file.Reader)).WithInt(file.Size).WithInt(file.Modified).WithInt(file.Changed).
+			WithInt(file.Inode ^ int64(file.Companions))
+	}
+	return digest
+}

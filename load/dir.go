@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -47,6 +48,8 @@ type Lock struct {
 	file *flock.Flock
 	// serial numbers the temporary files.
 	serial atomic.Int64
+	// elsewhere is a second work folder, if one was needed.
+	elsewhere string
 }
 
 // Lock takes the lock, waiting for it or else failing with ErrBusy. The system releases it when the
@@ -77,7 +80,7 @@ func (d Dir) Lock(ctx context.Context, wait bool) (*Lock, error) {
 // Unlock removes what is temporary, and releases the lock.
 func (l *Lock) Unlock() {
 	// Whatever stays behind is removed by the next holder.
-	_ = os.RemoveAll(l.Path(workName))
+	_, _ = os.RemoveAll(l.Path(workName)), os.RemoveAll(l.elsewhere)
 	_ = l.file.Close()
 }
 
@@ -87,6 +90,19 @@ func (l *Lock) workPath(name string) (string, error) {
 		return "", l.unwritable(err)
 	}
 	return l.Path(workName, name), nil
+}
+
+// databasePath names the file that the next store is made in. DuckDB cannot write below a folder
+// with a question mark in its path, so it then works in the system's temporary one.
+func (l *Lock) databasePath() (string, error) {
+	path, err := l.workPath(storeName)
+	if err != nil || !strings.Contains(path, "?") {
+		return path, err
+	}
+	if l.elsewhere == "" {
+		l.elsewhere, err = os.MkdirTemp("", "astore-")
+	}
+	return filepath.Join(l.elsewhere, storeName), err
 }
 
 func (d Dir) unwritable(err error) error {

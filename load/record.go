@@ -53,15 +53,13 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 // must be a new slice, or both would show the change.
 func (u *Update) SaveInventory(before, after *transform.Inventory) error {
 	old := tablesOf(before)
+	var changed []table
 	for i, t := range tablesOf(after) {
-		if t.rows.Len()+old[i].rows.Len() == 0 || reflect.DeepEqual(t.rows.Interface(), old[i].rows.Interface()) {
-			continue
-		}
-		if err := t.replace(u.conn); err != nil {
-			return u.failure(err)
+		if t.rows.Len()+old[i].rows.Len() > 0 && !reflect.DeepEqual(t.rows.Interface(), old[i].rows.Interface()) {
+			changed = append(changed, t)
 		}
 	}
-	return nil
+	return u.failure(eachTable(u.conn, changed, table.replace))
 }
 
 // dropReplacedRows deletes the rows that a new pass over their file has brought again. The others

@@ -27,6 +27,8 @@ type Info struct {
 	Host          string      `db:"host"`
 	Titles        bool        `db:"titles"`
 	DerivedBy     string      `db:"derived_by"`
+	// Scanned is the digest of the scan that the store is up to date with, or 0.
+	Scanned record.Key `db:"scanned"`
 }
 
 // Store is a store that is open for reading. It goes on showing what it held when it was opened.

@@ -32,7 +32,7 @@ func check(t *testing.T, err error) {
 }
 
 // awkwardDir has the characters that break a DSN or a careless ATTACH.
-func awkwardDir(t *testing.T) Dir { return Dir(filepath.Join(t.TempDir(), "it's 100%#ü a=b")) }
+func awkwardDir(t *testing.T) Dir { return Dir(filepath.Join(t.TempDir(), "it's 100%#ü ?a=b")) }
 
 // commitSession writes a store whose ledger has one session.
 func commitSession(t *testing.T, dir Dir, from int32, id string) {

@@ -1,14 +1,12 @@
 package load
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
-	"time"
 
 	"astore/extract/record"
 	"astore/load/internal/duck"
@@ -16,8 +14,8 @@ import (
 )
 
 // attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
-// would each waste most of a block of the default size.
-const attachOptions = "(TYPE duckdb, BLOCK_SIZE 32768, RECOVERY_MODE 'no_wal_writes')"
+// would each waste most of a block of the default size. Below this size, BIGINT is not bit-packed.
+const attachOptions = "(TYPE duckdb, BLOCK_SIZE 65536, RECOVERY_MODE 'no_wal_writes')"
 
 // Update is the next version of a store, while it is being made. Nothing shows until Commit.
 type Update struct {
@@ -35,7 +33,7 @@ type Update struct {
 // Begin copies the store, or makes an empty one, and brings it to the current schema. from is the
 // store's schema version, or 0 when there is none.
 func (l *Lock) Begin(from int32) (*Update, error) {
-	path, err := l.workPath(storeName)
+	path, err := l.databasePath()
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +42,11 @@ func (l *Lock) Begin(from int32) (*Update, error) {
 			return nil, l.unwritable(err)
 		}
 	}
-	conn, err := duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": l.Path(workName, "spill")})
+	conn, err := duck.Open(map[string]string{
+		"memory_limit": memoryLimit, "temp_directory": filepath.Join(filepath.Dir(path), "spill"),
+		// Trying these on every column takes longer than all else that a small run writes.
+		"disabled_compression_methods": "fsst,zstd,dict_fsst,alprd",
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -114,66 +116,4 @@ func (u *Update) finishRows() (err error) {
 func (u *Update) ReadRows(inventory transform.Inventory) (*transform.Facts, error) {
 	facts := &transform.Facts{Inventory: inventory}
 	return facts, u.failure(readTables(u.conn, facts, []any{&facts.Moments, &facts.Usage, &facts.Tools}))
-}
-
-// NewRevision gives the mark of new contents.
-func NewRevision() string { return rand.Text() }
-
-// Commit writes the ledger, and puts the new store in the old one's place.
-func (u *Update) Commit(ledger *transform.Ledger, info Info) error {
-	info.SchemaVersion, info.UpdatedAt = SchemaVersion(), record.TimeOf(time.Now())
-	for _, t := range append(tablesOf(ledger), table{name: "store_info", rows: reflect.ValueOf([]Info{info})}) {
-		if t.recorded {
-			continue
-		}
-		if err := t.replace(u.conn); err != nil {
-			return u.failure(err)
-		}
-	}
-	if err := u.finishFile(); err != nil {
-		return u.failure(err)
-	}
-	return u.failure(u.install())
-}
-
-// finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
-// them back, so a file that is mostly free is copied into a fresh one.
-func (u *Update) finishFile() error {
-	if err := u.conn.Exec("CHECKPOINT store"); err != nil {
-		return err
-	}
-	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
-		" FROM pragma_database_size() WHERE database_name = 'store'")
-	if err == nil && (isSparse == 1 || u.mustCompact) {
-		u.path += ".compact"
-		err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions +
-			"; COPY FROM DATABASE store TO fresh; CHECKPOINT fresh")
-	}
-	u.conn.Close()
-	return err
-}
-
-func (u *Update) install() error {
-	file, err := os.OpenFile(u.path, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(os.Chmod(u.path, fileMode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	target := u.lock.StorePath()
-	if u.from > 0 && u.from < SchemaVersion() {
-		if err := u.lock.WriteFile(fmt.Sprintf("%s.v%d.bak", target, u.from), fileContent(target)); err != nil {
-			return err
-		}
-	}
-	// A shell's log belongs to the old file. Replayed on the new one, it would damage it.
-	if err := os.Rename(target+".wal", target+".wal.set-aside"); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.Rename(u.path, target); err != nil {
-		return err
-	}
-	syncDir(string(u.lock.Dir))
-	return nil
 }

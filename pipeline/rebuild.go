@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"golang.org/x/sync/errgroup"
 
 	"astore/extract/record"
@@ -38,6 +40,10 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	}
 	if err := a.sift(lock, update, facts, after.info, how); err != nil {
 		return nil, nil, err
+	}
+	// A file that could not be read is tried again, whatever a scan shows.
+	if after.info.Scanned = how.scanned; slices.ContainsFunc(facts.Files, func(file record.File) bool { return file.Unreadable }) {
+		after.info.Scanned = 0
 	}
 	after.ledger = transform.Derive(facts, transform.Options{Host: after.info.Host, Grain: transform.DefaultGrain})
 	if err := a.ctx.Err(); err != nil {

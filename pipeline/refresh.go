@@ -25,6 +25,8 @@ type refresh struct {
 	exportTo string
 	// tombstones are added to the store's.
 	tombstones []record.Tombstone
+	// scanned is the digest of the scan that is being read.
+	scanned record.Key
 	// isQuestion leaves the titles setting as the last run had it, and says nothing under cron.
 	isQuestion bool
 	// outputs are written along with a store that changed, and afterwards if they are stale.
@@ -75,9 +77,15 @@ func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extra
 		return nil, err
 	}
 	how.tombstones = slices.Concat(how.tombstones, result.arrivals.Tombstones())
-	if before.isReadable() && info == before.info && intake.Exclusions == a.exclusions() &&
+	how.scanned = result.scan.Digest(info.Titles)
+	if before.isReadable() && info == before.info && intake.Exclusions == a.exclusions() && !how.full &&
 		len(how.tombstones) == 0 && !result.arrivals.Changes(known.Problems) {
-		result.plan = result.scan.Plan(known.Files, info.Titles, how.full)
+		if result.plan = new(extract.Plan); how.scanned != info.Scanned {
+			if err := before.store.ReadInventory(&known, &known.Files); err != nil {
+				return nil, err
+			}
+			result.plan = result.scan.Plan(known.Files, info.Titles, false)
+		}
 		if result.plan.IsEmpty() && slices.Equal(result.scan.Problems, scanProblems(known.Problems)) &&
 			reflect.DeepEqual(a.scope.Inspect(known.Contexts, nil, known.Machine), known.Machine) {
 			return result, nil
@@ -109,7 +117,7 @@ func readKnown(from *snapshot) (known transform.Inventory, intake load.Intake, e
 	if intake, err = from.store.ReadIntake(); err != nil {
 		return known, intake, err
 	}
-	err = from.store.ReadInventory(&known, &known.Files, &known.Contexts, &known.Problems)
+	err = from.store.ReadInventory(&known, &known.Contexts, &known.Problems)
 	return known, intake, err
 }
 

@@ -7,7 +7,14 @@ CREATE TABLE store_info (
     updated_at TIMESTAMP, -- When the contents last changed.
     host VARCHAR, -- The name of the machine that keeps the store.
     titles BOOLEAN, -- Whether titles are kept that no person is known to have set.
-    derived_by VARCHAR -- A hash that stands for the program that derived the ledger.
+    derived_by VARCHAR, -- Internal: a hash that stands for the program that derived the ledger.
+    scanned BIGINT -- Internal: a hash of the paths, sizes and times that the last scan showed; 0 if files must be compared one by one.
+);
+
+-- What each table of the ledger held when it was last written.
+CREATE TABLE internal.digests (
+    name VARCHAR, -- The table.
+    digest BIGINT -- A hash of its rows.
 );
 
 -- One source file, and how far it has been read.
