@@ -63,7 +63,7 @@ lint: ## Run golangci-lint and go vet
 
 cross: ## Type-check for macOS and Windows the packages that need no C compiler
 	@set -e; packages=$$($(GO) list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v -e duckdb -e sqlite3 | cut -d' ' -f1); \
-	for system in darwin windows; do echo $$system: $$packages; GOOS=$$system CGO_ENABLED=0 $(GO) build $$packages; done
+	for system in darwin windows; do echo $$system; GOOS=$$system CGO_ENABLED=0 $(GO) build $$packages; done
 
 install: build ## Install into PREFIX/bin (default ~/.local)
 	install -d '$(DESTDIR)$(PREFIX)/bin'

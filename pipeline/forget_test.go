@@ -68,6 +68,7 @@ func newSecretWork(t *testing.T) *secretWork {
 	source := workIn(w.invented, "pi", "moved-in", january)
 	source.Move(secretFolder, false).Turn(1).Save()
 	w.check(os.Remove(w.path(source.Path)))
+	w.write("Downloads/coding-sessions/claude/manual-markdown-exports/hushhush.md", []byte("# Session "+w.secret[0].ID+"\n"))
 	w.write(filepath.Dir(w.secret[0].Path)+"/broken.jsonl", []byte("{\n"))
 	return w
 }

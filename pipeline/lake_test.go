@@ -50,17 +50,18 @@ func fleet(t *testing.T, lake string, size int64, names ...string) ([]*testHome,
 }
 
 // answers is all that the store says of sessions, rows and totals.
-func (h *testHome) answers(args ...string) string {
+func (h *testHome) answers() string {
 	h.t.Helper()
+	var args []string
 	var all strings.Builder
 	for _, query := range []string{
-		"FROM sessions ORDER BY id", "FROM edges ORDER BY id", "FROM projects ORDER BY key", "FROM usage ORDER BY key", "FROM intervals ORDER BY ALL",
+		"SELECT * EXCLUDE (observation_key) FROM sessions ORDER BY id",
+		"FROM edges ORDER BY id", "FROM projects ORDER BY key", "FROM usage ORDER BY key", "FROM intervals ORDER BY ALL",
 		"FROM tool_calls ORDER BY ALL", "SELECT * EXCLUDE (key) FROM observations ORDER BY host, path",
 		"SELECT count(*), sum(hash(e))::VARCHAR FROM (SELECT * EXCLUDE (observation_key) FROM events) e",
 	} {
-		query = strings.Replace(query, "FROM sessions", "SELECT * EXCLUDE (observation_key) FROM sessions", 1)
 		all.WriteString(h.run(append([]string{"sql", "--json", query}, args...)...))
-		args = append(args, "--no-refresh")
+		args = []string{"--no-refresh"}
 	}
 	return all.String()
 }

@@ -38,6 +38,7 @@ func (s *sifting) siftSessions() {
 				continue
 			}
 			s.bury(lost.why, namesOf(h, h.Path)...)
+			s.names.add(record.MentionKey(h.ProviderID), lost.why)
 			s.names.add(hashName(titleHashes, h.Title), lost.why)
 			s.names.add(hashName(holderHashes, folderAbove(h.Path)), s.causeOf(nameHashes, h.Cwd))
 		}
@@ -49,7 +50,7 @@ func (s *sifting) siftSessions() {
 		for _, name := range namesOf(h, h.Path) {
 			s.isAlive[hashName(nameHashes, name)] = true
 		}
-		s.isAlive[hashName(holderHashes, folderAbove(h.Path))] = true
+		s.isAlive[hashName(holderHashes, folderAbove(h.Path))], s.isAlive[record.MentionKey(h.ProviderID)] = true, true
 	}
 	s.replaceObservations(staying)
 }

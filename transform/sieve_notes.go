@@ -43,6 +43,7 @@ func (s *sifting) filesWithNotes() map[record.Key]bool {
 func (s *sifting) siftNotes() {
 	s.buryCuratedProjects()
 	s.buryAgents()
+	s.buryManualExports()
 	// A forgotten folder may lie above others, as a home directory does. It then takes nothing with it.
 	for no := range s.livingPlaces {
 		s.keepAbove(s.places.list[no].Folder)
@@ -109,6 +110,19 @@ func (s *sifting) buryAgents() {
 			s.bury(s.causeOf(nameHashes, agent.Folder), agent.ID)
 		} else {
 			s.isAlive[hashName(nameHashes, agent.ID)] = true
+		}
+	}
+}
+
+// buryManualExports gives tombstones to the files that people made only of sessions that are gone.
+func (s *sifting) buryManualExports() {
+	for _, export := range s.facts.Exports {
+		why := kept
+		for _, mention := range export.Mentions {
+			why = max(why, s.names.causes[mention])
+		}
+		if why != kept && !slices.ContainsFunc(export.Mentions, func(mention record.Key) bool { return s.isAlive[mention] }) {
+			s.bury(why, export.Path)
 		}
 	}
 }
