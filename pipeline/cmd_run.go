@@ -64,8 +64,10 @@ func (a *app) runStages(how refresh, strict bool) error {
 	if counts.Sessions == 0 {
 		a.explainEmpty(result.scan)
 	}
-	read := "No file changed"
-	if !result.plan.IsEmpty() {
+	read := "Read nothing new"
+	if result.plan.IsEmpty() {
+		read = "No file changed"
+	} else if result.plan.Files() > 0 {
 		read = fmt.Sprintf("Read %s in %.1fs", reports.Plural(result.plan.Files(), "file"), time.Since(began).Seconds())
 	}
 	if gone := len(result.plan.Gone); gone > 0 {
