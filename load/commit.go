@@ -25,7 +25,7 @@ func (u *Update) Commit(ledger *transform.Ledger, info Info) error {
 	if err := u.writeLedger(ledger, info); err != nil {
 		return u.failure(err)
 	}
-	if err := u.finishFile(); err != nil {
+	if err := u.finishFile(info); err != nil {
 		return u.failure(err)
 	}
 	return u.failure(u.install())
@@ -46,7 +46,7 @@ func (u *Update) writeLedger(ledger *transform.Ledger, info Info) error {
 			return err
 		}
 	}
-	changed := []table{{name: "store_info", rows: reflect.ValueOf([]Info{info})}}
+	var changed []table
 	for _, t := range tablesOf(ledger) {
 		if t.recorded {
 			continue
@@ -59,12 +59,13 @@ func (u *Update) writeLedger(ledger *transform.Ledger, info Info) error {
 			changed = append(changed, t)
 		}
 	}
-	return eachTable(u.conn, append(changed, table{name: "internal.digests", rows: reflect.ValueOf(after)}), table.replace)
+	return replaceTables(u.conn, append(changed,
+		table{name: "internal.digests", rows: reflect.ValueOf(after)}, table{name: "store_info", rows: reflect.ValueOf([]Info{info})}))
 }
 
 // finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
 // them back, so a file that is mostly free is copied into a fresh one.
-func (u *Update) finishFile() error {
+func (u *Update) finishFile(info Info) error {
 	if err := u.conn.Exec("CHECKPOINT store"); err != nil {
 		return err
 	}
@@ -75,7 +76,23 @@ func (u *Update) finishFile() error {
 		err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions +
 			"; COPY FROM DATABASE store TO fresh; CHECKPOINT fresh")
 	}
+	if err == nil {
+		err = u.verify(info)
+	}
 	u.conn.Close()
+	return err
+}
+
+// verify reads back from the file what was written last. The store may be the only record of its
+// history, so it is never replaced on trust.
+func (u *Update) verify(info Info) error {
+	err := u.conn.Exec("USE memory; DETACH store; DETACH DATABASE IF EXISTS fresh; ATTACH " + duck.Quote(u.path) + " AS store (READ_ONLY); USE store")
+	if err == nil {
+		err = u.loadInfo()
+	}
+	if err == nil && u.Info.Revision != info.Revision {
+		err = errors.New("the new file does not hold what was written to it")
+	}
 	return err
 }
 

@@ -59,7 +59,7 @@ func (u *Update) SaveInventory(before, after *transform.Inventory) error {
 			changed = append(changed, t)
 		}
 	}
-	return u.failure(eachTable(u.conn, changed, table.replace))
+	return u.failure(replaceTables(u.conn, changed))
 }
 
 // dropReplacedRows deletes the rows that a new pass over their file has brought again. The others

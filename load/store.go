@@ -16,6 +16,10 @@ import (
 // memoryLimit is DuckDB's share. Left alone it takes most of the machine's memory as a cache.
 const memoryLimit = "128MiB"
 
+// threads is 1 because astore keeps the other cores busy itself, and a caller that waits for
+// DuckDB's own threads spins.
+const threads = "1"
+
 // ErrNoStore means that nothing has been built yet.
 var ErrNoStore = errors.New("there is no store yet")
 
@@ -41,7 +45,7 @@ type Store struct {
 
 // Open opens the store. One of an older version offers only its Info, until an Update migrates it.
 func (d Dir) Open() (*Store, error) {
-	conn, err := duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": ""})
+	conn, err := duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": "", "threads": threads})
 	if err != nil {
 		return nil, err
 	}

@@ -95,16 +95,23 @@ func (t table) replace(conn *duck.Conn) error {
 	return nil
 }
 
+// replaceTables writes on one connection. Without a log, DuckDB can lose a commit that runs beside
+// another connection's checkpoint.
+func replaceTables(conn *duck.Conn, tables []table) error {
+	for _, t := range tables {
+		if err := t.replace(conn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // readTables fills the given slice fields of holder, which are passed as pointers; all, if none is.
 func readTables(conn *duck.Conn, holder any, only []any) error {
 	tables := slices.DeleteFunc(tablesOf(holder), func(t table) bool {
 		return len(only) > 0 && !slices.Contains(only, t.rows.Addr().Interface())
 	})
-	return eachTable(conn, tables, table.read)
-}
-
-// eachTable works through tables on two connections, the large ones first.
-func eachTable(conn *duck.Conn, tables []table, work func(table, *duck.Conn) error) error {
+	// Two connections share the work, the large tables first.
 	queue := make(chan table, len(tables))
 	for _, isLarge := range []bool{true, false} {
 		for _, t := range tables {
@@ -116,7 +123,7 @@ func eachTable(conn *duck.Conn, tables []table, work func(table, *duck.Conn) err
 	close(queue)
 	drain := func(conn *duck.Conn) error {
 		for t := range queue {
-			if err := work(t, conn); err != nil {
+			if err := t.read(conn); err != nil {
 				return err
 			}
 		}

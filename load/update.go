@@ -15,7 +15,12 @@ import (
 
 // attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
 // would each waste most of a block of the default size. Below this size, BIGINT is not bit-packed.
-const attachOptions = "(TYPE duckdb, BLOCK_SIZE 65536, RECOVERY_MODE 'no_wal_writes')"
+// Older storage versions convert each column's statistics on every open.
+const attachOptions = "(TYPE duckdb, STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 65536, RECOVERY_MODE 'no_wal_writes')"
+
+// plainCompression leaves out the methods that take longer to try on every column than all else
+// that a small run writes.
+const plainCompression = "SET disabled_compression_methods = 'fsst,zstd,dict_fsst,alprd'"
 
 // Update is the next version of a store, while it is being made. Nothing shows until Commit.
 type Update struct {
@@ -44,14 +49,13 @@ func (l *Lock) Begin(from int32) (*Update, error) {
 	}
 	conn, err := duck.Open(map[string]string{
 		"memory_limit": memoryLimit, "temp_directory": filepath.Join(filepath.Dir(path), "spill"),
-		// Trying these on every column takes longer than all else that a small run writes.
-		"disabled_compression_methods": "fsst,zstd,dict_fsst,alprd",
+		"checkpoint_threshold": "1TB", "threads": threads,
 	})
 	if err != nil {
 		return nil, err
 	}
 	u := &Update{Store: Store{conn: conn}, lock: l, path: path, from: from}
-	err = conn.Exec("ATTACH " + duck.Quote(path) + " AS store " + attachOptions + "; USE store")
+	err = conn.Exec("ATTACH " + duck.Quote(path) + " AS store " + attachOptions + "; USE store; " + plainCompression)
 	if err == nil {
 		err = migrate(conn, from)
 	}

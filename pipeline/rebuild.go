@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,10 +14,13 @@ import (
 // edit changes the facts of an update, and keeps the inventory in step with them.
 type edit func(update *load.Update, inventory *transform.Inventory, info load.Info) error
 
+var preparingHeap sync.Once
+
 // rebuild makes the next store: it changes the facts, derives the ledger, and commits it together
 // with the outputs. It closes before, and gives the new snapshot and the files that it wrote.
 func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edit) (*snapshot, []string, error) {
 	before.close()
+	preparingHeap.Do(prepareHeap)
 	update, err := lock.Begin(before.info.SchemaVersion)
 	if err != nil {
 		return nil, nil, err
