@@ -93,7 +93,7 @@ func (a *app) expireDemoSessions() error {
 	if err != nil {
 		return err
 	}
-	a.say("Read an invented home. Its transcripts older than %d days are now deleted, as clients do.", keptDays)
+	a.say("The demo invents a home and reads it. Then it deletes the transcripts older than %d days, as clients do, and runs again:", keptDays)
 	expiry := record.TimeOf(time.Now().AddDate(0, 0, -keptDays))
 	for i := range ledger.Observations {
 		if file := &ledger.Observations[i]; file.Last < expiry && strings.HasPrefix(file.Path, a.own.Dir+string(filepath.Separator)) {
