@@ -16,6 +16,8 @@ type app struct {
 	process
 	settings
 	ctx context.Context
+	// group is that of the command.
+	group string
 }
 
 // say prints a line of a command's summary.

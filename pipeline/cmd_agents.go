@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,9 +36,11 @@ var agentsCommand = &command{
 		flags.BoolVar(&choice.All, "all", false, "include the agents that were deleted, pruned, closed, reloaded or removed")
 		flags.StringSliceVar(&choice.Statuses, "status", nil, "keep only this `STATUS`: "+strings.Join(record.AgentStatuses, ", "))
 		flags.StringSliceVar(&choice.Tools, "tool", nil, "keep only the agents of this `MANAGER`: "+strings.Join(extract.AgentTools, ", "))
+		offer(flags, "status", record.AgentStatuses...)
+		offer(flags, "tool", extract.AgentTools...)
 		q := newQuestion(flags)
 		return func(a *app, _ []string) error {
-			if err := cmp.Or(checkAmong("status", choice.Statuses, record.AgentStatuses), checkAmong("tool", choice.Tools, extract.AgentTools)); err != nil {
+			if err := cmp.Or(chooseEach("--status", choice.Statuses, record.AgentStatuses), chooseEach("--tool", choice.Tools, extract.AgentTools)); err != nil {
 				return err
 			}
 			return q.answer(a, func(from *snapshot) (reports.Answer, error) {
@@ -53,13 +54,11 @@ var agentsCommand = &command{
 	},
 }
 
-func checkAmong(flag string, given, allowed []string) error {
-	for _, value := range given {
-		if !slices.Contains(allowed, value) {
-			return usageError("--%s cannot be %q; choose from %s", flag, value, strings.Join(allowed, ", "))
-		}
+func chooseEach(what string, values, choices []string) (err error) {
+	for _, value := range values {
+		err = cmp.Or(err, choose(what, value, choices))
 	}
-	return nil
+	return err
 }
 
 var agentShowCommand = &command{
@@ -109,7 +108,7 @@ var agentChangesCommand = &command{
 		return func(a *app, _ []string) error {
 			var start *reports.AgentLogStart
 			if flags.Changed("since") {
-				if start = parseLogStart(*since, time.Now().In(a.zone)); start == nil {
+				if start = parseLogStart(*since, time.Now(), a.zone); start == nil {
 					return usageError("--since cannot be %q; give a date, a time, an age such as 7d, or a seq", *since)
 				}
 			}
@@ -127,22 +126,16 @@ var agentChangesCommand = &command{
 	},
 }
 
-// parseLogStart gives nil for text that is no start. A time without a zone is in that of now.
-func parseLogStart(text string, now time.Time) *reports.AgentLogStart {
-	at := func(t time.Time) *reports.AgentLogStart { return &reports.AgentLogStart{Time: record.TimeOf(t)} }
+// parseLogStart gives nil for text that is no start. A number is a seq, even if it could be a year.
+func parseLogStart(text string, now time.Time, zone *time.Location) *reports.AgentLogStart {
 	if seq, err := strconv.ParseUint(text, 10, 32); err == nil {
 		return &reports.AgentLogStart{AfterSeq: int64(seq)}
 	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil {
-		return at(now.AddDate(0, 0, -int(days)))
+	if since, _, ok := transform.ParseSpan(text, now, zone); ok {
+		return &reports.AgentLogStart{Time: since}
 	}
 	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return at(now.Add(-age))
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04"} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return at(t)
-		}
+		return &reports.AgentLogStart{Time: record.TimeOf(now.Add(-age))}
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func completionCommand() *command {
 		examples: []string{
 			"source <(astore completion bash)",
 			"source <(astore completion zsh)",
-			"astore completion fish > ~/.config/fish/completions/astore.fish",
+			"astore completion fish | source",
 		},
 		setup: func(flags *pflag.FlagSet) action {
 			forWords := flags.Bool("words", false, "list what can complete the last argument; the scripts call this")

@@ -67,7 +67,7 @@ func identityQuestion(flags *pflag.FlagSet, file *output, ask func(*load.Edition
 		if err != nil {
 			return err
 		}
-		if err = q.show(a, answered); err == nil && !q.json {
+		if err = q.show(a, answered); err == nil && q.isTable() {
 			a.sayWritten(result.wrote)
 		}
 		return err

@@ -1,14 +1,15 @@
 package pipeline
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"astore/extract"
+	"astore/reports"
 	"astore/reports/lineage"
 	"astore/transform"
 )
@@ -64,7 +65,8 @@ func (a *app) sessionsMeant(ledger *transform.Ledger, name string) (scope string
 	}
 	folder := a.own.Expand(name)
 	if _, err := os.Stat(folder); err != nil && !isPath {
-		return "", nil, fmt.Errorf("there is no project or folder %q; `astore time` lists the projects", name)
+		keys, err := reports.FindProjects(ledger.Projects, name, folder)
+		return name, func(session *transform.Session) bool { return slices.Contains(keys, session.Project) }, err
 	}
 	// Clients record the folder with its links resolved, where a shell shows it as it was entered.
 	wants = ledger.SessionsAround(folder, a.scope.Home.Dir)

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func (p process) dispatch(ctx context.Context, args []string) error {
 	case flags.NArg() > chosen.maxArgs:
 		return usageError("%s does not take the argument %q; see `astore %[1]s --help`", chosen.name, flags.Arg(chosen.maxArgs))
 	}
-	a := &app{process: p, ctx: ctx}
+	a := &app{process: p, ctx: ctx, group: chosen.group}
 	if !chosen.withoutStore {
 		if a.settings, err = given.resolve(flags, p.env); err != nil {
 			return err
@@ -113,45 +112,4 @@ func (c *command) flags() (*pflag.FlagSet, *settingFlags, action) {
 		given.declare(flags)
 	}
 	return flags, given, work
-}
-
-func (c *command) writeHelp(w io.Writer) error {
-	const width = 100
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s.\n\nUsage: %s\n", c.summary, strings.TrimSpace("astore "+c.name+" [FLAGS] "+c.arguments))
-	if c.details != "" {
-		text.WriteString("\n" + c.details + "\n")
-	}
-	text.WriteString("\nExamples:\n  " + strings.Join(c.examples, "\n  ") + "\n")
-	own := newFlagSet()
-	if c.setup(own); own.HasFlags() {
-		text.WriteString("\nFlags:\n" + own.FlagUsagesWrapped(width))
-	}
-	if !c.withoutStore {
-		shared := newFlagSet()
-		new(settingFlags).declare(shared)
-		text.WriteString("\nSettings:\n" + shared.FlagUsagesWrapped(width))
-	}
-	_, err := io.WriteString(w, text.String())
-	return err
-}
-
-func writeOverview(w io.Writer) error {
-	var text strings.Builder
-	text.WriteString("astore keeps a ledger of your coding agents' sessions, without their text.\n\nUsage: astore COMMAND [FLAGS]\n")
-	width, group := 0, ""
-	for _, c := range commands() {
-		width = max(width, len(c.name))
-	}
-	for _, c := range commands() {
-		if c.group != group {
-			group = c.group
-			text.WriteString("\n" + group + ":\n")
-		}
-		fmt.Fprintf(&text, "  %-*s  %s\n", width, c.name, c.summary)
-	}
-	text.WriteString("\n`astore COMMAND --help` has flags and examples.\n" +
-		"Exit codes: 0 done, 1 failed, 2 wrong usage, 3 refused without --yes, 4 problems under --strict.\n")
-	_, err := io.WriteString(w, text.String())
-	return err
 }

@@ -52,7 +52,7 @@ func (a *app) current(noRefresh bool) (*snapshot, error) {
 			return nil, openErr
 		}
 		if last.isReadable() {
-			a.warn("A run is in progress, so this answer is from the store of %s.", last.info.UpdatedAt.In(a.zone).Format("2006-01-02 15:04"))
+			a.warn("A run is in progress, so this answer is from the store of %s.", last.info.UpdatedAt.In(a.zone).Format(reports.MinuteLayout))
 			return last, nil
 		}
 		last.close()
@@ -66,7 +66,7 @@ func (a *app) current(noRefresh bool) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if counts, err := result.counts(); err == nil && counts.Sessions == 0 {
+	if counts, err := result.counts(); err == nil && counts.Sessions == 0 && a.group != groupAgents {
 		a.explainEmpty(result.scan)
 	}
 	return result.snapshot, nil

@@ -80,8 +80,14 @@ func (p *AccountPlan) Table() Table {
 		{Title: "installation"}, {Title: "release"}, {Title: "action"}, {Title: "sessions", IsNumeric: true}, {Title: "account"}, {Title: "reason"},
 	}}
 	moves := Table{Title: "Moves", Columns: []Column{{Title: "from"}, {Title: "to"}}}
+	type agentAction struct {
+		Agent string `json:"agent"`
+		accountAction
+	}
+	var actions []agentAction
 	for _, harness := range p.Harnesses {
 		for _, a := range harness.Actions {
+			actions = append(actions, agentAction{harness.Agent, a})
 			table.Rows = append(table.Rows, []string{harness.Agent + "@" + a.Label, a.Release, a.Kind, Count(a.SessionCount), string(a.Email), a.Reason})
 			for _, move := range a.PathMoves {
 				moves.Rows = append(moves.Rows, []string{belowHistory(move.From), belowHistory(move.To)})
@@ -94,6 +100,7 @@ func (p *AccountPlan) Table() Table {
 	} else if len(table.Rows) == 0 {
 		table = Table{Notes: []string{"There is no plan."}}
 	}
+	table.Records = &Records{actions, []string{"agent", "label", "release", "kind", "sessionCount", "email", "reason"}}
 	table.Notes = append(table.Notes, "In all, "+describeCounts(p.Totals)+". Nothing was moved.")
 	for _, more := range []Table{moves, findingsTable(p.Findings)} {
 		if len(more.Rows) > 0 {
@@ -133,7 +140,7 @@ func WriteMigrations(edition *load.Edition, files load.Files) error {
 		for _, move := range migration.Moves {
 			moves.Rows = append(moves.Rows, []string{belowHistory(move.From), belowHistory(move.To), move.Identity})
 		}
-		text += fmt.Sprintf("\n## %s, %s\n\nPlanned for %s.\n", migration.Time.In(edition.Zone).Format("2006-01-02 15:04"), state, describeCounts(migration.Planned))
+		text += fmt.Sprintf("\n## %s, %s\n\nPlanned for %s.\n", migration.Time.In(edition.Zone).Format(MinuteLayout), state, describeCounts(migration.Planned))
 		for _, table := range []Table{moves, findingsTable(transform.AuditMigration(migration))} {
 			if len(table.Rows) > 0 {
 				text += "\n" + table.shortened().Markdown()

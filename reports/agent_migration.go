@@ -72,6 +72,7 @@ func (m *AgentMigration) Table() Table {
 		return Table{Notes: append(agentFindingNotes(m.Findings), "No entry of "+string(m.Source)+" is an agent, so there is nothing to write.")}
 	}
 	table := Table{Columns: []Column{{Title: "agent"}, {Title: "status"}, {Title: "id"}, {Title: "manager's id"}}}
+	table.Records = &Records{m.Agents, []string{"id", "name", "managerId", "status", "exitReason"}}
 	for i := range m.roster.Agents {
 		agent := &m.roster.Agents[i]
 		table.Rows = append(table.Rows, []string{agent.Name, agentStatus(agent), agent.ID, agent.ManagerID})

@@ -105,15 +105,26 @@ func newAgentEffort(effort transform.Effort) AgentEffort {
 	return shown
 }
 
-// effortCells are the active time and the tokens. Both are blank without a session.
-func effortCells(effort transform.Effort) []string {
+// activeCell and spentCell are the active time and the tokens. Both are blank without a session.
+func activeCell(effort transform.Effort) cell {
+	if effort.Sessions == 0 {
+		return cell{}
+	}
+	return secondsCell(effort.Active.Seconds())
+}
+
+func spentCell(effort transform.Effort) cell {
 	switch {
 	case effort.Sessions == 0:
-		return []string{"", ""}
+		return cell{}
 	case effort.Usage.Records == 0:
-		return []string{Duration(effort.Active), unknown}
+		return tokensCell(nil)
 	}
-	return []string{Duration(effort.Active), Count(effort.Usage.Sum())}
+	return countCell(effort.Usage.Sum())
+}
+
+func effortCells(effort transform.Effort) []string {
+	return []string{activeCell(effort).text, spentCell(effort).text}
 }
 
 // AgentFinding is something in an agent manager's state that deserves a look.

@@ -80,12 +80,11 @@ func agentSessions(ledger *transform.Ledger, agent *transform.Agent) (sessions [
 // Table lays out the answer.
 func (p *AgentProfile) Table() Table {
 	a, details := p.agent, p.agent.Details
-	table := Table{Columns: []Column{{Title: "agent"}, {Title: agentHeading(a)}}, Notes: agentFindingNotes(p.Findings)}
+	var known facts
 	add := func(field string, parts ...string) {
-		if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 0 {
-			table.Rows = append(table.Rows, []string{field, strings.Join(parts, ", ")})
-		}
+		known.add(field, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", "))
 	}
+	add("agent", agentHeading(a))
 	add("id", a.ID)
 	add("version", strconv.FormatInt(a.Version, 10))
 	add("status", agentStatus(a))
@@ -127,6 +126,8 @@ func (p *AgentProfile) Table() Table {
 	for _, change := range p.Changes {
 		add("change", p.clock(change.Time), change.Type, fmt.Sprint("version ", change.Version))
 	}
+	table := known.table(agentFindingNotes(p.Findings)...)
+	table.Records = &Records{[]AgentRow{p.AgentRow}, agentKeys}
 	return table
 }
 
@@ -138,16 +139,12 @@ func (p *AgentProfile) describe(id string) string {
 }
 
 func (p *AgentProfile) clock(t record.Time) string {
-	if t == 0 {
-		return ""
-	}
-	return t.In(p.zone).Format("2006-01-02 15:04")
+	return timeCell(t, p.zone, MinuteLayout).text
 }
 
 func effortPhrase(effort transform.Effort) string {
 	if effort.Sessions == 0 {
 		return "no transcript was found"
 	}
-	cells := effortCells(effort)
-	return fmt.Sprintf("%s, %s active, %s tokens", Plural(effort.Sessions, "session"), cells[0], cells[1])
+	return fmt.Sprintf("%s, %s active, %s tokens", Plural(effort.Sessions, "session"), activeCell(effort).text, spentCell(effort).text)
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"astore/transform"
 )
@@ -90,6 +91,7 @@ func (a *Agents) Table() Table {
 	} else if len(a.chosen) == 0 {
 		table = Table{Notes: []string{"No agents match."}}
 	}
+	table.Records = &Records{a.Agents, agentKeys}
 	if a.hiddenGone > 0 {
 		table.Notes = append(table.Notes, "--all adds "+Plural(a.hiddenGone, "former agent")+".")
 	}
@@ -97,17 +99,59 @@ func (a *Agents) Table() Table {
 	return table
 }
 
+// agentKeys are those of an AgentRow that go into CSV.
+var agentKeys = strings.Fields(`id name managerId status exitReason pinned present goneReason tool provider
+	own.sessions own.activeSeconds own.tokens.input own.tokens.output own.tokens.cacheRead own.tokens.cacheWrite
+	team.sessions team.activeSeconds team.tokens.input team.tokens.output team.tokens.cacheRead team.tokens.cacheWrite`)
+
+// agentLine is an agent as a table shows it. Team is empty unless it adds something.
+type agentLine struct {
+	*transform.Agent
+	heading   string
+	own, team transform.Effort
+}
+
+func agentText(title string, of func(agentLine) string) field[agentLine] {
+	return textField(title, "", func(l agentLine) cell { return textCell(of(l)) })
+}
+
+// agentSheet puts some fields between each agent's name and its id, which a screen shortens.
+func agentSheet(fields ...field[agentLine]) *sheetOf[agentLine] {
+	return newSheet(slices.Concat([]field[agentLine]{
+		agentText("agent", func(l agentLine) string { return l.heading }),
+		agentText("status", func(l agentLine) string { return agentStatus(l.Agent) }),
+	}, fields, []field[agentLine]{
+		agentText("id", func(l agentLine) string { return l.ID }).only(inText),
+		agentText("id", func(l agentLine) string { return shortAgentID(l.ID) }).only(onScreen).spared(3),
+	})...)
+}
+
+// shortAgentID is the start of a UUID, which the commands take as well. Other ids stay whole.
+func shortAgentID(id string) string {
+	if start, _, _ := strings.Cut(id, "-"); len(id) == 36 && len(start) == 8 {
+		return start
+	}
+	return id
+}
+
+func agentEffortFields(prefix string, of func(agentLine) transform.Effort) []field[agentLine] {
+	return within(of, numberField(prefix+"active", "", activeCell), numberField(prefix+"tokens", "", spentCell))
+}
+
+func (l agentLine) ownEffort() transform.Effort  { return l.own }
+func (l agentLine) teamEffort() transform.Effort { return l.team }
+
 func (a *Agents) flatTable() Table {
-	table := Table{Spare: []string{"id", "provider", "tool"}, Columns: []Column{
-		{Title: "agent"}, {Title: "status"}, {Title: "manager"}, {Title: "tool"}, {Title: "provider"},
-		{Title: "active", IsNumeric: true}, {Title: "tokens", IsNumeric: true}, {Title: "id"},
-	}}
+	s := agentSheet(append([]field[agentLine]{
+		agentText("manager", func(l agentLine) string { return a.managerLabel(l.Agent) }),
+		agentText("tool", func(l agentLine) string { return l.Tool }).spared(2),
+		agentText("provider", func(l agentLine) string { return l.Provider }).spared(1),
+	}, agentEffortFields("", agentLine.ownEffort)...)...)
 	for i := range a.chosen {
 		agent := &a.chosen[i]
-		cells := []string{agentHeading(agent), agentStatus(agent), a.managerLabel(agent), agent.Tool, agent.Provider}
-		table.Rows = append(table.Rows, slices.Concat(cells, effortCells(a.totals[agent.ID].Own), []string{agent.ID}))
+		s.add(plainLine, agentLine{Agent: agent, heading: agentHeading(agent), own: a.totals[agent.ID].Own})
 	}
-	return table
+	return s.table()
 }
 
 func (a *Agents) managerLabel(agent *transform.Agent) string {
@@ -126,20 +170,18 @@ func agentHeading(agent *transform.Agent) string {
 }
 
 func (a *Agents) treeTable() Table {
-	table := Table{Columns: []Column{
-		{Title: "agent"}, {Title: "status"}, {Title: "active", IsNumeric: true}, {Title: "tokens", IsNumeric: true},
-		{Title: "team active", IsNumeric: true}, {Title: "team tokens", IsNumeric: true}, {Title: "id"},
-	}}
+	s := agentSheet(append(agentEffortFields("", agentLine.ownEffort), agentEffortFields("team ", agentLine.teamEffort)...)...)
 	var draw func(node *transform.AgentNode, twig, indent string)
 	draw = func(node *transform.AgentNode, twig, indent string) {
-		heading, total, team := twig+agentHeading(node.Agent), a.totals[node.ID], []string{"", ""}
+		total := a.totals[node.ID]
+		shown := agentLine{Agent: node.Agent, heading: twig + agentHeading(node.Agent), own: total.Own}
 		if node.Loop != nil {
-			heading += " (loop: reports to " + a.managerLabel(node.Agent) + ")"
+			shown.heading += " (loop: reports to " + a.managerLabel(node.Agent) + ")"
 		}
 		if total.Team.Sessions > total.Own.Sessions || len(node.Reports) > 0 {
-			team = effortCells(total.Team)
+			shown.team = total.Team
 		}
-		table.Rows = append(table.Rows, slices.Concat([]string{heading, agentStatus(node.Agent)}, effortCells(total.Own), team, []string{node.ID}))
+		s.add(plainLine, shown)
 		for i, report := range node.Reports {
 			if i < len(node.Reports)-1 {
 				draw(report, indent+"├─ ", indent+"│  ")
@@ -151,5 +193,5 @@ func (a *Agents) treeTable() Table {
 	for _, root := range a.roots {
 		draw(root, "", "")
 	}
-	return table
+	return s.table()
 }

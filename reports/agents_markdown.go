@@ -11,11 +11,7 @@ import (
 	"astore/transform"
 )
 
-const (
-	// maxChartAgents keeps a chart within the edges and the text that Mermaid draws by default.
-	maxChartAgents  = 150
-	maxFormerAgents = 100
-)
+const maxFormerAgents = 100
 
 // WriteAgents writes reports/agents.md, if any agent or finding is known.
 func WriteAgents(edition *load.Edition, files load.Files) error {
@@ -44,33 +40,25 @@ func WriteAgents(edition *load.Edition, files load.Files) error {
 
 // charts draws the tree, in several parts if it is large. An edge that closes a loop is dotted.
 func (a *Agents) charts() string {
-	var nodes []*transform.AgentNode
-	names := map[string]string{}
+	nodes := map[string]*ChartNode{}
 	for node := range transform.WalkAgents(a.roots) {
-		nodes, names[node.ID] = append(nodes, node), fmt.Sprint("a", len(nodes))
+		nodes[node.ID] = &ChartNode{fmt.Sprint("a", len(nodes)), Box, []string{node.Label(), a.caption(node.Agent)}}
+	}
+	teams := make([][]ChartEdge, len(a.roots))
+	for i := range a.roots {
+		for node := range transform.WalkAgents(a.roots[i : i+1]) {
+			edge := ChartEdge{From: nodes[node.ManagerID], To: nodes[node.ID]}
+			if node.Loop != nil {
+				edge.Dotted, edge.Lines = true, []string{"loop"}
+			} else if node.Parent == nil {
+				edge = ChartEdge{From: nodes[node.ID]}
+			}
+			teams[i] = append(teams[i], edge)
+		}
 	}
 	var text strings.Builder
-	for part := range slices.Chunk(nodes, maxChartAgents) {
-		text.WriteString("\n```mermaid\nflowchart TD\n")
-		isDrawn := map[string]bool{}
-		draw := func(agent *transform.Agent) {
-			if !isDrawn[agent.ID] {
-				isDrawn[agent.ID] = true
-				fmt.Fprintf(&text, "  %s[\"%s<br/>%s\"]\n", names[agent.ID], MermaidText(agent.Label()), MermaidText(a.caption(agent)))
-			}
-		}
-		for _, node := range part {
-			draw(node.Agent)
-			arrow := "-->"
-			if node.Loop != nil {
-				arrow = "-.->|loop|"
-			} else if node.Parent == nil {
-				continue
-			}
-			draw(a.roster.AgentByID(node.ManagerID))
-			fmt.Fprintf(&text, "  %s %s %s\n", names[node.ManagerID], arrow, names[node.ID])
-		}
-		text.WriteString("```\n")
+	for _, chart := range Flowcharts(teams) {
+		text.WriteString("\n```mermaid\n" + chart + "```\n")
 	}
 	return text.String()
 }

@@ -79,11 +79,12 @@ func NewForgotten(before, after *transform.Ledger, idle time.Duration, transcrip
 // Table has a row for each project that loses something.
 func (f *Forgotten) Table() Table {
 	cells := func(name string, share ForgottenShare) []string {
-		return []string{name, Count(share.Sessions), Count(share.Tokens), Duration(time.Duration(share.ActiveSeconds * float64(time.Second)))}
+		return []string{name, Count(share.Sessions), Count(share.Tokens), secondsCell(share.ActiveSeconds).text}
 	}
 	table := Table{
 		Columns: []Column{{Title: "Project"}, {Title: "Sessions", IsNumeric: true}, {Title: "Tokens", IsNumeric: true}, {Title: "Active", IsNumeric: true}},
 		Total:   cells("Total", f.Total),
+		Records: &Records{f.Rows, []string{"key", "sessions", "tokens", "activeSeconds"}},
 	}
 	for _, row := range f.Rows {
 		table.Rows = append(table.Rows, cells(cmp.Or(string(row.Project), "(unknown)"), row))

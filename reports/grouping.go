@@ -69,10 +69,8 @@ func (s *Scope) clock(at, inward record.Time) string {
 	if date(at) != date(at-1) {
 		return date(at + inward)
 	}
-	return at.In(s.query.Zone).Format(minuteLayout)
+	return at.In(s.query.Zone).Format(MinuteLayout)
 }
-
-const minuteLayout = "2006-01-02 15:04"
 
 // Group says which group a row is. Subkey is that of a second dimension.
 type Group struct {
@@ -104,6 +102,16 @@ func (l *labels) group(by []*transform.Dimension, key transform.GroupKey) (g Gro
 }
 
 func (g Group) group() Group { return g }
+
+// part gives what the group is in the first dimension, or in the second.
+func (g Group) part(dimension int) (key, name load.Nullable, label string) {
+	if dimension == 0 {
+		return g.Key, g.Name, g.label
+	} else if g.Subkey == nil {
+		return "", "", ""
+	}
+	return *g.Subkey, *g.Subname, g.sublabel
+}
 
 // Grouped is an answer with one row for each group of one or two dimensions.
 type Grouped[R interface{ group() Group }] struct {
@@ -171,20 +179,19 @@ func (g *Grouped[R]) isBySession() bool { return slices.ContainsFunc(g.query.By,
 // the first one's subtotal.
 func (g *Grouped[R]) sheet(measures []field[R], bars string, weight func(R) float64) *sheet {
 	names := strings.Split(g.By, ",")
-	keyCell := func(key load.Nullable, label string) cell {
-		return cell{text: cmp.Or(string(key), label), exact: string(key)}
-	}
-	keys := []field[Group]{
-		labelField(strings.Join(names, " / "), func(g Group) string { return cmp.Or(g.sublabel, g.label) }),
-		textField(names[0], names[0], func(g Group) cell { return keyCell(g.Key, g.label) }).only(inText | inCSV),
-	}
-	if len(names) > 1 {
-		keys = append(keys, textField(names[1], names[1], func(g Group) cell {
-			if g.Subkey == nil {
-				return cell{}
-			}
-			return keyCell(*g.Subkey, g.sublabel)
+	keys := []field[Group]{labelField(strings.Join(names, " / "), func(g Group) string { return cmp.Or(g.sublabel, g.label) })}
+	for i, dimension := range g.query.By {
+		keys = append(keys, textField(names[i], names[i], func(g Group) cell {
+			key, _, label := g.part(i)
+			return cell{text: cmp.Or(string(key), label), exact: string(key)}
 		}).only(inText|inCSV))
+		// An id says nothing to a person.
+		if isBySession(dimension) || dimension == transform.ByThread || dimension == transform.ByAgent {
+			keys = append(keys, textField(names[i]+" name", []string{"name", "subname"}[i], func(g Group) cell {
+				_, name, _ := g.part(i)
+				return textCell(name)
+			}).only(inText|inCSV))
+		}
 	}
 	s := newSheet(append(within(R.group, keys...), measures...)...).withBars(bars, weight)
 	rows := g.Rows

@@ -129,6 +129,7 @@ func (r *RepoIdentities) Table() Table {
 	if len(r.Identities) == 0 {
 		table = Table{Notes: []string{"No identities. `astore repo-identity-candidates` proposes some."}}
 	}
+	table.Records = &Records{r.Identities, []string{"id", "stableName", "displayName", "confidence", "sessions", "observations"}}
 	for _, problem := range r.Problems {
 		table.Notes = append(table.Notes, fmt.Sprintf("%s:%d: %s", record.IdentityFile, *cmp.Or(problem.Line, new(int32)), problem.Message))
 	}

@@ -55,8 +55,9 @@ func NewIdentityCandidates(edition *load.Edition) *IdentityCandidates {
 
 // Table lays out the answer. Evidence is too long for a column, so each candidate is a paragraph.
 func (c *IdentityCandidates) Table() Table {
+	records := &Records{c.Candidates, []string{"id", "suggestedStableName", "confidence", "score", "metrics.sessions", "paths", "evidence"}}
 	if len(c.Candidates) == 0 {
-		return Table{Notes: []string{"No projects look like one."}}
+		return Table{Records: records, Notes: []string{"No projects look like one."}}
 	}
 	var lines []string
 	for _, candidate := range c.Candidates {
@@ -69,7 +70,7 @@ func (c *IdentityCandidates) Table() Table {
 		}
 		lines = append(lines, "")
 	}
-	return Table{Notes: append(lines, "Decide with `astore approve-repo-identity --candidate ID --yes`, or reject-repo-identity.")}
+	return Table{Records: records, Notes: append(lines, "Decide with `astore approve-repo-identity --candidate ID --yes`, or reject-repo-identity.")}
 }
 
 // WriteIdentityCandidates writes repo-identity-candidates.json and .md.

@@ -34,7 +34,8 @@ func FindProjects(projects []transform.Project, text, path string) ([]string, er
 			return strings.EqualFold(p.Name, text) || strings.EqualFold(p.Key, text)
 		},
 		func(p *transform.Project) bool {
-			return strings.HasSuffix(strings.ToLower(p.Key), "/"+strings.ToLower(text))
+			before, isEnd := strings.CutSuffix(strings.ToLower(p.Key), strings.ToLower(text))
+			return isEnd && (strings.HasSuffix(before, "/") || strings.HasSuffix(before, ":"))
 		})
 	if len(found) > 1 {
 		return nil, fmt.Errorf("%q fits several projects; choose %s", text, listed(projectKeys(found), "or"))

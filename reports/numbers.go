@@ -11,6 +11,9 @@ import (
 // unknown stands for a value that the files do not record. It is never shown as zero.
 const unknown = "unknown"
 
+// MinuteLayout is how people are shown a time.
+const MinuteLayout = "2006-01-02 15:04"
+
 // Count writes a number with thousands separators.
 func Count[T int | int32 | int64](n T) string { return humanize.Comma(int64(n)) }
 

@@ -26,6 +26,9 @@ var (
 	accent = text.Colors{text.FgCyan}
 )
 
+// asciiTwigs redraws the lines of a tree, in the same width.
+var asciiTwigs = strings.NewReplacer("├─", "|-", "└─", "`-", "│", "|")
+
 func (s Screen) paint(colors text.Colors, words string) string {
 	if !s.Color || colors == nil || words == "" {
 		return words
@@ -41,9 +44,6 @@ func (s Screen) either(unicode, ascii string) string {
 	return unicode
 }
 
-// WriteText shows the table in aligned columns, as for a pipe.
-func (t Table) WriteText(w io.Writer) error { return Screen{}.Write(w, t) }
-
 // Write shows a table.
 func (s Screen) Write(w io.Writer, t Table) error {
 	_, err := io.WriteString(w, s.render(t))
@@ -58,6 +58,9 @@ func (s Screen) render(t Table) string {
 	notes := t.Notes
 	if len(t.Columns) > 0 {
 		body, hidden := s.body(t.asSheet())
+		if s.IsASCII {
+			body = asciiTwigs.Replace(body)
+		}
 		if len(hidden) > 0 {
 			notes = append(slices.Clone(notes), "A wider window also shows "+listed(hidden, "and")+".")
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"astore/extract/record"
 	"astore/load"
 	"astore/transform"
 )
@@ -76,8 +77,8 @@ func NewSessionDetail(ledger *transform.Ledger, session *transform.Session, quer
 	for i := range ledger.Observations {
 		if o := &ledger.Observations[i]; o.SessionID == session.ID {
 			d.Files = append(d.Files, SessionFile{o.Path, o.Host, o.Present})
-			if o.Key == session.Observation && o.Present && !session.IsSubagent {
-				d.Resume = load.Nullable(ResumeCommand(session.Folder, o.ResumeArgs))
+			if o.Key == session.Observation && o.Present && o.RootKind == record.Live && !session.IsSubagent {
+				d.Resume = load.Nullable(ResumeCommand(cmp.Or(o.Cwd, session.Folder), o.ResumeArgs))
 			}
 		}
 	}
@@ -92,7 +93,7 @@ func (d *SessionDetail) facts() (f facts) {
 	f.add("folder", string(d.Folder))
 	f.add("host", d.Host)
 	if zone := d.models.query.Zone; d.FirstActive != 0 {
-		f.add("when", d.FirstActive.In(zone).Format(minuteLayout)+" to "+d.LastActive.In(zone).Format(minuteLayout+" MST"))
+		f.add("when", d.FirstActive.In(zone).Format(MinuteLayout)+" to "+d.LastActive.In(zone).Format(MinuteLayout+" MST"))
 	}
 	f.addCell("active", d.cell(d.ActiveSeconds))
 	f.add("turns", Plural(d.Prompts, "prompt")+", "+Plural(d.Messages, "message"))

@@ -139,7 +139,7 @@ func (l *SessionList) Table() Table {
 	fields := []field[row]{
 		textField("session", "", func(r row) cell { return textCell(shortID(r.Key)) }).only(onScreen),
 		textField("session", "session", func(r row) cell { return textCell(r.Key) }).only(inText | inCSV),
-		lastActiveField[row](l.query.Zone, minuteLayout).spared(3),
+		lastActiveField[row](l.query.Zone, MinuteLayout).spared(3),
 		textField("provider", "provider", func(r row) cell { return textCell(r.Provider) }).spared(2),
 		labelField("project: title", func(r row) string {
 			if title(r) == "" {

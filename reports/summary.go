@@ -47,5 +47,5 @@ func (f Figures) coverage() string {
 
 // generated is the paragraph that dates a Markdown report.
 func generated(edition *load.Edition) string {
-	return "Generated " + edition.Now.In(edition.Zone).Format("2006-01-02 15:04 MST") + ".\n\n"
+	return "Generated " + edition.Now.In(edition.Zone).Format(MinuteLayout+" MST") + ".\n\n"
 }

@@ -2,11 +2,7 @@
 // whatever form is wanted.
 package reports
 
-import (
-	"encoding/csv"
-	"io"
-	"strings"
-)
+import "strings"
 
 // Answer is a value that is shown as JSON by its tags, or as a table.
 type Answer interface {
@@ -27,6 +23,8 @@ type Table struct {
 	Spare []string
 	// More are further tables that follow this one, except in CSV.
 	More []Table
+	// Records, if set, are what CSV has instead of the cells.
+	Records *Records
 
 	// sheet, if set, knows more about the cells than their text.
 	sheet *sheet
@@ -81,28 +79,4 @@ func (t Table) Markdown() string {
 		text.WriteString("\n" + next.Markdown())
 	}
 	return text.String()
-}
-
-// WriteCSV writes a header and the rows, with numbers unrounded. The total is left out, so that a
-// column can be summed.
-func (t Table) WriteCSV(w io.Writer) error {
-	s, out := t.asSheet().view(inCSV), csv.NewWriter(w)
-	if len(s.fields) == 0 {
-		return nil
-	}
-	record := make([]string, len(s.fields))
-	for i, f := range s.fields {
-		record[i] = csvText(f.name)
-	}
-	_ = out.Write(record) // Error reports a failure of any write.
-	for _, l := range s.lines {
-		for i, c := range l.cells {
-			if record[i] = c.exact; !s.fields[i].isNumeric || !isNumber(c.exact) {
-				record[i] = csvText(c.exact)
-			}
-		}
-		_ = out.Write(record)
-	}
-	out.Flush()
-	return out.Error()
 }

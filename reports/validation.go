@@ -117,16 +117,11 @@ func duplicatesTable(ledger *transform.Ledger) Table {
 		Columns: []Column{{"File", false}, {"Has the same content as", false}},
 		Notes:   []string{"Their events count once."},
 	}
-	first := map[string]string{}
-	for i := range ledger.Observations {
-		seen := &ledger.Observations[i]
-		if !seen.Present || seen.SHA256 == "" {
-			continue
-		}
-		if other, isKnown := first[seen.SHA256]; !isKnown {
-			first[seen.SHA256] = seen.Path
-		} else if other != seen.Path {
-			table.Rows = append(table.Rows, []string{seen.Path, other})
+	for _, group := range ledger.Duplicates() {
+		for _, other := range group[1:] {
+			if other.Path != group[0].Path {
+				table.Rows = append(table.Rows, []string{other.Path, group[0].Path})
+			}
 		}
 	}
 	return table

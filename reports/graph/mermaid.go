@@ -148,5 +148,5 @@ func (g *Graph) minute(at record.Time) string {
 	if at == 0 {
 		return "an unknown time"
 	}
-	return at.In(g.Edition.Zone).Format("2006-01-02 15:04")
+	return at.In(g.Edition.Zone).Format(reports.MinuteLayout)
 }

@@ -115,6 +115,7 @@ func listCounts(counts map[string]int) string {
 func (a *Archive) Table() reports.Table {
 	table := newTable("provider", " files", " size", "extensions", "strategy")
 	table.Notes = []string{"Archive root: " + a.ArchiveRoot}
+	table.Records = &reports.Records{Rows: a.Inventories, Keys: []string{"provider", "exists", "fileCount", "totalBytes", "extensions", "recommendedImportStrategy"}}
 	for _, i := range a.Inventories {
 		row := []string{i.Provider, "missing", "", "", i.Recommended}
 		if i.Exists {

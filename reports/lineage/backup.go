@@ -105,6 +105,7 @@ func (r *Readiness) Table() reports.Table {
 		table = reports.Table{}
 	}
 	table.Notes = []string{r.status()}
+	table.Records = &reports.Records{Rows: r.Files, Keys: []string{"path", "verdict", "size", "events", "uniqueEvents", "cause"}}
 	return table
 }
 

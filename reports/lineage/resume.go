@@ -164,18 +164,27 @@ func (r *Resume) when(c *choice) string {
 	if c.LastActiveAt == 0 {
 		return "no time"
 	}
-	return c.LastActiveAt.In(r.zone).Format("2006-01-02 15:04")
+	return c.LastActiveAt.In(r.zone).Format(reports.MinuteLayout)
 }
 
 // Table has one row for each choice.
 func (r *Resume) Table() reports.Table {
 	table := newTable("thread", "status", "last active", "provider", "command")
+	type threadChoice struct {
+		ID     string                 `json:"id"`
+		Label  string                 `json:"label"`
+		Status transform.ResumeStatus `json:"status"`
+		choice
+	}
+	var choices []threadChoice
 	for _, t := range r.Threads {
 		for _, c := range t.Choices {
+			choices = append(choices, threadChoice{t.ID, t.Label, t.Status, c})
 			table.Rows = append(table.Rows, []string{t.Label, string(t.Status), r.when(&c), c.Provider, string(c.Command)})
 		}
 	}
 	table.Notes = r.notes()
+	table.Records = &reports.Records{Rows: choices, Keys: []string{"id", "label", "status", "sessionId", "provider", "lastActiveAt", "folder", "command"}}
 	return table
 }
 

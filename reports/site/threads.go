@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"astore/extract/record"
 	"astore/reports"
@@ -98,27 +97,14 @@ func (s *site) resumeCard(p *page, threads []*thread) {
 }
 
 func (p *page) resume(t *thread) {
-	line := shellLine(t.file.ResumeArgs)
-	if folder := cmp.Or(t.file.Cwd, t.target.Folder); folder != "" {
-		line = "cd " + reports.ShellWord(folder) + " && " + line
-	}
-	switch {
-	case len(t.file.ResumeArgs) == 0:
-		p.note("Its client has no command for that. The file is " + t.file.Path)
-	case reports.TerminalText(line) != line:
-		p.note("Its path has characters that cannot be shown here; astore resume prints the command.")
-	default:
+	if line := reports.ResumeCommand(cmp.Or(t.file.Cwd, t.target.Folder), t.file.ResumeArgs); line != "" {
 		p.command(line)
+	} else {
+		p.note("Its client has no command for that. The file is " + t.file.Path)
 	}
 }
 
-func shellLine(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = reports.ShellWord(arg)
-	}
-	return strings.Join(words, " ")
-}
+func shellLine(args []string) string { return reports.ResumeCommand("", args) }
 
 func (s *site) threadsCard(p *page, threads []*thread) {
 	const most = 30
