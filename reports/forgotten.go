@@ -31,6 +31,14 @@ type ForgottenShare struct {
 	Sessions      int           `json:"sessions"`
 	Tokens        int64         `json:"tokens"`
 	ActiveSeconds float64       `json:"activeSeconds"`
+
+	active time.Duration
+}
+
+// addActive sums exactly, since a difference of floats has noise in its last digits.
+func (s *ForgottenShare) addActive(active time.Duration) {
+	s.active += active
+	s.ActiveSeconds = seconds(s.active)
 }
 
 // NewForgotten compares the ledgers before and after.
@@ -60,12 +68,12 @@ func NewForgotten(before, after *transform.Ledger, idle time.Duration, transcrip
 	}{{before, 1}, {after, -1}} {
 		usage, active := side.ledger.SumUsage(query), side.ledger.SumTime(query)
 		f.Total.Tokens += side.sign * usage.Total.Sum()
-		f.Total.ActiveSeconds += float64(side.sign) * active.Total.Active.Seconds()
+		f.Total.addActive(time.Duration(side.sign) * active.Total.Active)
 		for _, group := range usage.Groups {
 			share(group.Key[0]).Tokens += side.sign * group.Sum()
 		}
 		for _, group := range active.Groups {
-			share(group.Key[0]).ActiveSeconds += float64(side.sign) * group.Active.Seconds()
+			share(group.Key[0]).addActive(time.Duration(side.sign) * group.Active)
 		}
 	}
 	for _, project := range slices.Sorted(maps.Keys(shares)) {
@@ -79,7 +87,7 @@ func NewForgotten(before, after *transform.Ledger, idle time.Duration, transcrip
 // Table has a row for each project that loses something.
 func (f *Forgotten) Table() Table {
 	cells := func(name string, share ForgottenShare) []string {
-		return []string{name, Count(share.Sessions), Count(share.Tokens), secondsCell(share.ActiveSeconds).text}
+		return []string{name, Count(share.Sessions), Count(share.Tokens), Duration(share.active)}
 	}
 	table := Table{
 		Columns: []Column{{Title: "Project"}, {Title: "Sessions", IsNumeric: true}, {Title: "Tokens", IsNumeric: true}, {Title: "Active", IsNumeric: true}},
