@@ -19,13 +19,37 @@ import (
 // NewRevision gives the mark of new contents.
 func NewRevision() string { return rand.Text() }
 
+// SaveInventory writes the tables in which after differs from the stored inventory. It also adds the
+// comments of new schema steps, which takes long enough to be worth doing beside other work.
+func (u *Update) SaveInventory(stored, after *transform.Inventory) error {
+	old := tablesOf(stored)
+	var changed []table
+	for i, t := range tablesOf(after) {
+		if t.rows.Len()+old[i].rows.Len() > 0 && !reflect.DeepEqual(t.rows.Interface(), old[i].rows.Interface()) {
+			changed = append(changed, t)
+		}
+	}
+	if err := u.addComments(); err != nil {
+		return u.failure(err)
+	}
+	return u.failure(replaceTables(u.conn, changed))
+}
+
+func (u *Update) addComments() error {
+	comments := u.comments
+	if u.comments = ""; comments == "" {
+		return nil
+	}
+	return u.conn.Exec("BEGIN;\n" + comments + "COMMIT;")
+}
+
 // Commit writes the ledger, and puts the new store in the old one's place.
 func (u *Update) Commit(ledger *transform.Ledger, info Info) error {
 	info.SchemaVersion, info.UpdatedAt = SchemaVersion(), record.TimeOf(time.Now())
-	if err := u.writeLedger(ledger, info); err != nil {
+	if err := errors.Join(u.addComments(), u.writeLedger(ledger, info)); err != nil {
 		return u.failure(err)
 	}
-	if err := u.finishFile(info); err != nil {
+	if err := u.finishFile(); err != nil {
 		return u.failure(err)
 	}
 	return u.failure(u.install())
@@ -65,33 +89,31 @@ func (u *Update) writeLedger(ledger *transform.Ledger, info Info) error {
 
 // finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
 // them back, so a file that is mostly free is copied into a fresh one.
-func (u *Update) finishFile(info Info) error {
-	if err := u.conn.Exec("CHECKPOINT store"); err != nil {
+func (u *Update) finishFile() error {
+	if err := u.checkpoint("store"); err != nil {
 		return err
 	}
 	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
 		" FROM pragma_database_size() WHERE database_name = 'store'")
 	if err == nil && (isSparse == 1 || u.mustCompact) {
 		u.path += ".compact"
-		err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions +
-			"; COPY FROM DATABASE store TO fresh; CHECKPOINT fresh")
-	}
-	if err == nil {
-		err = u.verify(info)
+		if err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions + "; COPY FROM DATABASE store TO fresh"); err == nil {
+			err = u.checkpoint("fresh")
+		}
 	}
 	u.conn.Close()
 	return err
 }
 
-// verify reads back from the file what was written last. The store may be the only record of its
-// history, so it is never replaced on trust.
-func (u *Update) verify(info Info) error {
-	err := u.conn.Exec("USE memory; DETACH store; DETACH DATABASE IF EXISTS fresh; ATTACH " + duck.Quote(u.path) + " AS store (READ_ONLY); USE store")
-	if err == nil {
-		err = u.loadInfo()
+// checkpoint writes everything out, and checks that what was written last is in the file: the store
+// may be the only record of its history, so it is never replaced on trust.
+func (u *Update) checkpoint(database string) error {
+	if err := u.conn.Exec("CHECKPOINT " + database); err != nil {
+		return err
 	}
-	if err == nil && u.Info.Revision != info.Revision {
-		err = errors.New("the new file does not hold what was written to it")
+	isWritten, err := u.conn.Count("SELECT count(*) > 0 AND bool_and(persistent) FROM pragma_storage_info('" + database + ".main.store_info')")
+	if err == nil && isWritten != 1 {
+		return errors.New("DuckDB did not write the new file")
 	}
 	return err
 }

@@ -49,11 +49,7 @@ func (u *Update) SetExclusions(inventory *transform.Inventory, exclusions record
 	if err != nil || intake.Exclusions == exclusions {
 		return false, u.failure(err)
 	}
-	before := *inventory
-	inventory.Tombstones = slices.DeleteFunc(slices.Clone(before.Tombstones), func(t record.Tombstone) bool { return t.Excluded })
-	if err := u.SaveInventory(&before, inventory); err != nil {
-		return false, err
-	}
+	inventory.Tombstones = slices.DeleteFunc(slices.Clone(inventory.Tombstones), func(t record.Tombstone) bool { return t.Excluded })
 	return intake.Exclusions != 0, u.saveIntake(intake.Excluding(exclusions))
 }
 

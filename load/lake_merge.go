@@ -26,7 +26,6 @@ func (u *Update) Import(inventory *transform.Inventory, arrivals *Arrivals) erro
 	if err != nil {
 		return u.failure(err)
 	}
-	before := *inventory
 	var dictionary record.Dictionary
 	dictionary.Contexts.Restore(inventory.Contexts)
 	dictionary.Kinds.Restore(inventory.Kinds)
@@ -47,9 +46,6 @@ func (u *Update) Import(inventory *transform.Inventory, arrivals *Arrivals) erro
 	inventory.Contexts, inventory.Kinds = dictionary.Contexts.Values(), dictionary.Kinds.Values()
 	inventory.Problems = append(slices.DeleteFunc(slices.Clone(inventory.Problems), func(p record.Problem) bool { return p.File == importProblems }),
 		arrivals.Problems...)
-	if err := u.SaveInventory(&before, inventory); err != nil {
-		return err
-	}
 	return u.saveIntake(intake)
 }
 

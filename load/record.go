@@ -46,20 +46,7 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 		dropGeneratedTitles(inventory)
 		u.mustCompact = true
 	}
-	return u.SaveInventory(&before, inventory)
-}
-
-// SaveInventory writes the tables in which after differs from before. A table that is changed
-// must be a new slice, or both would show the change.
-func (u *Update) SaveInventory(before, after *transform.Inventory) error {
-	old := tablesOf(before)
-	var changed []table
-	for i, t := range tablesOf(after) {
-		if t.rows.Len()+old[i].rows.Len() > 0 && !reflect.DeepEqual(t.rows.Interface(), old[i].rows.Interface()) {
-			changed = append(changed, t)
-		}
-	}
-	return u.failure(replaceTables(u.conn, changed))
+	return nil
 }
 
 // dropReplacedRows deletes the rows that a new pass over their file has brought again. The others

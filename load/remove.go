@@ -7,9 +7,9 @@ import (
 	"astore/transform"
 )
 
-// Remove carries out a removal, which turned the inventory before into after. The store is then
+// Remove carries out a removal, which the inventory already shows. The store is then
 // copied into a fresh file, so that no free block holds any of it.
-func (u *Update) Remove(before, after *transform.Inventory, removal *transform.Removal) error {
+func (u *Update) Remove(inventory *transform.Inventory, removal *transform.Removal) error {
 	if removal.IsEmpty {
 		return nil
 	}
@@ -22,10 +22,7 @@ func (u *Update) Remove(before, after *transform.Inventory, removal *transform.R
 			return u.failure(err)
 		}
 	}
-	if err := u.blankUnusedKinds(after); err != nil {
-		return u.failure(err)
-	}
-	return u.SaveInventory(before, after)
+	return u.failure(u.blankUnusedKinds(inventory))
 }
 
 func (u *Update) changeRows(name string, changes []transform.RowChange) error {

@@ -31,27 +31,28 @@ func SchemaVersion() int32 {
 	return int32(len(entries))
 }
 
-// migrate applies the steps after from.
-func migrate(conn *duck.Conn, from int32) error {
+// migrate applies the steps after from. It gives the statements that add the last step's comments,
+// which nothing depends on, for the caller to run when it suits.
+func migrate(conn *duck.Conn, from int32) (comments string, err error) {
 	for step := from + 1; step <= SchemaVersion(); step++ {
 		files, err := fs.Glob(steps, fmt.Sprintf("%03d/*.sql", step))
 		if err != nil {
-			return err
+			return "", err
 		}
-		var script strings.Builder
+		script := "BEGIN;\n" + comments
+		comments = ""
 		for _, file := range files {
 			text, err := fs.ReadFile(steps, file)
 			if err != nil {
-				return err
+				return "", err
 			}
-			script.Write(text)
-			script.WriteString(commentStatements(string(text)))
+			script, comments = script+string(text), comments+commentStatements(string(text))
 		}
-		if err := conn.Exec("BEGIN;\n" + script.String() + "COMMIT;"); err != nil {
-			return fmt.Errorf("schema step %d: %w", step, err)
+		if err := conn.Exec(script + "COMMIT;"); err != nil {
+			return "", fmt.Errorf("schema step %d: %w", step, err)
 		}
 	}
-	return nil
+	return comments, nil
 }
 
 var createPattern = regexp.MustCompile(`^CREATE (?:OR REPLACE )?(TABLE|VIEW) ([\w.]+)`)

@@ -43,9 +43,16 @@ type Store struct {
 	cleanUp func()
 }
 
+func openEngine() (*duck.Conn, error) {
+	return duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": "", "threads": threads})
+}
+
 // Open opens the store. One of an older version offers only its Info, until an Update migrates it.
 func (d Dir) Open() (*Store, error) {
-	conn, err := duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": "", "threads": threads})
+	if _, err := os.Stat(d.StorePath()); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w in %s", ErrNoStore, d)
+	}
+	conn, err := openEngine()
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +73,6 @@ func (d Dir) Open() (*Store, error) {
 func (d Dir) attachReadOnly(exec func(string) error) (cleanUp func(), err error) {
 	attach := func(path string) error {
 		return exec("ATTACH " + duck.Quote(path) + " AS store (TYPE duckdb, READ_ONLY); USE store")
-	}
-	if _, err := os.Stat(d.StorePath()); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w in %s", ErrNoStore, d)
 	}
 	if _, err := os.Stat(d.StorePath() + ".wal"); err != nil {
 		if err = attach(d.StorePath()); err == nil {

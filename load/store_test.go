@@ -35,11 +35,12 @@ func check(t *testing.T, err error) {
 func awkwardDir(t *testing.T) Dir { return Dir(filepath.Join(t.TempDir(), "it's 100%#ü ?a=b")) }
 
 // commitSession writes a store whose ledger has one session.
-func commitSession(t *testing.T, dir Dir, from int32, id string) {
+func commitSession(t *testing.T, dir Dir, id string) {
 	t.Helper()
 	lock := must(dir.Lock(context.Background(), false))(t)
 	defer lock.Unlock()
-	update := must(lock.Begin(from))(t)
+	before, _ := dir.Open() // Nil when there is no store yet.
+	update := must(lock.Begin(before))(t)
 	defer update.Close()
 	check(t, update.Commit(&transform.Ledger{Sessions: []transform.Session{{ID: id}}}, Info{Revision: NewRevision()}))
 }
@@ -69,20 +70,20 @@ func withNextStep(t *testing.T, script string) {
 
 func TestAnOlderStoreIsBackedUpAndMigratedAndANewerOneRefused(t *testing.T) {
 	dir := awkwardDir(t)
-	commitSession(t, dir, 0, "old")
+	commitSession(t, dir, "old")
 	old := must(os.ReadFile(dir.StorePath()))(t)
 
 	t.Run("a step that fails changes nothing", func(t *testing.T) {
 		withNextStep(t, "DROP TABLE sessions; SELECT nonsense;\n")
 		lock := must(dir.Lock(context.Background(), false))(t)
 		defer lock.Unlock()
-		if _, err := lock.Begin(1); err == nil || !bytes.Equal(must(os.ReadFile(dir.StorePath()))(t), old) {
+		if _, err := lock.Begin(must(dir.Open())(t)); err == nil || !bytes.Equal(must(os.ReadFile(dir.StorePath()))(t), old) {
 			t.Fatalf("got %v", err)
 		}
 	})
 	t.Run("a later release", func(t *testing.T) {
 		withNextStep(t, "-- New.\nCREATE TABLE added AS SELECT id FROM sessions;\n")
-		commitSession(t, dir, 1, "new")
+		commitSession(t, dir, "new")
 		store := must(dir.Open())(t)
 		defer store.Close()
 		if store.Info.SchemaVersion != 2 || must(store.conn.Count("SELECT count(*) FROM added WHERE id = 'old'"))(t) != 1 {
@@ -107,14 +108,14 @@ func TestADamagedStoreIsNamedAndLeftAlone(t *testing.T) {
 
 func TestAShellsLogIsNeverReplayed(t *testing.T) {
 	dir := Dir(t.TempDir())
-	commitSession(t, dir, 0, "first")
+	commitSession(t, dir, "first")
 	shell := must(duck.Open(nil))(t)
 	defer shell.Close()
 	check(t, shell.Exec("ATTACH "+duck.Quote(dir.StorePath())+" AS store; UPDATE store.sessions SET id = 'scribbled'"))
 	if got := storedSession(t, dir); got != "first" {
 		t.Errorf("beside an open shell the store has %s", got)
 	}
-	commitSession(t, dir, SchemaVersion(), "second")
+	commitSession(t, dir, "second")
 	check(t, shell.Exec("UPDATE store.sessions SET id = 'scribbled again'"))
 	shell.Close()
 	if got := storedSession(t, dir); got != "second" {

@@ -1,12 +1,15 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"astore/extract/record"
 	"astore/load/internal/duck"
@@ -29,44 +32,51 @@ type Update struct {
 	path string
 	// from is the schema version of the store that it began as; 0 if there was none.
 	from int32
+	// comments are statements that are still to be run.
+	comments string
 	// appenders take the rows of events, usage and tools.
 	appenders []*duck.Appender
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
 	mustCompact bool
 }
 
-// Begin copies the store, or makes an empty one, and brings it to the current schema. from is the
-// store's schema version, or 0 when there is none.
-func (l *Lock) Begin(from int32) (*Update, error) {
-	path, err := l.databasePath()
-	if err != nil {
+// Begin copies the store, or makes an empty one if before is nil, and brings it to the current
+// schema. It closes before, and takes over its engine, which is slow to start.
+func (l *Lock) Begin(before *Store) (u *Update, err error) {
+	u = &Update{lock: l}
+	if before != nil {
+		u.from, u.conn, u.cleanUp = before.Info.SchemaVersion, before.conn, before.cleanUp
+	} else if u.conn, err = openEngine(); err != nil {
 		return nil, err
 	}
-	if from > 0 {
-		if err := copyFile(l.StorePath(), path); err != nil {
-			return nil, l.unwritable(err)
-		}
-	}
-	conn, err := duck.Open(map[string]string{
-		"memory_limit": memoryLimit, "temp_directory": filepath.Join(filepath.Dir(path), "spill"),
-		"checkpoint_threshold": "1TB", "threads": threads,
-	})
-	if err != nil {
-		return nil, err
-	}
-	u := &Update{Store: Store{conn: conn}, lock: l, path: path, from: from}
-	err = conn.Exec("ATTACH " + duck.Quote(path) + " AS store " + attachOptions + "; USE store; " + plainCompression)
-	if err == nil {
-		err = migrate(conn, from)
-	}
-	if err == nil {
-		err = u.loadInfo()
-	}
-	if err != nil {
+	if err := u.attachCopy(); err != nil {
 		u.Close()
 		return nil, u.failure(err)
 	}
 	return u, nil
+}
+
+func (u *Update) attachCopy() (err error) {
+	if u.path, err = u.lock.databasePath(); err != nil {
+		return err
+	}
+	var copying errgroup.Group
+	if u.from > 0 {
+		copying.Go(func() error { return copyFile(u.lock.StorePath(), u.path) })
+	}
+	// The one checkpoint is Commit's.
+	err = u.conn.Exec("USE memory; DETACH DATABASE IF EXISTS store; SET checkpoint_threshold = '1TB'; SET temp_directory = " +
+		duck.Quote(filepath.Join(filepath.Dir(u.path), "spill")) + "; " + plainCompression)
+	if err := cmp.Or(copying.Wait(), err); err != nil {
+		return err
+	}
+	if err := u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS store " + attachOptions + "; USE store"); err != nil {
+		return err
+	}
+	if u.comments, err = migrate(u.conn, u.from); err != nil {
+		return err
+	}
+	return u.loadInfo()
 }
 
 // failure words an error of DuckDB's for the user.
@@ -84,7 +94,7 @@ func (u *Update) failure(err error) error {
 // Close abandons the update, unless it was committed.
 func (u *Update) Close() {
 	_ = u.finishRows() // The copy is thrown away.
-	u.conn.Close()
+	u.Store.Close()
 	_ = os.Remove(u.path)
 }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -11,7 +12,8 @@ import (
 	"astore/transform"
 )
 
-// edit changes the facts of an update, and keeps the inventory in step with them.
+// edit changes the rows of an update, and keeps the inventory in step with them. A table of the
+// inventory that it changes must become a new slice.
 type edit func(update *load.Update, inventory *transform.Inventory, info load.Info) error
 
 var preparingHeap sync.Once
@@ -19,9 +21,9 @@ var preparingHeap sync.Once
 // rebuild makes the next store: it changes the facts, derives the ledger, and commits it together
 // with the outputs. It closes before, and gives the new snapshot and the files that it wrote.
 func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edit) (*snapshot, []string, error) {
-	before.close()
 	preparingHeap.Do(prepareHeap)
-	update, err := lock.Begin(before.info.SchemaVersion)
+	update, err := lock.Begin(before.store)
+	before.store = nil
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,6 +35,7 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	if err := update.ReadInventory(&inventory); err != nil {
 		return nil, nil, err
 	}
+	stored := inventory
 	if change != nil {
 		if err := change(update, &inventory, after.info); err != nil {
 			return nil, nil, err
@@ -49,8 +52,10 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	if after.info.Scanned = how.scanned; slices.ContainsFunc(facts.Files, func(file record.File) bool { return file.Unreadable }) {
 		after.info.Scanned = 0
 	}
+	var saving errgroup.Group
+	saving.Go(func() error { return update.SaveInventory(&stored, &facts.Inventory) })
 	after.ledger = transform.Derive(facts, transform.Options{Host: after.info.Host, Grain: transform.DefaultGrain})
-	if err := a.ctx.Err(); err != nil {
+	if err := cmp.Or(saving.Wait(), a.ctx.Err()); err != nil {
 		return nil, nil, err
 	}
 
@@ -80,9 +85,8 @@ func (a *app) sift(lock *load.Lock, update *load.Update, facts *transform.Facts,
 	if err != nil {
 		return err
 	}
-	before := facts.Inventory
 	removal := transform.Sift(facts, a.sieve(info, intake, how.tombstones))
-	if err := update.Remove(&before, &facts.Inventory, removal); err != nil {
+	if err := update.Remove(&facts.Inventory, removal); err != nil {
 		return err
 	}
 	return load.AppendSidecar(lock, record.TombstoneSidecar, removal.Tombstones...)

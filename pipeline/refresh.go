@@ -166,11 +166,7 @@ func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, resu
 	if err != nil {
 		return err
 	}
-	recorded := *inventory
 	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.Notes, inventory.Machine)
 	a.followAgents(inventory)
-	if err := update.MoveRows(transform.FollowMigrations(inventory)); err != nil {
-		return err
-	}
-	return update.SaveInventory(&recorded, inventory)
+	return update.MoveRows(transform.FollowMigrations(inventory))
 }

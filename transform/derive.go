@@ -3,6 +3,7 @@ package transform
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"astore/extract/record"
 )
@@ -28,18 +29,17 @@ type derivation struct {
 // Derive makes the ledger. The result depends on the facts alone, not on their order.
 func Derive(facts *Facts, options Options) *Ledger {
 	d := &derivation{facts: facts, options: options, ledger: &Ledger{Kinds: facts.Kinds, Relocations: facts.Relocations}}
-	d.gatherSessions()
-	events := d.layOutEvents()
-	d.linkMoves()
-	d.linkParents()
-	d.nameCuratedFiles()
-	d.order()
-	d.places = newPlaces(d)
+	events := d.arrangeSessions()
+	var usage layout
+	var tools settledTools
+	var beside sync.WaitGroup
+	beside.Go(func() { usage, tools = d.layOut(len(facts.Usage), d.usagePosition), d.settleTools() })
 	d.describeSessions()
 	d.creditEvents(events)
 	d.findFamilies()
-	d.creditUsage()
-	d.creditToolCalls()
+	beside.Wait()
+	d.creditUsage(usage)
+	d.creditToolCalls(tools)
 	d.linkOverlays()
 	d.listEdges()
 	d.ledger.Places, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
@@ -50,6 +50,18 @@ func Derive(facts *Facts, options Options) *Ledger {
 	d.deriveMigrations()
 	d.listProblems()
 	return d.ledger
+}
+
+// arrangeSessions takes the steps that say whose a row is, and where it was written.
+func (d *derivation) arrangeSessions() (events layout) {
+	d.gatherSessions()
+	events = d.layOutEvents()
+	d.linkMoves()
+	d.linkParents()
+	d.nameCuratedFiles()
+	d.order()
+	d.places = newPlaces(d)
+	return events
 }
 
 // listProblems lists those of the files that exist, after any that deriving found.

@@ -98,14 +98,7 @@ func Sift(facts *Facts, sieve Sieve) *Removal {
 		hosts: map[string]bool{}, transcripts: map[string]bool{}, notes: map[string]bool{},
 	}
 	s.contexts.Restore(slices.Clip(facts.Contexts))
-	// These are the steps of Derive that say whose a row is, and where it was written.
-	s.gatherSessions()
-	events := s.layOutEvents()
-	s.linkMoves()
-	s.linkParents()
-	s.nameCuratedFiles()
-	s.order()
-	s.places = newPlaces(s.derivation)
+	events := s.arrangeSessions()
 	s.findFamilies()
 
 	s.judgeSessions()

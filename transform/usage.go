@@ -6,18 +6,18 @@ import (
 	"astore/extract/record"
 )
 
+func (d *derivation) usagePosition(row int32) *record.Position { return &d.facts.Usage[row].Position }
+
 // creditUsage gives each response to its earliest holder, with the largest record of any copy.
-func (d *derivation) creditUsage() {
+func (d *derivation) creditUsage(rows layout) {
 	records := d.facts.Usage
-	position := func(row int32) *record.Position { return &records[row].Position }
 	keyIn := func(n *node, row int32) record.Key {
 		if records[row].FamilyKey {
 			return n.family.WithInt(int64(records[row].Key))
 		}
 		return records[row].Key
 	}
-	rows := d.layOut(len(records), position)
-	o := d.settle(rows, len(records), position, func(n *node, row int32) claim {
+	o := d.settle(rows, len(records), d.usagePosition, func(n *node, row int32) claim {
 		return claim{keyIn(n, row), rankOf(records[row].Time, 0)}
 	})
 
@@ -70,28 +70,4 @@ func (d *derivation) inheritModel(n *node, usage layout) {
 		}
 	}
 	d.places.session = nil
-}
-
-// creditToolCalls gives each call to its earliest holder. It failed if any file says so.
-func (d *derivation) creditToolCalls() {
-	records := d.facts.Tools
-	position := func(row int32) *record.Position { return &records[row].Position }
-	rows := d.layOut(len(records), position)
-	o := d.settle(rows, len(records), position, func(_ *node, row int32) claim {
-		if records[row].Failed {
-			return claim{records[row].Key, worstRank}
-		}
-		return claim{records[row].Key, rankOf(records[row].Time, 0)}
-	})
-	failed := make([]bool, len(records))
-	d.eachRow(rows, func(_ *holder, row int32) { failed[o.owner[row]] = failed[o.owner[row]] || records[row].Failed })
-	d.ledger.ToolCalls = make([]ToolCall, 0, o.owners())
-	d.eachRow(rows, func(h *holder, row int32) {
-		if call := &records[row]; o.owner[row] == row && !call.Failed {
-			d.ledger.Sessions[h.node.no].ToolCalls++
-			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ToolCall{
-				Credit: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: failed[row],
-			})
-		}
-	})
 }
