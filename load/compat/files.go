@@ -125,6 +125,10 @@ func separate(files []*file) {
 
 // fileNamed gives the file that a mark or a label is on.
 func (l *layout) fileNamed(sessionID, observationID string) *file {
+	// Machines with the same paths share observation ids.
+	if best := l.best[sessionID]; best.ID == observationID {
+		return best
+	}
 	return cmp.Or(l.byObservation()[[2]string{sessionID, observationID}], l.best[sessionID])
 }
 

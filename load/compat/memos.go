@@ -62,8 +62,8 @@ func newMemos(l *layout) memos {
 		byObservation: sync.OnceValue(func() map[[2]string]*file {
 			copies := map[[2]string]*file{}
 			for _, f := range l.files {
-				if !f.isBest() {
-					copies[[2]string{f.SessionID, f.ID}] = f
+				if key := [2]string{f.SessionID, f.ID}; !f.isBest() && (copies[key] == nil || f.alias < copies[key].alias) {
+					copies[key] = f
 				}
 			}
 			return copies

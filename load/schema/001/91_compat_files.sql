@@ -118,7 +118,7 @@ WITH words AS (
     JOIN internal.compat_files f ON f.session_id = l.session_id AND (f.is_best OR f.ledger_observation_id = l.observation_id)
     LEFT JOIN notes n ON n.key = l.note_key
     LEFT JOIN internal.compat_sidecars s ON s.path = n.path
-    ORDER BY l.id, f.is_best, n.path
+    ORDER BY l.id, f.ledger_observation_id = l.observation_id DESC, f.is_best DESC, f.alias, n.path
 )
 SELECT
     id, -- Stable id.

@@ -72,7 +72,7 @@ FROM main.marks k
 JOIN internal.compat_files f ON f.session_id = k.session_id AND (f.is_best OR f.ledger_observation_id = k.observation_id)
 LEFT JOIN internal.mark_notes n ON n.key = k.note_key
 LEFT JOIN internal.compat_moves m ON m.key = k.note_key
-QUALIFY row_number() OVER (PARTITION BY k.id ORDER BY f.is_best) = 1;
+QUALIFY row_number() OVER (PARTITION BY k.id ORDER BY f.ledger_observation_id = k.observation_id DESC, f.is_best DESC, f.alias) = 1;
 
 -- The moves that share a batch id, as the first of them describes it.
 CREATE VIEW compat.batch_operations AS
