@@ -73,7 +73,7 @@ func (s *site) candidates(p *page, candidates []transform.Candidate) {
 		tone := when(c.Confidence == transform.High, "good")
 		p.add(`<li><b>{}</b>{}<div>{}</div><small>{}</small>`, label(c.DisplayName), badge(cmp.Or(tone, "warn"), c.Confidence+" confidence"),
 			label(strings.Join(c.Paths, " + ")), strings.Join(append([]string{reports.Plural(c.Sessions, "session"), s.dates(c.First, c.Last)}, c.Evidence...), " · "))
-		p.command(shellLine(c.ApproveArgs()))
+		p.command(reports.ResumeCommand("", c.ApproveArgs()))
 		p.add(`</li>`)
 	}
 	p.add(`</ul>`)

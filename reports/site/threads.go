@@ -104,8 +104,6 @@ func (p *page) resume(t *thread) {
 	}
 }
 
-func shellLine(args []string) string { return reports.ResumeCommand("", args) }
-
 func (s *site) threadsCard(p *page, threads []*thread) {
 	const most = 30
 	columns := []column{{"Thread", text}, {"Status", "nowrap optional"}, {"Sessions", optionalNumber}, {"Active", number}, {"Cost", number}, {"Tokens", optionalNumber}}
