@@ -75,7 +75,25 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) 
 		*rows = record.Rows{Events: rows.Events[:0], Usage: rows.Usage[:0], Tools: rows.Tools[:0]}
 		empty <- rows
 	}
+	r.rememberFolders(readings)
 	return readings, context.Cause(ctx)
+}
+
+// rememberFolders keeps a session's folder when the header or the file that named it is lost.
+func (r Reader) rememberFolders(readings []record.Reading) {
+	unplaced := map[record.Key]*record.Observation{}
+	for i := range readings {
+		for j := range readings[i].Observations {
+			if observation := &readings[i].Observations[j]; observation.Cwd == "" {
+				unplaced[observation.Key] = observation
+			}
+		}
+	}
+	for i := range r.Known {
+		if observation := unplaced[r.Known[i].Key]; observation != nil {
+			observation.Cwd = r.Known[i].Cwd
+		}
+	}
 }
 
 // byFile finds each file's latest observation.

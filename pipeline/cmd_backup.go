@@ -3,11 +3,14 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 
 	"astore/extract"
+	"astore/extract/record"
 	"astore/load"
+	"astore/reports"
 	"astore/reports/lineage"
 	"astore/transform"
 )
@@ -15,9 +18,9 @@ import (
 var backupReadinessCommand = &command{
 	name: "backup-readiness", group: groupLineage, arguments: "[PATH]", maxArgs: 1,
 	summary: "Say, file by file, what deleting a backup would cost",
-	details: "PATH is a folder or file, by default ~/Downloads/session-backups. It is read into the store. Each file is\n" +
-		"redundant (all its events also exist in a file outside PATH), only-copy (only the ledger would remember\n" +
-		"some), or not-understood. Nothing is deleted.",
+	details: "PATH is a folder or file, by default ~/Downloads/session-backups. Each file is redundant (all its events also\n" +
+		"exist in a file outside PATH), only-copy (only the ledger would remember some), or not-understood.\n" +
+		"Nothing is deleted. PATH is read into the store, as with --root, so its sessions count from then on.",
 	examples: []string{"astore backup-readiness", "astore backup-readiness /Volumes/old-laptop/sessions --json --strict"},
 	setup: func(flags *pflag.FlagSet) action {
 		q := newQuestion(flags)
@@ -31,6 +34,7 @@ var backupReadinessCommand = &command{
 				a.scope.Roots = append(a.scope.Roots, path)
 			}
 			var readiness *lineage.Readiness
+			var isAdded bool
 			err := q.inquire(a, func(edition *load.Edition, store *load.Store) (lineage.Report, error) {
 				facts, err := store.ReadFacts()
 				if err != nil {
@@ -40,9 +44,15 @@ var backupReadinessCommand = &command{
 				if extract.Exists(path) {
 					backup.Entries = extract.ListAll(path)
 				}
+				isAdded = len(args) > 0 && slices.ContainsFunc(facts.Files, func(file record.File) bool {
+					return file.Root == path && file.RootKind == record.Archive && file.Format != ""
+				})
 				readiness = lineage.NewReadiness(edition, facts, path, backup)
 				return readiness, nil
 			})
+			if err == nil && isAdded {
+				a.warn("The ledger now remembers the sessions in %s, and counts them in its totals.", reports.TerminalText(path))
+			}
 			if err == nil && *strict && !readiness.Ready {
 				return exitError{exitProblems, errors.New("the backup is not ready to be deleted")}
 			}

@@ -37,7 +37,7 @@ func CheckBackup(facts *Facts, ledger *Ledger, backup Backup) []FileVerdict {
 			unread.Verdict = Redundant
 		case known == nil:
 			unread.Cause = "astore did not read it"
-		case !backup.IsAsRead(known.File):
+		case !backup.IsAsRead(&record.File{Path: entry.Path, Stamp: known.File.Stamp}): // A stored path is made valid UTF-8.
 			unread.Cause = "it has changed since it was read"
 		default:
 			unread = *known

@@ -35,6 +35,11 @@ func newParser(sink *source.Sink) source.LineParser {
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
 
+// IsHeader holds for any row of a main session, which goes by its file's name.
+func (p *parser) IsHeader() bool {
+	return p.name.agentID == "" && !p.name.isModelCalls || len(p.row.sessionID)+len(p.row.parentSessionID) > 0
+}
+
 func (p *parser) Apply() {
 	r, sink := &p.row, p.sink
 	if sink.Session.Identity == "" {

@@ -62,6 +62,7 @@ func (s *state) nextKey(sort record.Key) record.Key {
 
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
+func (p *parser) IsHeader() bool             { return string(p.row.kind) == "session_meta" }
 
 func (p *parser) Apply() {
 	r := &p.row
@@ -100,7 +101,7 @@ func (p *parser) identify() {
 		session.ProviderID = record.Clean(string(p.row.id), record.MaxName)
 	}
 	session.Identity = session.ProviderID
-	p.state.Turn = headerKeys.WithString(session.Identity)
+	p.state.Turn = headerKeys.WithString(session.Identity).WithInt(0) // As the header would have it.
 }
 
 func (p *parser) applyHeader() {

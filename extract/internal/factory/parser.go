@@ -32,6 +32,7 @@ type state struct {
 
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
+func (p *parser) IsHeader() bool             { return string(p.row.kind) == "session_start" }
 
 func (p *parser) Apply() {
 	r, sink := &p.row, p.sink

@@ -23,6 +23,9 @@ var (
 // tailSpan bounds the milliseconds in which a compression writes the messages that it keeps.
 const tailSpan = 1000
 
+// idInName is how much of a session's id its file's name has.
+const idInName = 8
+
 type parser struct {
 	sink  *source.Sink
 	row   row
@@ -36,6 +39,7 @@ type state struct {
 
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
+func (p *parser) IsHeader() bool             { return p.row.change == nil && p.row.sessionID != nil }
 
 func (p *parser) readDocument(document *source.Document) {
 	isValid := document.Scan(func(s *jscan.Scanner) { p.row.scan(s) })
@@ -85,6 +89,8 @@ func (p *parser) identify() {
 	stem, _, _ := strings.Cut(filepath.Base(path), ".json")
 	session.ProviderID = record.Clean(cmp.Or(string(r.sessionID), stem), record.MaxName)
 	session.Identity, session.Born = session.ProviderID, r.start
+	// A name has only the start of the id, so the id changes when a lost header is mended.
+	p.sink.IsNamedByPath = strings.Contains(stem, session.ProviderID[:min(len(session.ProviderID), idInName)])
 	p.sink.SetCwd(findCwd(p.sink, r.projectHash))
 	if string(r.sessionKind) == "subagent" || isInSubagentFolder(path) && string(r.sessionKind) != "main" {
 		session.Lineage = record.Lineage{Relation: record.Subagent, Evidence: "folder"}

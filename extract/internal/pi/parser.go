@@ -39,6 +39,7 @@ type state struct {
 
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
+func (p *parser) IsHeader() bool             { return string(p.row.Kind) == "session" }
 
 func (p *parser) Apply() {
 	r, m, sink := &p.row, &p.row.message, p.sink

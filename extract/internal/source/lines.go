@@ -62,12 +62,15 @@ type rowReader struct {
 	parser LineParser
 	at     cursor
 	held   heldLines
+	// early are the rows that wait for the header.
+	early []piece
 	// isUnsettled marks a file whose last lines may read differently once it has grown.
 	isUnsettled bool
 	maxLines    int64
 }
 
 func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
+	defer r.applyEarly()
 	for !r.sink.rereading {
 		line, ok := lines.Next()
 		if !ok {
@@ -102,7 +105,7 @@ func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 		}
 		r.at.Offset = end
 	}
-	r.isUnsettled = r.isUnsettled || len(r.held.lines) > 0
+	r.isUnsettled = r.isUnsettled || len(r.held.lines)+len(r.early) > 0
 	r.dropHeld()
 	return lines.Err()
 }
@@ -151,8 +154,7 @@ func (r *rowReader) scan(text []byte) (looksRight bool, err error) {
 	return looksRight, scanner.End()
 }
 
-// apply hands on the piece that was last scanned.
-func (r *rowReader) apply(row piece) {
+func (r *rowReader) applyScanned(row piece) {
 	r.sink.MoveTo(RowPlace{
 		Row: row.row, Line: row.line, Offset: row.offset, Bytes: int32(len(row.text)), Hash: record.HashOf(row.text),
 	})

@@ -110,6 +110,17 @@ func (w *Worker) readAll(path string, limit int64, mayCut bool) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+	if path != Unpacked(path) && !mayCut {
+		// Unpacking twice costs less than a buffer that doubles its way up to the limit.
+		unpacked, _ := io.Copy(io.Discard, io.LimitReader(content, limit+1)) // A fault shows again below.
+		if unpacked > limit {
+			return nil, errDocument
+		}
+		if content, err = w.unpack(path, io.NewSectionReader(file, 0, size), size); err != nil {
+			return nil, err
+		}
+		size = unpacked
+	}
 	buffer := bytes.NewBuffer(make([]byte, 0, min(size, limit)+bytes.MinRead))
 	count, err := buffer.ReadFrom(io.LimitReader(content, limit+1))
 	if count > limit && !mayCut {

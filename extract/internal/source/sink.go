@@ -23,6 +23,8 @@ type Sink struct {
 	Path string
 	// Session is filled in by the parser. Its Identity must be set before the first event.
 	Session record.Session
+	// IsNamedByPath is set for a session that stays the same one whatever id a later reading finds.
+	IsNamedByPath bool
 	// Notes are appended to by the parser.
 	Notes *record.Notes
 
@@ -112,7 +114,9 @@ func (s *Sink) set(field *string, value []byte, limit int) {
 // Event records the current row. Usage and tool records that follow belong to it.
 func (s *Sink) Event(row Row) {
 	if s.observation == 0 {
-		s.observation = s.reading.File.Key.WithString(s.Session.ProviderID).WithString(s.Session.AgentID)
+		if s.observation = s.reading.File.Key; !s.IsNamedByPath {
+			s.observation = s.observation.WithString(s.Session.ProviderID).WithString(s.Session.AgentID)
+		}
 	}
 	if !s.isNumbered {
 		s.contextID, s.isNumbered = s.worker.contextID(s.context), true
