@@ -134,5 +134,13 @@ func (a *app) previewForgetting(ledger *transform.Ledger, tombstones []record.To
 	}
 	removal := transform.Sift(facts, a.sieve(store.Info, intake, tombstones))
 	after := transform.Derive(facts, transform.Options{Host: store.Info.Host, Grain: transform.DefaultGrain})
-	return reports.NewForgotten(ledger, after, max(a.idle, transform.DefaultGrain), removal.Transcripts, a.dir.FindRemains(removal, intake)), nil
+	return reports.NewForgotten(ledger, after, max(a.idle, transform.DefaultGrain), removal.Transcripts, a.findRemains(removal, intake)), nil
+}
+
+func (a *app) findRemains(removal *transform.Removal, intake load.Intake) []load.Remains {
+	var rewritten []string
+	for _, output := range outputs {
+		rewritten = append(rewritten, output.name)
+	}
+	return a.dir.AddOldReports(a.dir.FindRemains(removal, intake), removal, []string{a.graphDir, a.graphFolder("")}, rewritten)
 }

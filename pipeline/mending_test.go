@@ -68,6 +68,28 @@ func TestABackupElsewhereIsSaidToJoinTheLedger(t *testing.T) {
 	}
 }
 
+func TestForgetNamesEveryReportThatItLeaves(t *testing.T) {
+	w := newSecretWork(t)
+	sources := w.files(w.dir)
+	for _, command := range [][]string{{"run"}, {"reconstruct"}, {"inventory-buckets"}, {"build-graphs"}, {"build-graphs", "--out", w.path("pages")}} {
+		w.run(command...)
+	}
+	var named, holding []string
+	type answer struct{ StillHeldBy []struct{ Path, Kind string } }
+	for _, remains := range ask[answer](w.testHome, "forget", "--project", secretFolder, "--yes").StillHeldBy {
+		if remains.Kind == "file" {
+			named = append(named, remains.Path)
+		}
+	}
+	for name, data := range w.files(w.dir) {
+		if _, isSource := sources[name]; !isSource && bytes.Contains(data, []byte("hushhush")) {
+			holding = append(holding, w.path(name))
+		}
+	}
+	expect(t, "some reports are left", len(holding) > 4, true)
+	expect(t, "named", slices.Sorted(slices.Values(named)), slices.Sorted(slices.Values(holding)))
+}
+
 func TestABackupFileWithANameThatIsNotUTF8(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems refuse such a name")
