@@ -57,6 +57,24 @@ func TestAFolderOutlivesTheFileThatNamedIt(t *testing.T) {
 	expect(t, "tokens by project", h.tokens("project"), before)
 }
 
+func TestASharedCompanionIsOneProblem(t *testing.T) {
+	h, _, _ := providerHome(t, "gemini")
+	h.write(".gemini/projects.json", []byte("{]"))
+	expect(t, "problems", h.problems(), []problemFound{{h.path(".gemini/projects.json"), "invalid_json", 0}})
+}
+
+func TestASubagentThatArrivesLateTakesItsTotalFromItsParent(t *testing.T) {
+	fresh, files, _ := providerHome(t, "factory")
+	h := newTestHome(t)
+	for name, data := range files {
+		if !strings.Contains(name, "/child.") {
+			h.write(name, data)
+		}
+	}
+	h.run("build")
+	expect(t, "tokens by project", h.writeAll(files).tokens("project"), fresh.tokens("project"))
+}
+
 func TestABackupElsewhereIsSaidToJoinTheLedger(t *testing.T) {
 	h := newLineageHome(t)
 	session := h.start("pi", "/w/a", 0)

@@ -81,6 +81,10 @@ func (d *derivation) listProblems() {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
 			cmp.Compare(a.Message, b.Message))
 	})
+	// Each transcript that shares a companion reports its fault.
+	d.ledger.Problems = slices.CompactFunc(d.ledger.Problems, func(a, b record.Problem) bool {
+		return a.File != b.File && a.Path == b.Path && a.Line == b.Line && a.Code == b.Code && a.Message == b.Message
+	})
 }
 
 func (d *derivation) hostName(recorded string) string { return cmp.Or(recorded, d.options.Host) }

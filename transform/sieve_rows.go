@@ -129,9 +129,9 @@ func (s *sifting) siftUsage(fates map[record.Position]fate) {
 		return attached{&records[row].Position, &records[row].Context, records[row].Key}
 	}, func(n *node, row int32) claim {
 		if records[row].FamilyKey {
-			return claim{n.family.WithInt(int64(records[row].Key)), rankOf(records[row].Time, 0)}
+			return claim{n.family.WithInt(int64(records[row].Key)), usageRank(&records[row])}
 		}
-		return claim{records[row].Key, rankOf(records[row].Time, 0)}
+		return claim{records[row].Key, usageRank(&records[row])}
 	})
 	s.facts.Usage = slices.DeleteFunc(records, func(u record.Usage) bool { return u.Context == RemovedRow })
 }

@@ -18,7 +18,7 @@ func (d *derivation) creditUsage(rows layout) {
 		return records[row].Key
 	}
 	o := d.settle(rows, len(records), d.usagePosition, func(n *node, row int32) claim {
-		return claim{keyIn(n, row), rankOf(records[row].Time, 0)}
+		return claim{keyIn(n, row), usageRank(&records[row])}
 	})
 
 	// counted is, at an owning row, its index in the ledger.
@@ -54,6 +54,15 @@ func (d *derivation) creditUsage(rows layout) {
 			d.ledger.Sessions[no].InheritedTokens += usage.Sum()
 		}
 	})
+}
+
+// usageRank turns the order round for a whole session's total: a parent that reports one for its
+// sub-agent began earlier, and yields to the sub-agent's own.
+func usageRank(usage *record.Usage) int64 {
+	if usage.WholeSession && usage.Time != 0 {
+		return -int64(usage.Time)
+	}
+	return rankOf(usage.Time, 0)
 }
 
 // inheritModel serves a fork that bills before it names a model: it still has its parent's.
