@@ -3,6 +3,7 @@ package extract
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"astore/extract/record"
 )
@@ -147,4 +148,9 @@ func (s *Scan) Digest(titles bool) record.Key {
 			WithInt(file.Inode ^ int64(file.Companions))
 	}
 	return digest
+}
+
+// HasFileNewerThan reports whether a file was written after a time.
+func (s *Scan) HasFileNewerThan(time record.Time) bool {
+	return slices.ContainsFunc(s.found, func(f found) bool { return record.Time(f.stamp.Modified/1e6) > time })
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Content writes a file's bytes.
@@ -104,11 +106,21 @@ func writeSynced(path string, content Content) error {
 // Commit gives the staged files their names.
 func (b *Batch) Commit() error {
 	dirs := map[string]bool{}
+	// A rename waits until the file that it replaces has been freed.
+	const atOnce = 4
+	var group errgroup.Group
+	group.SetLimit(atOnce)
 	for _, file := range b.staged {
-		if err := os.Rename(file.temporary, file.target); err != nil {
-			return fmt.Errorf("cannot write %s: %w", file.target, cause(err))
-		}
 		dirs[filepath.Dir(file.target)] = true
+		group.Go(func() error {
+			if err := os.Rename(file.temporary, file.target); err != nil {
+				return fmt.Errorf("cannot write %s: %w", file.target, cause(err))
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	b.staged = nil
 	for dir := range dirs {

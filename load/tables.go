@@ -1,13 +1,10 @@
 package load
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"astore/load/internal/duck"
 )
@@ -46,43 +43,6 @@ func tablesOf(holder any) []table {
 	return tables
 }
 
-// pageRows bounds what DuckDB holds of a result at once.
-const pageRows = 1 << 18
-
-// read replaces the slice with the table's rows, in the order in which they were written.
-func (t table) read(conn *duck.Conn) error {
-	t.rows.SetZero()
-	query := "SELECT " + duck.Columns(t.rows.Type().Elem()) + " FROM " + t.source
-	var err error
-	if t.large {
-		err = t.readPages(conn, query)
-	} else {
-		err = conn.Select(t.rows.Addr().Interface(), query)
-	}
-	if err != nil {
-		return fmt.Errorf("reading %s: %w", t.name, err)
-	}
-	return nil
-}
-
-func (t table) readPages(conn *duck.Conn, query string) error {
-	var sizes []struct {
-		Count int64 `db:"count"`
-		Last  int64 `db:"last"`
-	}
-	if err := conn.Select(&sizes, `SELECT count(*) AS "count", max(rowid) AS "last" FROM `+t.name); err != nil {
-		return err
-	}
-	t.rows.Grow(int(sizes[0].Count))
-	for first := int64(0); first <= sizes[0].Last; first += pageRows {
-		page := fmt.Sprintf("%s WHERE rowid >= %d AND rowid < %d", query, first, first+pageRows)
-		if err := conn.Select(t.rows.Addr().Interface(), page); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // replace makes the table hold just the slice.
 func (t table) replace(conn *duck.Conn) error {
 	err := conn.Exec("DELETE FROM " + t.name)
@@ -104,41 +64,4 @@ func replaceTables(conn *duck.Conn, tables []table) error {
 		}
 	}
 	return nil
-}
-
-// readTables fills the given slice fields of holder, which are passed as pointers; all, if none is.
-func readTables(conn *duck.Conn, holder any, only []any) error {
-	tables := slices.DeleteFunc(tablesOf(holder), func(t table) bool {
-		return len(only) > 0 && !slices.Contains(only, t.rows.Addr().Interface())
-	})
-	// Two connections share the work, the large tables first.
-	queue := make(chan table, len(tables))
-	for _, isLarge := range []bool{true, false} {
-		for _, t := range tables {
-			if t.large == isLarge {
-				queue <- t
-			}
-		}
-	}
-	close(queue)
-	drain := func(conn *duck.Conn) error {
-		for t := range queue {
-			if err := t.read(conn); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	var second errgroup.Group
-	if len(tables) > 1 {
-		second.Go(func() error {
-			return conn.WithAnother(func(other *duck.Conn) error {
-				if err := other.Exec("USE store"); err != nil {
-					return err
-				}
-				return drain(other)
-			})
-		})
-	}
-	return errors.Join(drain(conn), second.Wait())
 }

@@ -18,8 +18,9 @@ import (
 
 // attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
 // would each waste most of a block of the default size. Below this size, BIGINT is not bit-packed.
-// Older storage versions convert each column's statistics on every open.
-const attachOptions = "(TYPE duckdb, STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 65536, RECOVERY_MODE 'no_wal_writes')"
+// Older storage versions convert each column's statistics on every open. Appending to a table writes
+// its last row group again, so those are small.
+const attachOptions = "(TYPE duckdb, STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 65536, ROW_GROUP_SIZE 32768, RECOVERY_MODE 'no_wal_writes')"
 
 // plainCompression leaves out the methods that take longer to try on every column than all else
 // that a small run writes.

@@ -45,6 +45,7 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	if err != nil {
 		return nil, nil, err
 	}
+	releaseFacts := boundHeap(facts)
 	if err := a.sift(lock, update, facts, after.info, how); err != nil {
 		return nil, nil, err
 	}
@@ -58,6 +59,8 @@ func (a *app) rebuild(lock *load.Lock, before *snapshot, how refresh, change edi
 	if err := cmp.Or(saving.Wait(), a.ctx.Err()); err != nil {
 		return nil, nil, err
 	}
+
+	releaseFacts()
 
 	// Outputs are made while the store is written, but get their names only once it has landed.
 	// If they fail the store still lands, since transcripts may be gone by the next run.

@@ -78,7 +78,8 @@ func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extra
 	}
 	how.tombstones = slices.Concat(how.tombstones, result.arrivals.Tombstones())
 	how.scanned = result.scan.Digest(info.Titles)
-	if before.isReadable() && info == before.info && intake.Exclusions == a.exclusions() && !how.full &&
+	isSurelyStale := how.full || how.scanned != info.Scanned && info.Scanned != 0 && result.scan.HasFileNewerThan(info.UpdatedAt)
+	if before.isReadable() && !isSurelyStale && info == before.info && intake.Exclusions == a.exclusions() &&
 		len(how.tombstones) == 0 && !result.arrivals.Changes(known.Problems) {
 		if result.plan = new(extract.Plan); how.scanned != info.Scanned {
 			if err := before.store.ReadInventory(&known, &known.Files); err != nil {
