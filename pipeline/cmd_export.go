@@ -23,7 +23,7 @@ var exportCommand = &command{
 		"astore export --format sqlite --out sessions.sqlite",
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		format := flags.String("format", "parquet", "`FORMAT`: parquet or sqlite")
+		format := flags.String("format", "parquet", "write in `FORMAT`: parquet or sqlite")
 		out := flags.String("out", "", "write to `PATH`: a folder for Parquet (default the config file's sync), a file for SQLite")
 		noRefresh := flags.Bool("no-refresh", false, "export the store as it is, without reading files first")
 		return func(a *app, _ []string) error {
