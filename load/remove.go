@@ -18,14 +18,23 @@ func (u *Update) Remove(inventory *transform.Inventory, removal *transform.Remov
 		return u.failure(err)
 	}
 	for i, changes := range [][]transform.RowChange{removal.Events, removal.Usage, removal.Tools} {
-		if err := u.changeRows(rowTables[i], changes); err != nil {
+		statements := fmt.Sprintf(`DELETE FROM %[1]s r USING changes c WHERE %[2]s AND c.context_id = %[3]d;
+			UPDATE %[1]s r SET context_id = c.context_id FROM changes c WHERE %[2]s`, rowTables[i], isChangedRow, transform.RemovedRow)
+		if err := u.applyChanges(changes, statements); err != nil {
 			return u.failure(err)
 		}
+	}
+	flag := fmt.Sprintf("UPDATE internal.events r SET flags = flags | %d FROM changes c WHERE %s", record.AfterRemoved, isChangedRow)
+	if err := u.applyChanges(removal.AfterRemoved, flag); err != nil {
+		return u.failure(err)
 	}
 	return u.failure(u.blankUnusedKinds(inventory))
 }
 
-func (u *Update) changeRows(name string, changes []transform.RowChange) error {
+const isChangedRow = "r.observation_key = c.observation_key AND r.pass = c.pass AND r.row_number = c.row_number AND r.key = c.key"
+
+// applyChanges runs statements that find the changes in the table "changes".
+func (u *Update) applyChanges(changes []transform.RowChange, statements string) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -33,9 +42,7 @@ func (u *Update) changeRows(name string, changes []transform.RowChange) error {
 	if err != nil {
 		return err
 	}
-	const isSame = "r.observation_key = c.observation_key AND r.pass = c.pass AND r.row_number = c.row_number AND r.key = c.key"
-	return u.conn.Exec(fmt.Sprintf(`DELETE FROM %[1]s r USING changes c WHERE %[2]s AND c.context_id = %[3]d;
-		UPDATE %[1]s r SET context_id = c.context_id FROM changes c WHERE %[2]s`, name, isSame, transform.RemovedRow))
+	return u.conn.Exec(statements)
 }
 
 // blankUnusedKinds empties the kinds that no row has any more: a tool's name can tell of a project.

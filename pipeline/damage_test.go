@@ -47,6 +47,7 @@ func (h *testHome) expectProblems(want ...string) {
 func TestABadRowCostsOnlyItself(t *testing.T) {
 	second, stamp := piReply(2), `"2026-03-02T09:02:00.000Z"`
 	with := func(old, replacement string) string { return strings.Replace(second, old, replacement, 1) }
+	upToList, _, _ := strings.Cut(second, "]")
 	const whole, without = 1110, 1010
 	for name, c := range map[string]struct {
 		row      string
@@ -54,7 +55,7 @@ func TestABadRowCostsOnlyItself(t *testing.T) {
 		problems []string
 	}{
 		"cut":                        {second[:120], without, []string{"3 cut_row"}},
-		"cut after an inner object":  {second[:strings.Index(second, "]")], without, []string{"3 cut_row"}},
+		"cut after an inner object":  {upToList, without, []string{"3 cut_row"}},
 		"cut twice":                  {second[:120] + "\n" + second[:30], without, []string{"3 cut_row", "4 cut_row"}},
 		"cut, with a row joined":     {piReply(9)[:120] + second, whole, []string{"3 cut_row"}},
 		"cut at a colon, and joined": {`{"type":` + second, whole, []string{"3 cut_row"}},

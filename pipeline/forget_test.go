@@ -187,6 +187,32 @@ func TestForgettingBeforeADateCutsSessions(t *testing.T) {
 	h.expectIdle("after forks")
 }
 
+func TestForgottenTimeDoesNotFallToTheNextRow(t *testing.T) {
+	t.Parallel()
+	h, lake := newHost(t, "laptop"), t.TempDir()
+	var rows []byte
+	visit := func(minute int, folder string) {
+		rows = fmt.Appendf(rows, `{"type":"user","sessionId":"s","uuid":"u%[1]d","cwd":%[2]q,"timestamp":"2025-01-06T09:%02[1]d:00Z","message":{"role":"user","content":"go"}}`+"\n", minute, folder)
+		h.write(".claude/projects/app/s.jsonl", rows)
+	}
+	for minute, folder := range []string{"/app", "/app", secretFolder, secretFolder, "/app", "/app", secretFolder} {
+		visit(minute, folder)
+	}
+	h.run("forget", "--project", secretFolder, "--yes")
+	expect(t, "active time", h.active("folder"), map[string]time.Duration{"/app": 2 * time.Minute})
+
+	visit(7, "/app")
+	visit(8, "/app")
+	want := map[string]time.Duration{"/app": 3 * time.Minute}
+	expect(t, "after the file grew", h.active("folder"), want)
+	h.run("run", "--full")
+	expect(t, "after --full", h.active("folder"), want)
+	h.run("export", "--out", lake)
+	reader := newTestHome(t)
+	reader.run("import", lake)
+	expect(t, "after an import", reader.active("folder"), want)
+}
+
 func TestTombstonesTravelAndWin(t *testing.T) {
 	t.Parallel()
 	w, desktop, lake := newSecretWork(t), newHost(t, "desktop"), t.TempDir()

@@ -151,7 +151,7 @@ func (c *eventCredits) addIntervals(n *node) {
 	for i := 1; i < len(c.ticks); i++ {
 		start, later := c.ticks[i-1].time, c.ticks[i]
 		gap := int64(later.time - start)
-		if later.row < 0 || gap == 0 {
+		if later.row < 0 || gap == 0 || c.facts.Moments[later.row].Flags&record.AfterRemoved != 0 {
 			continue
 		}
 		moment := &c.facts.Moments[later.row]

@@ -34,6 +34,8 @@ type Removal struct {
 	// IsEmpty means that the facts are as they were.
 	IsEmpty              bool
 	Events, Usage, Tools []RowChange
+	// AfterRemoved are the events that got the flag of that name.
+	AfterRemoved []RowChange
 	// Tombstones are the sieve's new ones, and those that keep out every later copy or mention of what
 	// they removed. They belong in the sidecar.
 	Tombstones []record.Tombstone

@@ -53,10 +53,26 @@ func (s *sifting) siftRows(events layout) {
 			}
 		}
 	}
+	s.markHoles(events)
 	s.facts.Moments = slices.DeleteFunc(moments, func(m record.Moment) bool { return m.Context == RemovedRow })
 	s.siftUsage(fates)
 	s.siftTools(fates)
 	s.removal.IsEmpty = len(s.removal.Events)+len(s.removal.Usage)+len(s.removal.Tools) == 0
+}
+
+// markHoles keeps the time of removed rows from falling to the row that comes after them.
+func (s *sifting) markHoles(events layout) {
+	var holeIn *holder
+	s.eachRow(events, func(h *holder, row int32) {
+		switch moment := &s.facts.Moments[row]; {
+		case !hasOwnTime(moment):
+		case moment.Context == RemovedRow:
+			holeIn = h
+		case holeIn == h:
+			moment.Flags, holeIn = moment.Flags|record.AfterRemoved, nil
+			s.removal.AfterRemoved = append(s.removal.AfterRemoved, RowChange{moment.Position, moment.Key, moment.Context})
+		}
+	})
 }
 
 // judgeEvents gives, at each owning row, whether its key goes and where it was written.

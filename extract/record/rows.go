@@ -16,6 +16,8 @@ const (
 	Restamped
 	// Passive marks a row whose time shows no activity, such as one written at shutdown.
 	Passive
+	// AfterRemoved marks the first row with a time after one that was forgotten or excluded.
+	AfterRemoved
 )
 
 // Position says where a row was read.

@@ -22,7 +22,7 @@ CREATE TABLE internal.events (
     key BIGINT USING COMPRESSION uncompressed, -- Event key: the same in every copy.
     time TIMESTAMP USING COMPRESSION bitpacking, -- The row's time.
     context_id INTEGER USING COMPRESSION rle, -- Folder, branch and model.
-    flags UTINYINT USING COMPRESSION bitpacking, -- 1 message, 2 prompt, 4 compaction, 8 re-stamped, 16 no activity.
+    flags UTINYINT USING COMPRESSION bitpacking, -- 1 message, 2 prompt, 4 compaction, 8 re-stamped, 16 no activity, 32 follows a removed row.
     kind_id INTEGER USING COMPRESSION bitpacking, -- Type and role.
     byte_count INTEGER USING COMPRESSION bitpacking, -- Length, without the line ending.
     byte_offset BIGINT USING COMPRESSION bitpacking, -- Position in the file, unpacked.
