@@ -14,7 +14,9 @@ const MaxRow = 256 << 20
 const (
 	// bufferSize fits in a core's cache, so that each pass over a block finds it there.
 	bufferSize = 256 << 10
-	largeSize  = 16 << 20
+	// spareSize is that of the largest buffer that is kept for the next long line.
+	spareSize = 4 << 20
+	largeSize = 16 << 20
 	// hashBlock is the block size of SHA-256.
 	hashBlock = 64
 )
@@ -37,6 +39,7 @@ type Reader struct {
 	source io.Reader
 	sink   io.Writer
 	home   []byte
+	spare  []byte
 	buffer []byte
 	// buffer[0] is at offset base of the stream; buffer[start:end] is unread.
 	base       int64
@@ -53,7 +56,7 @@ func (r *Reader) Reset(source io.Reader, sink io.Writer, base int64, skip int) {
 	if r.home == nil {
 		r.home = make([]byte, bufferSize)
 	}
-	*r = Reader{source: source, sink: sink, home: r.home, buffer: r.home, base: base}
+	*r = Reader{source: source, sink: sink, home: r.home, spare: r.spare, buffer: r.home, base: base}
 	for r.end < skip && r.err == nil {
 		r.read()
 	}
@@ -135,6 +138,10 @@ func (r *Reader) fill() {
 
 func (r *Reader) grow() {
 	size := len(r.buffer) * 4
+	if size <= len(r.spare) {
+		r.buffer = r.spare
+		return
+	}
 	if size > largeSize && !r.holdsLarge {
 		largeRow <- struct{}{}
 		r.holdsLarge = true
@@ -142,7 +149,9 @@ func (r *Reader) grow() {
 	if size >= MaxRow {
 		size = MaxRow + 2*hashBlock
 	}
-	r.buffer = make([]byte, size)
+	if r.buffer = make([]byte, size); size <= spareSize {
+		r.spare = r.buffer
+	}
 }
 
 func (r *Reader) read() {

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -49,5 +50,32 @@ func TestALineBeyondTheLimitIsSkippedAndTheBufferGivenBack(t *testing.T) {
 	}
 	if line, _ := reader.Next(); string(line.Text) != "next" || line.Offset != size+1 || len(reader.buffer) != bufferSize {
 		t.Fatalf("got %q at %d, with a buffer of %d", line.Text, line.Offset, len(reader.buffer))
+	}
+}
+
+func TestLongLinesShareOneBufferAndStayWhole(t *testing.T) {
+	var want []string
+	for i, size := range []int{2 * bufferSize, 1, 5 * bufferSize, 1, 2 * bufferSize, spareSize + 1, 1, 3 * bufferSize} {
+		// Short lines in between make the reader go back to its small buffer.
+		want = append(want, strings.Repeat(string(rune('a'+i)), size))
+		want = append(want, slices.Repeat([]string{strings.Repeat("-", 1023)}, 2*bufferSize/1024)...)
+	}
+	text := strings.Join(want, "\n")
+	var reader Reader
+	defer reader.Release()
+	var spares []*byte
+	for range 2 {
+		reader.Reset(strings.NewReader(text), io.Discard, 0, 0)
+		var got []string
+		for line, ok := reader.Next(); ok; line, ok = reader.Next() {
+			got = append(got, string(line.Text))
+		}
+		if !slices.Equal(got, want) || len(reader.spare) != spareSize {
+			t.Fatalf("got %d lines that differ from the %d written, or a spare buffer of %d", len(got), len(want), len(reader.spare))
+		}
+		spares = append(spares, &reader.spare[0])
+	}
+	if spares[0] != spares[1] {
+		t.Error("the second stream took a new buffer")
 	}
 }
