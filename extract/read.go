@@ -3,12 +3,14 @@ package extract
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"astore/extract/internal/multisha"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -23,8 +25,6 @@ type Reader struct {
 	Rows func(*record.Rows) error
 	// Progress, if set, is told the size of each file that is done. Workers call it concurrently.
 	Progress func(bytes int64)
-	// Workers is the number of files read at once; 0 means one per core.
-	Workers int
 }
 
 // Read reads in parallel, and gives one reading per file in path order. It fails only when Rows
@@ -32,7 +32,13 @@ type Reader struct {
 func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	workers := min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), max(len(plan.tasks), 1))
+	cores := min(runtime.GOMAXPROCS(0), max(len(plan.tasks), 1))
+	workers := cores
+	hashes := multisha.Start(len(plan.tasks))
+	if hashes != nil {
+		defer hashes.Stop()
+		workers += multisha.Lanes // So many wait for their hashes at any time.
+	}
 	// Spare batches let parsing go on while the store is busy.
 	const spareBatches = 4
 	full, empty := make(chan *record.Rows, workers+spareBatches), make(chan *record.Rows, workers+spareBatches)
@@ -46,16 +52,23 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) 
 
 	readings := make([]record.Reading, len(plan.tasks))
 	earlier, order := r.byFile(), plan.largestFirst()
-	options := source.Options{Titles: plan.titles, Now: time.Now()}
-	var next atomic.Int64
+	options := source.Options{Titles: plan.titles, Now: time.Now(), Hashes: hashes}
+	taken := make([]atomic.Bool, len(plan.tasks))
 	var group sync.WaitGroup
-	for range workers {
+	for number := range workers {
 		group.Go(func() {
 			worker := source.NewWorker(options, r.Dictionary, exchange)
 			defer worker.Close()
-			for turn := next.Add(1) - 1; int(turn) < len(order) && ctx.Err() == nil; turn = next.Add(1) - 1 {
-				task := &plan.tasks[order[turn]]
-				readings[order[turn]] = task.read(ctx, worker, earlier[task.file.Key])
+			for _, index := range order {
+				task := &plan.tasks[index]
+				// Documents and packed files can take much memory, so only one worker per core reads them.
+				if number >= cores && filepath.Ext(task.path) != ".jsonl" || taken[index].Swap(true) {
+					continue
+				}
+				if ctx.Err() != nil {
+					return
+				}
+				readings[index] = task.read(ctx, worker, earlier[task.file.Key])
 				if r.Progress != nil {
 					r.Progress(task.bytes)
 				}

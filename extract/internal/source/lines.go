@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"io"
 
@@ -19,7 +18,7 @@ func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) err
 	}
 	defer file.Close()
 
-	stored, digest := &sink.reading.File, sha256.New()
+	stored, digest := &sink.reading.File, sink.worker.options.Hashes.New()
 	rows := rowReader{sink: sink, parser: sink.format.Lines(sink), at: cursor{Line: 1}}
 	if sink.reading.Continued {
 		if sink.rereading = !rows.at.restore(stored.Cursor, file, digest, rows.parser); sink.rereading {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"astore/extract/internal/multisha"
 	"astore/extract/record"
 )
 
@@ -16,6 +17,8 @@ type Options struct {
 	Titles bool
 	// Now bounds the times that are believed.
 	Now time.Time
+	// Hashes, if set, takes the hashes of several workers' files at once.
+	Hashes *multisha.Pool
 }
 
 // Sink receives what a parser finds in one file.
