@@ -46,7 +46,8 @@ e2e-spark: ## Compare docs/spark/*.sql on Spark with astore; needs spark-sql, or
 	fi; \
 	PATH='$(SPARK_PREFIX)/bin':"$$PATH" JAVA_HOME='$(SPARK_PREFIX)/lib/jvm' $(SPARK_TEST)
 
-FUZZTIME ?= 10s
+# A count of inputs, since Go 1.26 sometimes fails a run with "context deadline exceeded" when a duration ends.
+FUZZTIME ?= 10000x
 fuzz: ## Fuzz every parser, each for FUZZTIME
 	@set -e; for dir in $$(git grep -l '^func Fuzz' -- '*_test.go' | xargs -n1 dirname | sort -u); do \
 	  for target in $$($(GO) test -list '^Fuzz' ./$$dir | grep '^Fuzz'); do \
