@@ -44,7 +44,7 @@ func (h compatHome) piFile(folder, name string) string {
 func compatUUID(name string) string { return fmt.Sprintf("%08x-0000-7000-8000-000000000000", name[0]) }
 
 func (h compatHome) add(path, format string, args ...any) {
-	h.check(appendTo(path, fmt.Appendf(nil, format+"\n", args...)))
+	h.check(fixtures.AppendFile(path, fmt.Appendf(nil, format+"\n", args...)))
 }
 
 // pi writes a session that begins at the first minute, and has a prompt at each.
@@ -67,7 +67,7 @@ func (h compatHome) move(from, to, name, mode string, minute float64, more strin
 	source, destination = h.piFile(from, name), h.piFile(to, name[:1]+"_relocated_0123456789ab")
 	rows, err := os.ReadFile(source)
 	h.check(err)
-	h.check(appendTo(destination, []byte(strings.ReplaceAll(string(rows), "/work/"+from, "/work/"+to))))
+	h.check(fixtures.AppendFile(destination, []byte(strings.ReplaceAll(string(rows), "/work/"+from, "/work/"+to))))
 	h.add(h.path(compatManifest), `{"ts":%q,"fromCwd":"/work/%s","toCwd":"/work/%s","sourceSession":%q,"destinationSession":%q,"mode":%q,`+
 		`"sourceLinesAtEvent":%d,"sourceBytesAtEvent":%d%s}`, compatClock(minute).In(time.FixedZone("", -5*3600)).Format(time.RFC3339),
 		from, to, source, destination, mode, strings.Count(string(rows), "\n"), len(rows), more)

@@ -46,7 +46,7 @@ var contract = map[string]func(h *testHome, files map[string][]byte, want provid
 		for _, share := range [][2]int{{0, 35}, {35, 70}, {70, 100}} {
 			for name, data := range files {
 				if isLines(name) {
-					h.check(appendTo(h.path(name), data[len(data)*share[0]/100:len(data)*share[1]/100]))
+					h.check(fixtures.AppendFile(h.path(name), data[len(data)*share[0]/100:len(data)*share[1]/100]))
 				} else if share[0] == 0 {
 					h.write(name, data)
 				}

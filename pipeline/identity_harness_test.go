@@ -55,7 +55,7 @@ func (h *projectHome) minutes() map[string]int {
 
 func (h *projectHome) curate(lines ...string) {
 	h.t.Helper()
-	h.check(appendTo(h.storePath(record.IdentityFile), []byte(strings.Join(lines, "\n")+"\n")))
+	h.check(fixtures.AppendFile(h.storePath(record.IdentityFile), []byte(strings.Join(lines, "\n")+"\n")))
 }
 
 // claimLine is an observation. more is further fields, each after a comma.

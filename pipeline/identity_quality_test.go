@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"astore/fixtures"
 )
 
 // labelledFolder is a folder's line of testdata/candidate_cases.txt.
@@ -23,7 +25,7 @@ func (h *projectHome) inventCase(title string, lines []string) (folders []labell
 		switch kind, from, to := fields[0], casesHome+fields[1], casesHome+fields[2]; kind {
 		case "move", "diverge", "repo_move":
 			h.sessions++
-			h.check(appendTo(h.path(".pi/agent/relocations.jsonl"), fmt.Appendf(nil,
+			h.check(fixtures.AppendFile(h.path(".pi/agent/relocations.jsonl"), fmt.Appendf(nil,
 				`{"ts":%q,"fromCwd":%q,"toCwd":%q,"mode":%q,"operationType":%[4]q,"sourceSession":"/s/%d.jsonl","destinationSession":"/s/%[5]d-moved.jsonl"}`+"\n",
 				dayText(0), from, to, kind, h.sessions)))
 		case "rename", "fork":

@@ -65,7 +65,7 @@ func TestBackupFilesThatAreNotUnderstood(t *testing.T) {
 	h := newLineageHome(t)
 	broken, torn := h.backUp(h.start("pi", "/w/a", 0)), h.backUp(h.start("pi", "/w/b", 1))
 	h.note(broken, `{"type":"message" %s}`, fixtures.Canary)
-	h.check(appendTo(h.path(torn), []byte(`{"type":"message","text":"`+fixtures.Canary)))
+	h.check(fixtures.AppendFile(h.path(torn), []byte(`{"type":"message","text":"`+fixtures.Canary)))
 	h.note(lineageBackup+"notes.txt", fixtures.Canary)
 	h.note(lineageBackup+"other.jsonl", `{"unknown":%q}`, fixtures.Canary)
 	h.note(lineageBackup+".git/objects/x", fixtures.Canary)
@@ -140,7 +140,7 @@ func TestMoveSourceAsDeletionCandidate(t *testing.T) {
 		"it was renamed": {func(_ *lineageHome, source, _ *fixtures.Session) { source.Name("later").Save() }, superseded},
 		"a bad row":      {func(h *lineageHome, source, _ *fixtures.Session) { h.note(source.Path, "{]") }, superseded},
 		"a torn end": {func(h *lineageHome, source, _ *fixtures.Session) {
-			h.check(appendTo(h.path(source.Path), []byte(`{"type":"mess`)))
+			h.check(fixtures.AppendFile(h.path(source.Path), []byte(`{"type":"mess`)))
 		}, superseded},
 		"the copy is only in a backup": {func(h *lineageHome, _, moved *fixtures.Session) {
 			h.backUp(moved)

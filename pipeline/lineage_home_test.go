@@ -49,7 +49,7 @@ func asWritten(s *fixtures.Session) string { return fixtures.UserHome + "/" + s.
 
 func (h *lineageHome) note(file, format string, args ...any) {
 	h.t.Helper()
-	h.check(appendTo(h.path(file), fmt.Appendf(nil, format+"\n", args...)))
+	h.check(fixtures.AppendFile(h.path(file), fmt.Appendf(nil, format+"\n", args...)))
 }
 
 func (h *lineageHome) read(name string) []byte {

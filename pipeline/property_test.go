@@ -43,7 +43,7 @@ func TestAnySeriesOfRunsEqualsOneFreshRun(t *testing.T) {
 					data := invented.Files[name]
 					if random.IntN(3) == 0 {
 						end := written[name] + random.IntN(len(data)-written[name]+1)
-						h.check(appendTo(h.path(name), data[written[name]:end]))
+						h.check(fixtures.AppendFile(h.path(name), data[written[name]:end]))
 						written[name] = end
 					}
 					if random.IntN(25) == 0 {
@@ -53,7 +53,7 @@ func TestAnySeriesOfRunsEqualsOneFreshRun(t *testing.T) {
 				h.run("build", "--full="+strconv.FormatBool(random.IntN(4) == 0))
 			}
 			for _, name := range names {
-				h.check(appendTo(h.path(name), invented.Files[name][written[name]:]))
+				h.check(fixtures.AppendFile(h.path(name), invented.Files[name][written[name]:]))
 			}
 			type rows = []struct{ Row string }
 			expect(t, "ledger", ask[rows](h, "sql", ledgerRows), ask[rows](fresh, "sql", ledgerRows))

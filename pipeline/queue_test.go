@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"astore/fixtures"
 	"astore/load"
 )
 
@@ -20,7 +21,7 @@ func TestDuringARunQuestionsAnswerAndRunsQueue(t *testing.T) {
 		code, _, _ := h.try("build")
 		queued <- code
 	}()
-	h.check(appendTo(h.path(piFile), lines(piReply(2))))
+	h.check(fixtures.AppendFile(h.path(piFile), lines(piReply(2))))
 	if _, _, said := h.try("usage"); !strings.Contains(said, "A run is in progress") {
 		t.Errorf("the question said %q", said)
 	}

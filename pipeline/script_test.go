@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"astore/fixtures"
 )
 
 func TestMain(m *testing.M) {
@@ -52,5 +54,5 @@ func scriptExpand(ts *testscript.TestScript, _ bool, args []string) {
 
 // append FROM TO adds one file to the end of another.
 func scriptAppend(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(appendTo(ts.MkAbs(args[1]), []byte(ts.ReadFile(args[0]))))
+	ts.Check(fixtures.AppendFile(ts.MkAbs(args[1]), []byte(ts.ReadFile(args[0]))))
 }
