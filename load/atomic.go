@@ -103,30 +103,51 @@ func writeSynced(path string, content Content) error {
 	return errors.Join(err, file.Close())
 }
 
-// Commit gives the staged files their names.
+// Commit gives the staged files their names in the order in which they were added, and stops at the
+// first that fails.
 func (b *Batch) Commit() error {
-	dirs := map[string]bool{}
+	for _, file := range b.staged {
+		if err := file.rename(); err != nil {
+			return err
+		}
+	}
+	b.settle()
+	return nil
+}
+
+// CommitInAnyOrder is a faster Commit for files that do not depend on each other.
+func (b *Batch) CommitInAnyOrder() error {
 	// A rename waits until the file that it replaces has been freed.
 	const atOnce = 4
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for _, file := range b.staged {
-		dirs[filepath.Dir(file.target)] = true
-		group.Go(func() error {
-			if err := os.Rename(file.temporary, file.target); err != nil {
-				return fmt.Errorf("cannot write %s: %w", file.target, cause(err))
-			}
-			return nil
-		})
+		group.Go(file.rename)
 	}
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	b.settle()
+	return nil
+}
+
+func (s staged) rename() error {
+	if err := os.Rename(s.temporary, s.target); err != nil {
+		return fmt.Errorf("cannot write %s: %w", s.target, cause(err))
+	}
+	return nil
+}
+
+// settle ends a batch whose files all have their names.
+func (b *Batch) settle() {
+	dirs := map[string]bool{}
+	for _, file := range b.staged {
+		dirs[filepath.Dir(file.target)] = true
 	}
 	b.staged = nil
 	for dir := range dirs {
 		syncDir(dir)
 	}
-	return nil
 }
 
 // Discard removes what was staged and not committed.

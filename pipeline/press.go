@@ -73,7 +73,7 @@ func (p *press) commit() (wrote []string, err error) {
 	if len(p.paths) == 0 {
 		return nil, nil
 	}
-	if err := p.batch.Commit(); err != nil {
+	if err := p.batch.CommitInAnyOrder(); err != nil {
 		return nil, err
 	}
 	written := p.lock.ReadWritten()
