@@ -152,5 +152,5 @@ func (s *Scan) Digest(titles bool) record.Key {
 
 // HasFileNewerThan reports whether a file was written after a time.
 func (s *Scan) HasFileNewerThan(time record.Time) bool {
-	return slices.ContainsFunc(s.found, func(f found) bool { return record.Time(f.stamp.Modified/1e6) > time })
+	return slices.ContainsFunc(s.found, func(f found) bool { return f.stamp.ModifiedAt() > time })
 }

@@ -78,6 +78,7 @@ func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extra
 	}
 	how.tombstones = slices.Concat(how.tombstones, result.arrivals.Tombstones())
 	how.scanned = result.scan.Digest(info.Titles)
+	// A file written since the last run spares reading the stored files only to learn that one changed.
 	isSurelyStale := how.full || how.scanned != info.Scanned && info.Scanned != 0 && result.scan.HasFileNewerThan(info.UpdatedAt)
 	if before.isReadable() && !isSurelyStale && info == before.info && intake.Exclusions == a.exclusions() &&
 		len(how.tombstones) == 0 && !result.arrivals.Changes(known.Problems) {

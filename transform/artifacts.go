@@ -60,7 +60,7 @@ func (d *derivation) deriveArtifacts() {
 		}
 		export := ManualExport{
 			ID: record.PublicID("artifact", "manual-export", file.Path), Host: d.hostName(file.Host), Path: file.Path,
-			Root: file.Root, Size: file.Size, Lines: file.Lines, Modified: record.Time(file.Modified / 1e6), SHA256: file.SHA256,
+			Root: file.Root, Size: file.Size, Lines: file.Lines, Modified: file.ModifiedAt(), SHA256: file.SHA256,
 		}
 		export.link(keys, mentioned)
 		d.ledger.ManualExports = append(d.ledger.ManualExports, export)

@@ -64,7 +64,7 @@ func (d *derivation) gatherSessions() {
 			observations = append(observations, Observation{
 				Observation: *seen, Present: file.Present && seen.Pass == file.Pass, Host: d.hostName(file.Host),
 				Path: file.Path, Root: file.Root, RootKind: file.RootKind, Size: file.Size,
-				Modified: record.Time(file.Modified / 1e6), Lines: file.Lines, SHA256: file.SHA256,
+				Modified: file.ModifiedAt(), Lines: file.Lines, SHA256: file.SHA256,
 			})
 		}
 	}

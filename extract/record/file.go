@@ -20,6 +20,9 @@ type Stamp struct {
 	Companions Key   `db:"companions"`
 }
 
+// ModifiedAt is the modification time, to the millisecond.
+func (s Stamp) ModifiedAt() Time { return Time(s.Modified / 1e6) }
+
 // File is one source file and how far it has been read.
 type File struct {
 	Key Key `db:"key"`
