@@ -22,7 +22,7 @@ func FuzzCurated(f *testing.F) {
 		})
 		for _, reading := range readHome(t, home, nil).readings {
 			expectStorable(t, reflect.ValueOf(reading))
-			for _, overlay := range reading.Notes.Overlays {
+			for _, overlay := range reading.Records.Overlays {
 				if overlay.Line < 1 || overlay.Subject == "" && overlay.ManifestIndex < 1 {
 					t.Fatalf("an overlay without a line or a subject: %+v", overlay)
 				}
@@ -41,7 +41,7 @@ func FuzzAgentEdits(f *testing.F) {
 			t.Fatalf("%d files were read", len(readings))
 		}
 		expectStorable(t, reflect.ValueOf(readings[0]))
-		for _, edit := range readings[0].Notes.AgentEdits {
+		for _, edit := range readings[0].Records.AgentEdits {
 			if edit.Line < 1 || edit.Action == "" || edit.AgentID == "" || edit.Action == record.EditRename && edit.Name == "" {
 				t.Fatalf("an edit that cannot be applied: %+v", edit)
 			}

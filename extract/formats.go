@@ -68,7 +68,7 @@ type Home = source.Home
 func Providers() []string {
 	var providers []string
 	for _, format := range formats {
-		if !format.Notes && !slices.Contains(providers, format.Provider) {
+		if !format.IsSidecar && !slices.Contains(providers, format.Provider) {
 			providers = append(providers, format.Provider)
 		}
 	}

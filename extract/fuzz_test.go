@@ -98,7 +98,7 @@ func writeHome(t *testing.T, files map[string][]byte) string {
 type extracted struct {
 	scan       *Scan
 	plan       *Plan
-	readings   []record.Reading
+	readings   []record.FileResult
 	rows       record.Rows
 	dictionary *record.Dictionary
 }

@@ -21,8 +21,8 @@ func TestOnlyNoSuchProcessMeansDead(t *testing.T) {
 
 func TestADeadAgentStaysDeadWhenItsPidIsTaken(t *testing.T) {
 	agent := record.Agent{ID: "a", Kind: record.KindProcess, Details: record.AgentDetails{PID: int64(os.Getpid())}}
-	notes := &record.Notes{}
-	notes.AgentStates = []record.AgentState{{Origin: record.Origin{File: record.FileKey("", "db"), Path: "db"}, Entries: []record.AgentEntry{{Agent: agent}}}}
+	notes := &record.SidecarRecords{}
+	notes.AgentStates = []record.AgentState{{SourceLine: record.SourceLine{File: record.FileKey("", "db"), Path: "db"}, Entries: []record.AgentEntry{{Agent: agent}}}}
 	seen := inspectAgents(notes, record.AgentMachine{})
 	if !seen.Processes[0].Alive {
 		t.Fatal("this process counts as dead")

@@ -10,7 +10,7 @@ import (
 
 // inspectAgents probes the processes that this machine's agent managers name; without notes, those
 // that before lists. A process that was found dead stays so, whoever takes its pid next.
-func inspectAgents(notes *record.Notes, before record.AgentMachine) record.AgentMachine {
+func inspectAgents(notes *record.SidecarRecords, before record.AgentMachine) record.AgentMachine {
 	processes := slices.Clone(before.Processes)
 	if notes != nil {
 		processes = namedProcesses(notes.AgentStates, before.Processes)

@@ -29,7 +29,7 @@ type Reader struct {
 
 // Read reads in parallel, and gives one reading per file in path order. It fails only when Rows
 // does or the context ends: a bad file is a problem of its reading.
-func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) {
+func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	cores := min(runtime.GOMAXPROCS(0), max(len(plan.tasks), 1))
@@ -50,7 +50,7 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) 
 		return <-empty
 	}
 
-	readings := make([]record.Reading, len(plan.tasks))
+	readings := make([]record.FileResult, len(plan.tasks))
 	earlier, order := r.byFile(), plan.largestFirst()
 	options := source.Options{Titles: plan.titles, Now: time.Now(), Hashes: hashes}
 	taken := make([]atomic.Bool, len(plan.tasks))
@@ -93,7 +93,7 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.Reading, error) 
 }
 
 // rememberFolders keeps a session's folder when the header or the file that named it is lost.
-func (r Reader) rememberFolders(readings []record.Reading) {
+func (r Reader) rememberFolders(readings []record.FileResult) {
 	unplaced := map[record.Key]*record.Observation{}
 	for i := range readings {
 		for j := range readings[i].Observations {
@@ -130,13 +130,13 @@ func (p *Plan) largestFirst() []int {
 	return order
 }
 
-func (t *task) read(ctx context.Context, worker *source.Worker, earlier *record.Observation) record.Reading {
+func (t *task) read(ctx context.Context, worker *source.Worker, earlier *record.Observation) record.FileResult {
 	job := source.Job{File: t.file, Format: t.recognise(worker)}
 	if job.Format == nil {
 		// It is remembered, so that it is not opened again until it changes.
 		job.File.Format, job.File.Present, job.File.Cursor = "", true, ""
 		job.File.Pass++
-		return record.Reading{File: job.File}
+		return record.FileResult{File: job.File}
 	}
 	if t.action == readOn && earlier != nil && earlier.Pass == t.file.Pass && job.Format.Name == t.file.Format {
 		job.Earlier = earlier

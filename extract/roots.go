@@ -57,7 +57,7 @@ func (s Scope) roots() []*Root {
 		}
 		if root.Kind == kind && !slices.Contains(root.formats, format) {
 			root.formats = append(root.formats, format)
-			root.HoldsSessions = root.HoldsSessions || !format.Notes
+			root.HoldsSessions = root.HoldsSessions || !format.IsSidecar
 			if kind == record.Live && !slices.Contains(root.Providers, format.Provider) {
 				root.Providers = append(root.Providers, format.Provider)
 			}

@@ -48,7 +48,7 @@ func (s *Store) stageExport(host, name string) ([]exportTable, error) {
 // counting once needs no provider's rules.
 func (s *Store) stageTotals(ledger *transform.Ledger) ([]exportTable, error) {
 	for _, t := range tablesOf(ledger) {
-		if slices.ContainsFunc([]any{&ledger.Sessions, &ledger.Places, &ledger.Usage, &ledger.Intervals}, t.is) {
+		if slices.ContainsFunc([]any{&ledger.Sessions, &ledger.Dimensions, &ledger.Usage, &ledger.Intervals}, t.is) {
 			if err := scratchTable(s.conn, "lake_"+t.exportedName(), "AS FROM "+t.name+" LIMIT 0", t.rows.Interface()); err != nil {
 				return nil, err
 			}
@@ -99,7 +99,7 @@ func travellingTombstones(all []record.Tombstone) (tombstones []record.Tombstone
 	isListed := map[record.Key]bool{}
 	for _, tombstone := range all {
 		if key := tombstone.Identity(); !tombstone.Excluded && !isListed[key] {
-			tombstone.Origin, isListed[key] = record.Origin{Key: key}, true
+			tombstone.SourceLine, isListed[key] = record.SourceLine{Key: key}, true
 			tombstones = append(tombstones, tombstone)
 		}
 	}
@@ -114,8 +114,8 @@ func dropForeignCheckouts(facts *transform.Facts) {
 	}
 	// ownsFolder has true for a folder of own rows, and false for one of imported rows only.
 	ownsFolder := map[string]bool{}
-	var last record.Moment
-	for _, moment := range facts.Moments {
+	var last record.EventHeader
+	for _, moment := range facts.Events {
 		if moment.Observation != last.Observation || moment.Context != last.Context {
 			folder := facts.Contexts[moment.Context].Cwd
 			ownsFolder[folder], last = ownsFolder[folder] || isOwn[moment.Observation], moment

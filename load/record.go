@@ -13,7 +13,7 @@ import (
 
 // Changes are what a run found, apart from the rows that went to AddRows.
 type Changes struct {
-	Readings []record.Reading
+	Readings []record.FileResult
 	// Gone are files that are now absent.
 	Gone []record.File
 	// ScanProblems replace the earlier problems that belong to no file.
@@ -40,7 +40,7 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 	inventory.Files = upsert(before.Files, files, func(f *record.File) record.Key { return f.Key })
 	inventory.Observations = upsert(before.Observations, observations, func(o *record.Observation) record.Key { return o.Key })
 	inventory.Problems = mergeProblems(before.Problems, changes)
-	inventory.Notes = mergeNotes(before.Notes, changes)
+	inventory.SidecarRecords = mergeNotes(before.SidecarRecords, changes)
 	inventory.Contexts, inventory.Kinds = changes.Dictionary.Contexts.Values(), changes.Dictionary.Kinds.Values()
 	if u.Info.Titles && !changes.Titles {
 		dropGeneratedTitles(inventory)
@@ -51,7 +51,7 @@ func (u *Update) Record(inventory *transform.Inventory, changes Changes) error {
 
 // dropReplacedRows deletes the rows that a new pass over their file has brought again. The others
 // stay, and are absent by their pass.
-func (u *Update) dropReplacedRows(known []record.Observation, readings []record.Reading) error {
+func (u *Update) dropReplacedRows(known []record.Observation, readings []record.FileResult) error {
 	passes := make(map[record.Key]int32, len(known))
 	for i := range known {
 		passes[known[i].Key] = known[i].Pass
@@ -120,20 +120,20 @@ func mergeProblems(before []record.Problem, changes Changes) []record.Problem {
 }
 
 // mergeNotes replaces the notes of the files that were read or are gone.
-func mergeNotes(before record.Notes, changes Changes) record.Notes {
+func mergeNotes(before record.SidecarRecords, changes Changes) record.SidecarRecords {
 	isReplaced := map[record.Key]bool{}
 	for i := range changes.Gone {
 		isReplaced[changes.Gone[i].Key] = true
 	}
-	var merged record.Notes
+	var merged record.SidecarRecords
 	tables := tablesOf(&merged)
 	for i := range changes.Readings {
 		reading := &changes.Readings[i]
 		isReplaced[reading.File.Key] = !reading.Failed || !reading.File.Present
-		if reflect.ValueOf(&reading.Notes).Elem().IsZero() {
+		if reflect.ValueOf(&reading.Records).Elem().IsZero() {
 			continue
 		}
-		for j, read := range tablesOf(&reading.Notes) {
+		for j, read := range tablesOf(&reading.Records) {
 			tables[j].rows.Set(reflect.AppendSlice(tables[j].rows, read.rows))
 		}
 	}
@@ -155,8 +155,8 @@ func mergeNotes(before record.Notes, changes Changes) record.Notes {
 	return merged
 }
 
-func originOf(note reflect.Value) *record.Origin {
-	return note.FieldByName("Origin").Addr().Interface().(*record.Origin)
+func originOf(note reflect.Value) *record.SourceLine {
+	return note.FieldByName("SourceLine").Addr().Interface().(*record.SourceLine)
 }
 
 func dropGeneratedTitles(inventory *transform.Inventory) {

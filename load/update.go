@@ -130,5 +130,5 @@ func (u *Update) finishRows() (err error) {
 // ReadRows gives the facts: the inventory, with the rows that the update now holds.
 func (u *Update) ReadRows(inventory transform.Inventory) (*transform.Facts, error) {
 	facts := &transform.Facts{Inventory: inventory}
-	return facts, u.failure(readTables(u.conn, facts, []any{&facts.Moments, &facts.Usage, &facts.Tools}))
+	return facts, u.failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools}))
 }

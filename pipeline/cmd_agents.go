@@ -21,7 +21,7 @@ func (a *app) followAgents(inventory *transform.Inventory) {
 
 // agentTotalsParts are the roster and what its totals need.
 func agentTotalsParts(l *transform.Ledger) []any {
-	return []any{&l.Agents, &l.AgentFindings, &l.Sessions, &l.Places, &l.Usage, &l.Intervals}
+	return []any{&l.Agents, &l.AgentFindings, &l.Sessions, &l.Dimensions, &l.Usage, &l.Intervals}
 }
 
 var agentsCommand = &command{
@@ -86,7 +86,7 @@ var agentShowCommand = &command{
 
 // findAgent looks an agent up, and says so if the name could have meant another.
 func (a *app) findAgent(roster *transform.Roster, query string) (*transform.Agent, error) {
-	agent, namesakes, err := roster.FindAgent(query)
+	agent, namesakes, err := transform.FindAgent(roster, query)
 	for _, other := range namesakes {
 		if other.Present {
 			a.warn("%q is taken to mean %s, not %s.", query, agent.Describe(), other.Describe())

@@ -28,7 +28,7 @@ var agentRenameCommand = &command{
 				return usageError("a name must be text of 1 to %d bytes", record.MaxName)
 			}
 			return c.edit(a, args[0], fmt.Sprintf("called %q", name), func(roster *transform.Roster, agent *transform.Agent) ([]record.AgentEdit, error) {
-				return roster.Rename(agent, name)
+				return transform.RenameAgent(roster, agent, name)
 			})
 		}
 	},
@@ -47,7 +47,7 @@ var agentSetManagerCommand = &command{
 				if err != nil {
 					return nil, err
 				}
-				return roster.SetManager(agent, manager)
+				return transform.SetManager(roster, agent, manager)
 			})
 		}
 	},
@@ -67,7 +67,7 @@ var agentPinCommand = &command{
 				outcome = "unpinned"
 			}
 			return c.edit(a, args[0], outcome, func(roster *transform.Roster, agent *transform.Agent) ([]record.AgentEdit, error) {
-				return roster.Pin(agent, !*undo)
+				return transform.PinAgent(roster, agent, !*undo)
 			})
 		}
 	},
@@ -87,7 +87,7 @@ var agentRemoveCommand = &command{
 			if *undo && (*force || *heirName != "") {
 				return usageError("--undo goes with neither --reassign-to nor --force")
 			} else if *undo {
-				return c.edit(a, args[0], "on the roster", (*transform.Roster).Restore)
+				return c.edit(a, args[0], "on the roster", (*transform.Roster).RestoreAgent)
 			}
 			return c.edit(a, args[0], "removed", func(roster *transform.Roster, agent *transform.Agent) (edits []record.AgentEdit, err error) {
 				var heir *transform.Agent
@@ -96,7 +96,7 @@ var agentRemoveCommand = &command{
 						return nil, err
 					}
 				}
-				if edits, err = roster.Remove(agent, heir, *force || *heirName != ""); errors.Is(err, transform.ErrHasReports) {
+				if edits, err = transform.RemoveAgent(roster, agent, heir, *force || *heirName != ""); errors.Is(err, transform.ErrHasReports) {
 					err = fmt.Errorf("%w; give --reassign-to MANAGER or --force", err)
 				}
 				return edits, err

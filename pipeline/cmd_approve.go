@@ -37,7 +37,9 @@ var approveCommand = &command{
 			if d.Paths, err = a.absolutePaths(d.Paths); err != nil {
 				return err
 			}
-			return a.curate(*yes, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) { return l.ApprovalLines(d, now) })
+			return a.curate(*yes, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
+				return transform.ApprovalLines(l, d, now)
+			})
 		}
 	},
 }
@@ -61,7 +63,9 @@ var rejectCommand = &command{
 			if d.CandidateID == "" && len(d.Paths) < 2 || d.CandidateID != "" && len(d.Paths) > 0 {
 				return usageError("give either --candidate, or --path for two or more folders; see `astore reject-repo-identity --help`")
 			}
-			return a.curate(*yes, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) { return l.RejectionLines(d, now) })
+			return a.curate(*yes, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
+				return transform.RejectionLines(l, d, now)
+			})
 		}
 	},
 }

@@ -50,14 +50,14 @@ func (a *app) enrich(github *extract.GitHub) error {
 	if current.close(); err != nil {
 		return err
 	}
-	names := ledger.GitHubNames()
+	names := transform.GitHubNames(&ledger.Identities)
 	if len(names) == 0 {
 		a.say("%s names no repository on GitHub; `astore scan-repos` adds yours.", record.IdentityFile)
 		return nil
 	}
 	answers, failure := github.LookUp(a.ctx, names)
 	err = a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
-		return l.EnrichmentLines(answers, now), nil
+		return transform.EnrichmentLines(&l.Identities, answers, now), nil
 	})
 	return cmp.Or(err, failure)
 }

@@ -114,7 +114,7 @@ func (f *forgetting) tombstones(a *app, ledger *transform.Ledger) ([]record.Tomb
 		}
 		keys = append(keys, found...)
 	}
-	return ledger.ForgetProjects(record.TimeOf(now), keys...), nil
+	return transform.ForgetProjects(ledger, record.TimeOf(now), keys...), nil
 }
 
 // previewForgetting sifts the facts in memory, and compares the ledgers.

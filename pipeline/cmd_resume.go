@@ -60,7 +60,7 @@ var resumeCommand = &command{
 // sessionsMeant reads PROJECT: as a project if it names one and is no path, else as a folder.
 func (a *app) sessionsMeant(ledger *transform.Ledger, name string) (scope string, wants func(*transform.Session) bool, err error) {
 	isPath := filepath.IsAbs(name) || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~")
-	if wants = ledger.SessionsOfProject(name); wants != nil && !filepath.IsAbs(name) {
+	if wants = transform.SessionsOfProject(ledger, name); wants != nil && !filepath.IsAbs(name) {
 		return name, wants, nil
 	}
 	folder := a.own.Expand(name)
@@ -69,9 +69,9 @@ func (a *app) sessionsMeant(ledger *transform.Ledger, name string) (scope string
 		return name, func(session *transform.Session) bool { return slices.Contains(keys, session.Project) }, err
 	}
 	// Clients record the folder with its links resolved, where a shell shows it as it was entered.
-	wants = ledger.SessionsAround(folder, a.scope.Home.Dir)
+	wants = transform.SessionsAround(ledger, folder, a.scope.Home.Dir)
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved != folder {
-		asWritten, asResolved := wants, ledger.SessionsAround(resolved, a.scope.Home.Dir)
+		asWritten, asResolved := wants, transform.SessionsAround(ledger, resolved, a.scope.Home.Dir)
 		wants = func(session *transform.Session) bool { return asWritten(session) || asResolved(session) }
 	}
 	return folder, wants, nil

@@ -35,7 +35,7 @@ var scanReposCommand = &command{
 			}
 			a.say("Found %s.", reports.Plural(len(found), "work tree"))
 			return a.curate(true, func(l *transform.Ledger, now record.Time) ([]record.RepoLine, error) {
-				return l.ScanLines(found, now), nil
+				return transform.ScanLines(&l.Identities, found, now), nil
 			})
 		}
 	},

@@ -63,7 +63,7 @@ var toolsCommand = &command{
 
 func totalsAction(flags *pflag.FlagSet, needed measures, ask func(*transform.Ledger, transform.Query) limited) action {
 	var names []string
-	for _, dimension := range transform.Dimensions {
+	for _, dimension := range transform.AllDimensions {
 		names = append(names, dimension.Name)
 	}
 	given := flags.StringSlice("by", nil, "group by `WHAT`, or by two with a comma: "+strings.Join(names, ", ")+" (default project)")
@@ -76,7 +76,7 @@ func totalsAction(flags *pflag.FlagSet, needed measures, ask func(*transform.Led
 			if err := choose("--by", name, names); err != nil {
 				return err
 			}
-			by = append(by, transform.Dimensions[slices.Index(names, name)])
+			by = append(by, transform.AllDimensions[slices.Index(names, name)])
 		}
 		if len(by) == 0 {
 			by = append(by, transform.ByProject)

@@ -13,7 +13,7 @@ const manyRows = 1 << 20
 // boundHeap keeps the heap close to what is live while a large ledger is made. It gives a function
 // to call once the facts are no longer needed.
 func boundHeap(facts *transform.Facts) (release func()) {
-	if len(facts.Moments) < manyRows {
+	if len(facts.Events) < manyRows {
 		return func() {}
 	}
 	const growthPercent = 20

@@ -168,7 +168,7 @@ func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, resu
 	if err != nil {
 		return err
 	}
-	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.Notes, inventory.Machine)
+	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.SidecarRecords, inventory.Machine)
 	a.followAgents(inventory)
 	return update.MoveRows(transform.FollowMigrations(inventory))
 }

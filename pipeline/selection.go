@@ -97,7 +97,7 @@ type measures struct{ usage, time, tools, agents bool }
 // read gives a ledger with the measures, and with what names their groups.
 func (m measures) read(a *app, from *snapshot, more ...parts) (*transform.Ledger, error) {
 	needed := func(l *transform.Ledger) []any {
-		tables := []any{&l.Sessions, &l.Places, &l.Projects}
+		tables := []any{&l.Sessions, &l.Dimensions, &l.Projects}
 		if m.usage {
 			tables = append(tables, &l.Usage)
 		}

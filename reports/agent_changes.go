@@ -48,7 +48,7 @@ type AgentLogStart struct {
 // WriteAgentChanges writes the log as JSON Lines. Without a start it opens with reconcile, which
 // has the agents of the first run that saw any. It needs the roster's Agents and AgentLog.
 func WriteAgentChanges(w io.Writer, roster *transform.Roster, start *AgentLogStart) error {
-	log, encoder := roster.ReplayableLog(), json.NewEncoder(w)
+	log, encoder := transform.ReplayableLog(roster), json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	if start == nil {
 		opening := agentReconcile{Type: "reconcile", Agents: []AgentRecord{}}

@@ -47,7 +47,7 @@ type AgentSession struct {
 func NewAgentProfile(ledger *transform.Ledger, query transform.Query, agent *transform.Agent) (*AgentProfile, error) {
 	p := &AgentProfile{
 		Path: agent.Path, Reports: []string{}, Predecessors: []string{}, Sessions: agentSessions(ledger, agent),
-		agent: agent, roster: &ledger.Roster, total: ledger.SumAgents(query)[agent.ID], zone: query.Zone,
+		agent: agent, roster: &ledger.Roster, total: transform.SumAgents(ledger, query)[agent.ID], zone: query.Zone,
 	}
 	p.AgentRow = newAgentRow(agent, p.total)
 	for _, report := range ledger.ReportsOf(agent) {
@@ -60,7 +60,7 @@ func NewAgentProfile(ledger *transform.Ledger, query transform.Query, agent *tra
 		return f.ID != agent.ID && !slices.Contains(f.IDs, agent.ID)
 	})
 	var err error
-	p.Changes, err = agentEvents(ledger.ReplayableLog(), func(change *transform.AgentChange) bool {
+	p.Changes, err = agentEvents(transform.ReplayableLog(&ledger.Roster), func(change *transform.AgentChange) bool {
 		return change.AgentID == agent.ID || slices.Contains(p.Predecessors, change.AgentID)
 	})
 	return p, err

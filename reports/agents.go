@@ -50,7 +50,7 @@ type AgentBranch struct {
 
 // NewAgents lists agents. It needs the ledger's Agents and AgentFindings, and what SumAgents needs.
 func NewAgents(ledger *transform.Ledger, query transform.Query, choice AgentChoice) *Agents {
-	answer := &Agents{Agents: []AgentRow{}, roster: &ledger.Roster, totals: ledger.SumAgents(query)}
+	answer := &Agents{Agents: []AgentRow{}, roster: &ledger.Roster, totals: transform.SumAgents(ledger, query)}
 	for _, agent := range ledger.Agents {
 		if choice.keeps(&agent) {
 			answer.chosen = append(answer.chosen, agent)

@@ -84,13 +84,13 @@ func (o *office) curate(t *rapid.T) string {
 	action := rapid.SampledFrom([]string{record.EditRename, record.EditSetManager, record.EditPin, record.EditRemove}).Draw(t, "action")
 	switch action {
 	case record.EditRename:
-		edits, _ = roster.Rename(agent, rapid.SampledFrom(officeNames[:4]).Draw(t, "new name"))
+		edits, _ = transform.RenameAgent(roster, agent, rapid.SampledFrom(officeNames[:4]).Draw(t, "new name"))
 	case record.EditSetManager:
-		edits, _ = roster.SetManager(agent, other)
+		edits, _ = transform.SetManager(roster, agent, other)
 	case record.EditPin:
-		edits, _ = roster.Pin(agent, !agent.Pinned)
+		edits, _ = transform.PinAgent(roster, agent, !agent.Pinned)
 	default:
-		edits, _ = roster.Remove(agent, other, rapid.Bool().Draw(t, "force"))
+		edits, _ = transform.RemoveAgent(roster, agent, other, rapid.Bool().Draw(t, "force"))
 	}
 	for _, edit := range edits {
 		edit.Line = int32(len(o.facts.AgentEdits) + 1)

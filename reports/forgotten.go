@@ -66,7 +66,7 @@ func NewForgotten(before, after *transform.Ledger, idle time.Duration, transcrip
 		ledger *transform.Ledger
 		sign   int64
 	}{{before, 1}, {after, -1}} {
-		usage, active := side.ledger.SumUsage(query), side.ledger.SumTime(query)
+		usage, active := transform.SumUsage(side.ledger, query), transform.SumTime(side.ledger, query)
 		f.Total.Tokens += side.sign * usage.Total.Sum()
 		f.Total.addActive(time.Duration(side.sign) * active.Total.Active)
 		for _, group := range usage.Groups {

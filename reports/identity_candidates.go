@@ -7,6 +7,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
+	"astore/transform"
 )
 
 // IdentityCandidates lists the projects that look like one, the likeliest first.
@@ -42,7 +43,7 @@ type candidateMetrics struct {
 // NewIdentityCandidates lists the candidates of an edition's ledger.
 func NewIdentityCandidates(edition *load.Edition) *IdentityCandidates {
 	answer := &IdentityCandidates{record.TimeOf(edition.Now), edition.Dir.StorePath(), []IdentityCandidate{}}
-	for _, c := range edition.Ledger.Candidates() {
+	for _, c := range transform.FindCandidates(edition.Ledger) {
 		answer.Candidates = append(answer.Candidates, IdentityCandidate{
 			ID: c.ID, StableName: c.StableName, DisplayName: c.DisplayName, Paths: c.Paths, Projects: c.Projects,
 			Confidence: c.Confidence, Score: c.Score, NeedsApproval: true, Evidence: c.Evidence,

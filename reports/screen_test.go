@@ -22,9 +22,9 @@ var awkwardNames = []string{
 func awkwardUsage(by ...*transform.Dimension) Table {
 	ledger := &transform.Ledger{Sessions: []transform.Session{{ID: "ses_1", Top: "ses_1", Provider: "pi", HasUsage: true}}}
 	for no, name := range awkwardNames {
-		ledger.Places = append(ledger.Places, transform.Place{Project: name})
+		ledger.Dimensions = append(ledger.Dimensions, transform.Dimensions{Project: name})
 		tokens := record.Tokens{Input: 1e12 >> (4 * no), Output: 1234, CacheRead: 99_999_999}
-		ledger.Usage = append(ledger.Usage, transform.Usage{Credit: transform.Credit{Place: transform.PlaceNo(no)}, Bill: record.Bill{Tokens: tokens}})
+		ledger.Usage = append(ledger.Usage, transform.Usage{Attribution: transform.Attribution{Dimensions: transform.DimensionsNo(no)}, UsageAmounts: record.UsageAmounts{Tokens: tokens}})
 	}
 	return NewUsage(ledger, transform.Query{By: by}).Table()
 }

@@ -56,7 +56,7 @@ type Listing[R interface{ figures() Figures }] struct {
 func newListing[R interface{ figures() Figures }](
 	ledger *transform.Ledger, query transform.Query, order string, row func(key string, figures Figures) R,
 ) Listing[R] {
-	groups, total := ledger.SumAll(query)
+	groups, total := transform.SumAll(ledger, query)
 	l := Listing[R]{Scope: newScope(query), Rows: make([]R, len(groups)), Total: newFigures(total), Prices: newPriceSource(query.Prices), order: order}
 	figures, ranked := make([]Figures, len(groups)), make([]int, len(groups))
 	weights := make([]float64, len(groups))

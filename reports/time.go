@@ -33,7 +33,7 @@ type Effort struct {
 func NewTime(ledger *transform.Ledger, query transform.Query) *Time {
 	answer, names := &Time{IdleSeconds: query.Idle.Seconds()}, newLabels(ledger)
 	answer.fill(query, func(query transform.Query) (rows []TimeRow, total TimeRow) {
-		totals := ledger.SumTime(query)
+		totals := transform.SumTime(ledger, query)
 		for _, sum := range totals.Groups {
 			rows = append(rows, TimeRow{names.group(query.By, sum.Key), newEffort(sum)})
 		}

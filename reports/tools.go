@@ -31,7 +31,7 @@ type ToolRow struct {
 
 // NewTools asks a ledger. The query has no dimension; the rows are tools, or else servers.
 func NewTools(ledger *transform.Ledger, query transform.Query, byServer bool) *Tools {
-	totals := ledger.SumTools(query)
+	totals := transform.SumTools(ledger, query)
 	tools := &Tools{Scope: newScope(query), Rows: toolRows(totals.Tools), Servers: toolRows(totals.Servers), Total: newToolRow(totals.Total)}
 	if tools.By = "tool"; byServer {
 		tools.By, tools.Rows = "server", tools.Servers

@@ -59,7 +59,7 @@ type Spending struct {
 func NewUsage(ledger *transform.Ledger, query transform.Query) *Usage {
 	usage, names := &Usage{Prices: newPriceSource(query.Prices)}, newLabels(ledger)
 	usage.fill(query, func(query transform.Query) (rows []UsageRow, total UsageRow) {
-		totals := ledger.SumUsage(query)
+		totals := transform.SumUsage(ledger, query)
 		for _, sum := range totals.Groups {
 			rows = append(rows, UsageRow{names.group(query.By, sum.Key), newSpending(sum)})
 		}

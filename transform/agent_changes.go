@@ -99,7 +99,7 @@ func differences(agent, goal record.Agent) (changes []AgentChange) {
 
 // ReplayableLog is the log with each present agent's last line brought up to its current version
 // and times, so that replaying it gives the table in every field. It needs Agents and AgentLog.
-func (r *Roster) ReplayableLog() []AgentChange {
+func ReplayableLog(r *Roster) []AgentChange {
 	log, isDone := slices.Clone(r.AgentLog), map[string]bool{}
 	for i := range slices.Backward(log) {
 		change := &log[i]

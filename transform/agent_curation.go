@@ -16,7 +16,7 @@ const minIDPrefix = 4
 // FindAgent finds an agent by its id; else by its name ignoring case, by what its manager calls it,
 // or by the beginning of its id. Of namesakes it takes one that is present, then one that is
 // running, then the latest changed, and also gives the others.
-func (r *Roster) FindAgent(query string) (agent *Agent, others []*Agent, err error) {
+func FindAgent(r *Roster, query string) (agent *Agent, others []*Agent, err error) {
 	if agent := r.AgentByID(query); agent != nil {
 		return agent, nil, nil
 	}
@@ -82,9 +82,9 @@ func (a *Agent) checkPresent() error {
 	return fmt.Errorf("%s was %s", a.Describe(), a.GoneReason)
 }
 
-// Rename gives the edit that renames an agent. Like the other edits, it gives none when there is
+// RenameAgent gives the edit that renames an agent. Like the other edits, it gives none when there is
 // nothing to change, and an error when the change is refused.
-func (r *Roster) Rename(agent *Agent, name string) ([]record.AgentEdit, error) {
+func RenameAgent(r *Roster, agent *Agent, name string) ([]record.AgentEdit, error) {
 	if err := agent.checkPresent(); err != nil || agent.Name == name {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (r *Roster) checkNameIsFree(agent *Agent, name string) error {
 }
 
 // SetManager gives the edit that puts an agent under a manager or, with nil, makes it a root.
-func (r *Roster) SetManager(agent, manager *Agent) ([]record.AgentEdit, error) {
+func SetManager(r *Roster, agent, manager *Agent) ([]record.AgentEdit, error) {
 	if err := agent.checkPresent(); err != nil {
 		return nil, err
 	}
@@ -142,8 +142,8 @@ func (r *Roster) checkMayManage(manager, agent *Agent) error {
 	return manager.checkPresent()
 }
 
-// Pin gives the edit that pins or unpins an agent.
-func (r *Roster) Pin(agent *Agent, pinned bool) ([]record.AgentEdit, error) {
+// PinAgent gives the edit that pins or unpins an agent.
+func PinAgent(r *Roster, agent *Agent, pinned bool) ([]record.AgentEdit, error) {
 	if err := agent.checkPresent(); err != nil || agent.Pinned == pinned {
 		return nil, err
 	}
@@ -156,9 +156,9 @@ func (r *Roster) Pin(agent *Agent, pinned bool) ([]record.AgentEdit, error) {
 // ErrHasReports refuses to remove a manager when nothing says where its reports go.
 var ErrHasReports = errors.New("still manages")
 
-// Remove gives the edits that take an agent off the roster. Its reports go to the heir or, with
+// RemoveAgent gives the edits that take an agent off the roster. Its reports go to the heir or, with
 // force and no heir, become roots.
-func (r *Roster) Remove(agent, heir *Agent, force bool) (edits []record.AgentEdit, err error) {
+func RemoveAgent(r *Roster, agent, heir *Agent, force bool) (edits []record.AgentEdit, err error) {
 	if agent.GoneReason == GoneRemoved {
 		return nil, nil
 	}
@@ -170,7 +170,7 @@ func (r *Roster) Remove(agent, heir *Agent, force bool) (edits []record.AgentEdi
 	}
 	var names []string
 	for _, report := range r.ReportsOf(agent) {
-		moves, err := r.SetManager(report, heir)
+		moves, err := SetManager(r, report, heir)
 		if err != nil {
 			return nil, err
 		}
@@ -182,8 +182,8 @@ func (r *Roster) Remove(agent, heir *Agent, force bool) (edits []record.AgentEdi
 	return append(edits, agent.edit(record.EditRemove)), nil
 }
 
-// Restore gives the edit that puts a removed agent back, for as long as its manager lists it.
-func (r *Roster) Restore(agent *Agent) ([]record.AgentEdit, error) {
+// RestoreAgent gives the edit that puts a removed agent back, for as long as its manager lists it.
+func RestoreAgent(r *Roster, agent *Agent) ([]record.AgentEdit, error) {
 	if agent.GoneReason != GoneRemoved {
 		return nil, agent.checkPresent()
 	}

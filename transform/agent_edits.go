@@ -22,7 +22,7 @@ func (f *follower) curate(edits []record.AgentEdit) {
 		}
 		return byKey[key] // The store was made anew since the agent was reloaded.
 	}
-	for _, edit := range sortedBy(edits, func(a, b *record.AgentEdit) int { return compareOrigins(a.Origin, b.Origin) }) {
+	for _, edit := range sortedBy(edits, func(a, b *record.AgentEdit) int { return compareOrigins(a.SourceLine, b.SourceLine) }) {
 		known := find(edit.AgentID, edit.AgentKey)
 		if known == nil || !known.Source.IsListed {
 			continue

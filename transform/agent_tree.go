@@ -98,7 +98,7 @@ type AgentTotal struct{ Own, Team Effort }
 
 // SumAgents gives the totals of every agent, by id. It needs the ledger's Agents, and what SumUsage
 // and SumTime need.
-func (l *Ledger) SumAgents(query Query) map[string]AgentTotal {
+func SumAgents(l *Ledger, query Query) map[string]AgentTotal {
 	totals := make(map[string]AgentTotal, len(l.Agents))
 	if len(l.Agents) == 0 {
 		return totals
@@ -108,10 +108,10 @@ func (l *Ledger) SumAgents(query Query) map[string]AgentTotal {
 	for i := range l.Sessions {
 		sessions[l.Sessions[i].Agent]++
 	}
-	for _, sum := range l.SumUsage(query).Groups {
+	for _, sum := range SumUsage(l, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
-	for _, sum := range l.SumTime(query).Groups {
+	for _, sum := range SumTime(l, query).Groups {
 		times[sum.Key[0]] = sum
 	}
 	var sumTeam func(node *AgentNode) (Effort, []Block)

@@ -42,9 +42,9 @@ func CandidateParts(l *Ledger) []any {
 	return []any{&l.Projects, &l.RepoIdentities, &l.RepoObservations, &l.RepoEvents, &l.Relocations}
 }
 
-// Candidates lists the projects that look like one, the likeliest first. Each project is in at
+// FindCandidates lists the projects that look like one, the likeliest first. Each project is in at
 // most one.
-func (l *Ledger) Candidates() []Candidate {
+func FindCandidates(l *Ledger) []Candidate {
 	m := newMatcher(l)
 	taken := map[string]bool{}
 	for _, identity := range l.RepoIdentities {

@@ -36,7 +36,7 @@ func TestCandidatesAmongManyFolders(t *testing.T) {
 	if pairs := len(newMatcher(ledger).pairs()); pairs > 5000 {
 		t.Errorf("%d pairs are compared", pairs)
 	}
-	if found := len(ledger.Candidates()); found != 500 {
+	if found := len(FindCandidates(ledger)); found != 500 {
 		t.Errorf("%d candidates, want 500", found)
 	}
 }
@@ -46,7 +46,7 @@ func BenchmarkCandidates(b *testing.B) {
 		b.Run(fmt.Sprint(folders), func(b *testing.B) {
 			ledger := crowdedLedger(folders)
 			for b.Loop() {
-				ledger.Candidates()
+				FindCandidates(ledger)
 			}
 		})
 	}

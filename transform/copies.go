@@ -96,8 +96,8 @@ func eachHeldEvent(facts *Facts, files map[record.Key]*record.File, visit func(*
 	}
 	var observation record.Key
 	var file *record.File
-	for i := range facts.Moments {
-		moment := &facts.Moments[i]
+	for i := range facts.Events {
+		moment := &facts.Events[i]
 		if moment.Observation != observation {
 			observation, file = moment.Observation, byObservation[moment.Observation]
 		}

@@ -42,7 +42,7 @@ func Derive(facts *Facts, options Options) *Ledger {
 	d.creditToolCalls(tools)
 	d.linkOverlays()
 	d.listEdges()
-	d.ledger.Places, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
+	d.ledger.Dimensions, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
 	d.deriveArtifacts()
 	d.deriveIdentities()
 	d.deriveThreads(events)

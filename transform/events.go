@@ -7,15 +7,15 @@ import (
 	"astore/extract/record"
 )
 
-func (d *derivation) eventPosition(row int32) *record.Position { return &d.facts.Moments[row].Position }
+func (d *derivation) eventPosition(row int32) *record.Position { return &d.facts.Events[row].Position }
 
 // layOutEvents sorts the events by file, and sums up each file and session.
 func (d *derivation) layOutEvents() layout {
-	events := d.layOut(len(d.facts.Moments), d.eventPosition)
+	events := d.layOut(len(d.facts.Events), d.eventPosition)
 	for _, n := range d.nodes {
 		for _, h := range n.holders {
 			for _, row := range events.of(h) {
-				moment := &d.facts.Moments[row]
+				moment := &d.facts.Events[row]
 				h.Events++
 				if moment.Time != 0 {
 					h.TimedEvents++
@@ -52,11 +52,11 @@ type eventCredits struct {
 // creditEvents gives each event to one session, and makes the intervals.
 func (d *derivation) creditEvents(events layout) {
 	c := eventCredits{derivation: d, events: events, holders: holderCache{all: d.holders}}
-	c.ownership = d.settle(events, len(d.facts.Moments), d.eventPosition, func(_ *node, row int32) claim {
-		moment := &d.facts.Moments[row]
+	c.ownership = d.settle(events, len(d.facts.Events), d.eventPosition, func(_ *node, row int32) claim {
+		moment := &d.facts.Events[row]
 		return claim{moment.Key, rankOf(moment.Time, moment.Flags)}
 	})
-	c.seenIn = make([]SessionNo, len(d.facts.Moments))
+	c.seenIn = make([]SessionNo, len(d.facts.Events))
 	for _, n := range d.nodes {
 		c.ticks = c.ticks[:0]
 		c.creditSession(n)
@@ -70,12 +70,12 @@ func (c *eventCredits) creditSession(n *node) {
 	var isRestamped bool
 	for _, h := range n.holders {
 		for _, row := range c.events.of(h) {
-			moment, owner := &c.facts.Moments[row], c.owner[row]
+			moment, owner := &c.facts.Events[row], c.owner[row]
 			if owner == row {
 				c.own(session, row)
 				continue
 			}
-			original := &c.facts.Moments[owner]
+			original := &c.facts.Events[owner]
 			from := c.holders.of(original.Observation).node
 			c.noteInherited(moment.Position, from.no)
 			if from == n || c.seenIn[owner] == n.no+1 {
@@ -98,12 +98,12 @@ func (c *eventCredits) creditSession(n *node) {
 	}
 }
 
-func hasOwnTime(moment *record.Moment) bool {
+func hasOwnTime(moment *record.EventHeader) bool {
 	return moment.Time != 0 && moment.Flags&(record.Restamped|record.Passive) == 0
 }
 
 func (c *eventCredits) own(session *Session, row int32) {
-	moment := &c.facts.Moments[row]
+	moment := &c.facts.Events[row]
 	session.Events++
 	if !c.isHeld[row] {
 		session.LedgerOnlyEvents++
@@ -151,13 +151,13 @@ func (c *eventCredits) addIntervals(n *node) {
 	for i := 1; i < len(c.ticks); i++ {
 		start, later := c.ticks[i-1].time, c.ticks[i]
 		gap := int64(later.time - start)
-		if later.row < 0 || gap == 0 || c.facts.Moments[later.row].Flags&record.AfterRemoved != 0 {
+		if later.row < 0 || gap == 0 || c.facts.Events[later.row].Flags&record.AfterRemoved != 0 {
 			continue
 		}
-		moment := &c.facts.Moments[later.row]
+		moment := &c.facts.Events[later.row]
 		credit := c.places.credit(n, c.host[later.row], moment.Context, moment.Time)
 		if count := len(c.ledger.Intervals); count > first && gap <= grain {
-			if last := &c.ledger.Intervals[count-1]; last.Time == start && last.Place == credit.Place && last.LongestGap <= grain {
+			if last := &c.ledger.Intervals[count-1]; last.Time == start && last.Dimensions == credit.Dimensions && last.LongestGap <= grain {
 				last.Time, last.Key, last.LongestGap = later.time, moment.Key, max(last.LongestGap, gap)
 				continue
 			}

@@ -17,7 +17,7 @@ type Inventory struct {
 	// Contexts and Kinds are indexed by the ids that rows carry.
 	Contexts []record.Context `table:"internal.contexts"`
 	Kinds    []record.Kind    `table:"internal.kinds"`
-	record.Notes
+	record.SidecarRecords
 	record.Machine
 	AgentHistory
 }
@@ -25,9 +25,9 @@ type Inventory struct {
 // Facts are everything that was recorded. The order of the rows does not matter.
 type Facts struct {
 	Inventory
-	Moments []record.Moment  `table:"internal.events,large"`
-	Usage   []record.Usage   `table:"internal.usage,large"`
-	Tools   []record.ToolUse `table:"internal.tools,large"`
+	Events []record.EventHeader `table:"internal.events,large"`
+	Usage  []record.Usage       `table:"internal.usage,large"`
+	Tools  []record.ToolUse     `table:"internal.tools,large"`
 }
 
 // DefaultGrain is the grain of the intervals that are stored.

@@ -19,17 +19,17 @@ type curation struct {
 	// byID and byName give an identity's index. An identity can have several ids.
 	byID, byName map[string]int
 	// origins has the line of each identity and observation, by id.
-	origins  map[string]record.Origin
+	origins  map[string]record.SourceLine
 	problems []record.Problem
 }
 
-func newCuration(notes []record.RepoNote) *curation {
-	c := &curation{byID: map[string]int{}, byName: map[string]int{}, origins: map[string]record.Origin{}}
-	notes = sortedBy(notes, func(a, b *record.RepoNote) int { return compareOrigins(a.Origin, b.Origin) })
+func newCuration(notes []record.RepoRecord) *curation {
+	c := &curation{byID: map[string]int{}, byName: map[string]int{}, origins: map[string]record.SourceLine{}}
+	notes = sortedBy(notes, func(a, b *record.RepoRecord) int { return compareOrigins(a.SourceLine, b.SourceLine) })
 	// A line may name an identity that a later one declares.
 	for _, step := range []struct {
 		kind record.RepoNoteKind
-		add  func(record.Origin, *record.RepoLine)
+		add  func(record.SourceLine, *record.RepoLine)
 	}{
 		{record.RepoIdentityNote, c.addIdentity},
 		{record.RepoObservationNote, c.addObservation},
@@ -37,14 +37,14 @@ func newCuration(notes []record.RepoNote) *curation {
 	} {
 		for i := range notes {
 			if notes[i].Content.Kind == step.kind {
-				step.add(notes[i].Origin, &notes[i].Content)
+				step.add(notes[i].SourceLine, &notes[i].Content)
 			}
 		}
 	}
 	return c
 }
 
-func (c *curation) report(at record.Origin, code, format string, args ...any) {
+func (c *curation) report(at record.SourceLine, code, format string, args ...any) {
 	c.problems = append(c.problems, record.Problem{
 		File: at.File, Path: at.Path, Line: at.Line, Code: code, Message: fmt.Sprintf(format, args...),
 	})
@@ -52,7 +52,7 @@ func (c *curation) report(at record.Origin, code, format string, args ...any) {
 
 func hashedIdentityID(stableName string) string { return record.PublicID("repo_identity", stableName) }
 
-func (c *curation) addIdentity(at record.Origin, line *record.RepoLine) {
+func (c *curation) addIdentity(at record.SourceLine, line *record.RepoLine) {
 	id := cmp.Or(line.ID, hashedIdentityID(line.StableName))
 	if first, isTaken := c.byID[id]; isTaken && c.RepoIdentities[first].StableName != line.StableName {
 		c.report(at, CodeIdentityConflict, "line %d gives this id to another stableName, and keeps it", c.origins[id].Line)
@@ -78,7 +78,7 @@ func (c *curation) addIdentity(at record.Origin, line *record.RepoLine) {
 
 // resolve gives the id of the identity that a line names, or "" if it names none that exists. A
 // stable name needs no line of its own.
-func (c *curation) resolve(at record.Origin, id, stableName, confidence string) string {
+func (c *curation) resolve(at record.SourceLine, id, stableName, confidence string) string {
 	index, isKnown := c.byID[id]
 	switch {
 	case stableName == "" && isKnown:
@@ -98,7 +98,7 @@ func (c *curation) resolve(at record.Origin, id, stableName, confidence string) 
 	return c.RepoIdentities[c.byName[stableName]].ID
 }
 
-func (c *curation) addObservation(at record.Origin, line *record.RepoLine) {
+func (c *curation) addObservation(at record.SourceLine, line *record.RepoLine) {
 	identity := c.resolve(at, line.IdentityID, line.StableName, line.Confidence)
 	id := record.PublicID("repo_obs", cmp.Or(line.IdentityID, identity), line.Path, line.Bucket, line.Remote, line.ValidFrom, line.ValidTo)
 	if _, isRepeat := c.origins[id]; isRepeat || identity == "" {
@@ -112,7 +112,7 @@ func (c *curation) addObservation(at record.Origin, line *record.RepoLine) {
 	})
 }
 
-func (c *curation) addEvent(at record.Origin, line *record.RepoLine) {
+func (c *curation) addEvent(at record.SourceLine, line *record.RepoLine) {
 	identity := c.resolve(at, line.IdentityID, line.StableName, line.Confidence)
 	related := c.resolve(at, line.RelatedID, line.RelatedName, line.Confidence)
 	id := record.PublicID("repo_event", line.EventType, cmp.Or(line.IdentityID, identity), cmp.Or(line.RelatedID, related),

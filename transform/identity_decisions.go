@@ -22,7 +22,7 @@ type Decision struct {
 
 // ApprovalLines gives the lines that record an approval and are not in the sidecar yet. It refuses to
 // write a contradiction.
-func (l *Ledger) ApprovalLines(d Decision, now record.Time) ([]record.RepoLine, error) {
+func ApprovalLines(l *Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
 	candidate, err := l.candidateToApprove(&d)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (l *Ledger) candidateToApprove(d *Decision) (Candidate, error) {
 }
 
 func (l *Ledger) findCandidate(id string) (Candidate, error) {
-	for _, candidate := range l.Candidates() {
+	for _, candidate := range FindCandidates(l) {
 		if candidate.ID == id {
 			return candidate, nil
 		}
@@ -162,7 +162,7 @@ func (l *Identities) compareWithCurated(seen RepoObservation, known []RepoObserv
 }
 
 // RejectionLines gives the line that records a rejection, unless the sidecar has it.
-func (l *Ledger) RejectionLines(d Decision, now record.Time) ([]record.RepoLine, error) {
+func RejectionLines(l *Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
 	rejected := lineMetadata{Source: "reject-repo-identity", CandidateID: d.CandidateID, Paths: slices.Compact(slices.Sorted(slices.Values(d.Paths)))}
 	for _, event := range l.RepoEvents {
 		if before := metadataOf(event.Metadata); event.Type == DistinctEvent &&

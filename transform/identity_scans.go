@@ -18,7 +18,7 @@ func (l *Identities) identitiesByID() map[string]*RepoIdentity {
 
 // ScanLines gives the lines that record what a scan found and the sidecar does not say yet. A new
 // commit is no news; a new remote or history is.
-func (l *Identities) ScanLines(found []record.ScannedRepository, now record.Time) (lines []record.RepoLine) {
+func ScanLines(l *Identities, found []record.ScannedRepository, now record.Time) (lines []record.RepoLine) {
 	identities, isNamed := l.identitiesByID(), map[string]bool{}
 	lastScan, nameOfRemote := map[string]*RepoObservation{}, map[string]string{}
 	for _, identity := range identities {
@@ -97,7 +97,7 @@ func (l *Identities) gitHubSubjects() (subjects []gitHubSubject, said map[gitHub
 
 // GitHubNames lists the repositories to ask GitHub about. Those never answered come first, so that
 // a run that a rate limit cut short is taken up where it ended.
-func (l *Identities) GitHubNames() (names []string) {
+func GitHubNames(l *Identities) (names []string) {
 	subjects, said := l.gitHubSubjects()
 	slices.SortStableFunc(subjects, func(a, b gitHubSubject) int { return compareBool(said[a].ID != 0, said[b].ID != 0) })
 	for _, subject := range subjects {
@@ -108,7 +108,7 @@ func (l *Identities) GitHubNames() (names []string) {
 
 // EnrichmentLines gives the lines that record what GitHub said and the sidecar does not say yet. A
 // push is no news.
-func (l *Identities) EnrichmentLines(answers map[string]record.HostedRepository, now record.Time) (lines []record.RepoLine) {
+func EnrichmentLines(l *Identities, answers map[string]record.HostedRepository, now record.Time) (lines []record.RepoLine) {
 	subjects, said := l.gitHubSubjects()
 	identities := l.identitiesByID()
 	for _, subject := range subjects {

@@ -2,9 +2,9 @@ package transform
 
 import "time"
 
-// Joined gives a view of the ledger for many questions under one idle limit. Its intervals are only
+// JoinIntervals gives a view of the ledger for many questions under one idle limit. Its intervals are only
 // the active ones, joined where they touch, so SumTime gives the same answers from far fewer.
-func (l *Ledger) Joined(idle time.Duration) *Ledger {
+func JoinIntervals(l *Ledger, idle time.Duration) *Ledger {
 	view := *l
 	view.Intervals = nil
 	for i := range l.Intervals {
@@ -13,7 +13,7 @@ func (l *Ledger) Joined(idle time.Duration) *Ledger {
 			continue
 		}
 		if count := len(view.Intervals); count > 0 {
-			if last := &view.Intervals[count-1]; last.Credit == (Credit{interval.Session, interval.Place, interval.Start}) {
+			if last := &view.Intervals[count-1]; last.Attribution == (Attribution{interval.Session, interval.Dimensions, interval.Start}) {
 				last.Time, last.Key, last.LongestGap = interval.Time, interval.Key, max(last.LongestGap, interval.LongestGap)
 				continue
 			}

@@ -9,7 +9,7 @@ import (
 // pins lists the lineage names, the oldest first.
 func (l *Ledger) pins() []record.LineageName {
 	return sortedBy(l.LineageNames, func(a, b *record.LineageName) int {
-		return cmp.Or(cmp.Compare(cmp.Or(a.Updated, a.Created), cmp.Or(b.Updated, b.Created)), compareOrigins(a.Origin, b.Origin))
+		return cmp.Or(cmp.Compare(cmp.Or(a.Updated, a.Created), cmp.Or(b.Updated, b.Created)), compareOrigins(a.SourceLine, b.SourceLine))
 	})
 }
 

@@ -10,8 +10,8 @@ type Ledger struct {
 	Observations []Observation `table:"internal.observation_totals,from=internal.full_observations"`
 	Edges        []Edge        `table:"edges"`
 	Projects     []Project     `table:"projects"`
-	// Places are indexed by PlaceNo.
-	Places      []Place          `table:"internal.places"`
+	// Dimensions are indexed by PlaceNo.
+	Dimensions  []Dimensions     `table:"internal.places"`
 	Usage       []Usage          `table:"internal.owned_usage,large"`
 	ToolCalls   []ToolCall       `table:"internal.owned_tool_calls,large"`
 	Intervals   []Interval       `table:"internal.owned_intervals,large"`
@@ -33,8 +33,8 @@ type Ledger struct {
 // SessionNo is a session's index in one ledger. Only Session.ID lasts from run to run.
 type SessionNo int32
 
-// PlaceNo is a place's index in one ledger.
-type PlaceNo int32
+// DimensionsNo is a place's index in one ledger.
+type DimensionsNo int32
 
 // Session is one conversation, however many files hold it.
 type Session struct {
@@ -49,11 +49,11 @@ type Session struct {
 	// Thread is the id of its logical thread, and Agent that of the managed agent that ran it, if any.
 	Thread string `db:"thread_id"`
 	Agent  string `db:"managed_agent_id"`
-	// Place is where the session began.
-	Place   PlaceNo `db:"place_no"`
-	Folder  string  `db:"folder"`
-	Project string  `db:"project"`
-	Host    string  `db:"host"`
+	// Dimensions is where the session began.
+	Dimensions DimensionsNo `db:"place_no"`
+	Folder     string       `db:"folder"`
+	Project    string       `db:"project"`
+	Host       string       `db:"host"`
 	// Observation and Path are those of the best file to show or resume.
 	Observation record.Key `db:"observation_key"`
 	Path        string     `db:"path"`
@@ -123,8 +123,8 @@ const (
 	Low           = "low"
 )
 
-// Place is where and with what something was done.
-type Place struct {
+// Dimensions is where and with what something was done.
+type Dimensions struct {
 	Host    string `db:"host"`
 	Folder  string `db:"folder"`
 	Project string `db:"project"`
@@ -132,33 +132,33 @@ type Place struct {
 	Model   string `db:"model"`
 }
 
-// Credit says whom a counted thing belongs to, and when it happened.
-type Credit struct {
-	Session SessionNo   `db:"session_no"`
-	Place   PlaceNo     `db:"place_no"`
-	Time    record.Time `db:"time"`
+// Attribution says whom a counted thing belongs to, and when it happened.
+type Attribution struct {
+	Session    SessionNo    `db:"session_no"`
+	Dimensions DimensionsNo `db:"place_no"`
+	Time       record.Time  `db:"time"`
 }
 
 // Usage is one response, counted once.
 type Usage struct {
-	Credit
+	Attribution
 	// Key is the same in every store that has the response.
 	Key record.Key `db:"key"`
-	record.Bill
+	record.UsageAmounts
 	// LedgerOnly means that no file holds it any more.
 	LedgerOnly bool `db:"ledger_only"`
 }
 
 // ToolCall is one call, counted once.
 type ToolCall struct {
-	Credit
+	Attribution
 	Name   record.KindID `db:"kind_id"`
 	Failed bool          `db:"failed"`
 }
 
 // Interval is the gap before a row that its session owns, or a run of short gaps. Time is its end.
 type Interval struct {
-	Credit
+	Attribution
 	Start record.Time `db:"start_time"`
 	// LongestGap, in milliseconds, is what is compared with the idle limit.
 	LongestGap int64 `db:"longest_gap_ms"`

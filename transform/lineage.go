@@ -38,7 +38,7 @@ func (d *derivation) addLink(source, target *node, edge Edge) *link {
 // Moves lists the manifests' records in time order, without repeats.
 func (l *Ledger) Moves() []record.Relocation {
 	moves := sortedBy(l.Relocations, func(a, b *record.Relocation) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Key, b.Key), compareOrigins(a.Origin, b.Origin))
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Key, b.Key), compareOrigins(a.SourceLine, b.SourceLine))
 	})
 	return slices.CompactFunc(moves, func(a, b record.Relocation) bool { return a.Key == b.Key })
 }

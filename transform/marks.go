@@ -63,7 +63,7 @@ func (d *derivation) markFromSidecar() {
 		}
 		if bearers := targets.bySessionID[note.SessionID]; on == nil && len(bearers) > 0 {
 			if len(bearers) > 1 && (kind == DeletionCandidate || kind == Superseded) {
-				d.refuseNote(note.Origin, "several sessions have this sessionId; name the file by path or observationId")
+				d.refuseNote(note.SourceLine, "several sessions have this sessionId; name the file by path or observationId")
 				continue
 			}
 			on = bearers[len(bearers)-1]

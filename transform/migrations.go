@@ -18,7 +18,7 @@ func (d *derivation) deriveMigrations() { d.ledger.AccountMigrations = d.facts.A
 // InOrder sorts migrations by time.
 func InOrder(migrations []record.AccountMigration) []record.AccountMigration {
 	return sortedBy(migrations, func(a, b *record.AccountMigration) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), compareOrigins(a.Origin, b.Origin))
+		return cmp.Or(cmp.Compare(a.Time, b.Time), compareOrigins(a.SourceLine, b.SourceLine))
 	})
 }
 

@@ -49,7 +49,7 @@ func (d *derivation) linkOverlays() {
 	for _, o := range d.ledger.OverlaysOf(record.EdgeOverlay) {
 		source, target := d.refs.edgeEnds(&o)
 		if source == target {
-			d.refuseNote(o.Origin, "the edge's source and destination are one session")
+			d.refuseNote(o.SourceLine, "the edge's source and destination are one session")
 			continue
 		}
 		curated := link{source: source, target: target, overlay: o.Key, Edge: Edge{

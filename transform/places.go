@@ -20,7 +20,7 @@ func (w window) within(other window) window {
 
 // placed is a place, and the times for which the same context leads to it.
 type placed struct {
-	no PlaceNo
+	no DimensionsNo
 	window
 }
 
@@ -30,8 +30,8 @@ type places struct {
 	hosts    []string
 	folders  *folders
 	projects *projects
-	list     []Place
-	numbers  map[Place]PlaceNo
+	list     []Dimensions
+	numbers  map[Dimensions]DimensionsNo
 
 	// The last answer of credit, which nearly always fits the next row too.
 	session *node
@@ -44,12 +44,12 @@ func newPlaces(d *derivation) *places {
 	folders := newFolders(d.facts)
 	return &places{
 		contexts: d.facts.Contexts, hosts: d.hosts, folders: folders, projects: newProjects(d, folders),
-		numbers: map[Place]PlaceNo{},
+		numbers: map[Dimensions]DimensionsNo{},
 	}
 }
 
 // credit places a row of a session. The folder is the one that the row was first written in.
-func (p *places) credit(n *node, host uint16, id record.ContextID, time record.Time) Credit {
+func (p *places) credit(n *node, host uint16, id record.ContextID, time record.Time) Attribution {
 	if n != p.session || host != p.host || id != p.context || !p.last.has(time) {
 		context, valid := p.contexts[id], always
 		context.Cwd, context.Model = cmp.Or(context.Cwd, n.cwd), cmp.Or(context.Model, n.model)
@@ -63,16 +63,16 @@ func (p *places) credit(n *node, host uint16, id record.ContextID, time record.T
 		p.session, p.host, p.context, p.last = n, host, id, p.at(p.hosts[host], context, time)
 		p.last.window = p.last.within(valid)
 	}
-	return Credit{n.no, p.last.no, time}
+	return Attribution{n.no, p.last.no, time}
 }
 
 func (p *places) at(host string, context record.Context, time record.Time) placed {
 	folder := p.folders.spelling(context.Cwd)
 	project, valid := p.projects.at(host, folder, time)
-	place := Place{Host: host, Folder: folder, Project: project, Branch: context.Branch, Model: context.Model}
+	place := Dimensions{Host: host, Folder: folder, Project: project, Branch: context.Branch, Model: context.Model}
 	no, known := p.numbers[place]
 	if !known {
-		no = PlaceNo(len(p.list))
+		no = DimensionsNo(len(p.list))
 		p.numbers[place], p.list = no, append(p.list, place)
 	}
 	return placed{no, valid}

@@ -23,7 +23,7 @@ type Price struct {
 }
 
 // Cost is the price of a bill in US dollars.
-func (p *Price) Cost(bill *record.Bill) float64 {
+func (p *Price) Cost(bill *record.UsageAmounts) float64 {
 	rates := &p.Rates
 	// A session's total does not say how long any one of its prompts was.
 	if p.LongAbove > 0 && !bill.WholeSession && bill.Sum()-bill.Output > p.LongAbove {
@@ -81,7 +81,7 @@ func plainerName(name string) string {
 }
 
 // byPlace looks up the model of each place.
-func (p *Prices) byPlace(places []Place) []*Price {
+func (p *Prices) byPlace(places []Dimensions) []*Price {
 	prices, byModel := make([]*Price, len(places)), map[string]*Price{}
 	for no := range places {
 		model := places[no].Model

@@ -16,7 +16,7 @@ type projectClaim struct {
 	project string
 	// rank orders the claims to one folder: the higher wins, and of equal ones the earlier line.
 	rank   int
-	origin record.Origin
+	origin record.SourceLine
 }
 
 // claims are what people said, each list with its winner first.

@@ -29,7 +29,7 @@ func (p *projects) addHistory(ledger *Ledger) {
 		visited[v] = true
 		return len(visited) > before
 	}
-	add := func(session SessionNo, place PlaceNo, from, to record.Time) {
+	add := func(session SessionNo, place DimensionsNo, from, to record.Time) {
 		tally := byPlace[place]
 		if tally == nil {
 			return
@@ -51,11 +51,11 @@ func (p *projects) addHistory(ledger *Ledger) {
 			from = interval.Time
 		}
 		hasIntervals[interval.Session] = true
-		add(interval.Session, interval.Place, from, interval.Time)
+		add(interval.Session, interval.Dimensions, from, interval.Time)
 	}
 	for no := range ledger.Sessions {
 		if session := &ledger.Sessions[no]; !hasIntervals[no] && session.Events > 0 {
-			add(SessionNo(no), session.Place, session.Start, session.End)
+			add(SessionNo(no), session.Dimensions, session.Start, session.End)
 		}
 	}
 	p.fileTallies(tallies)
@@ -64,8 +64,8 @@ func (p *projects) addHistory(ledger *Ledger) {
 // tallyFolders makes one tally for each folder of each project. A place in no project has none.
 func tallyFolders(ledger *Ledger) (byPlace, tallies []*folderTally) {
 	projects, known := ledger.ProjectsByKey(), map[[2]string]*folderTally{}
-	byPlace = make([]*folderTally, len(ledger.Places))
-	for no, place := range ledger.Places {
+	byPlace = make([]*folderTally, len(ledger.Dimensions))
+	for no, place := range ledger.Dimensions {
 		key := [2]string{place.Project, place.Folder}
 		if known[key] == nil && projects[place.Project] != nil {
 			known[key] = &folderTally{FolderUse: FolderUse{Folder: place.Folder}, project: projects[place.Project], host: place.Host, last: -1}

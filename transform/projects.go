@@ -134,7 +134,7 @@ func (p *projects) find(host, folder string, time record.Time, valid *window) st
 }
 
 // list describes the projects of the places, by key.
-func (p *projects) list(places []Place) []Project {
+func (p *projects) list(places []Dimensions) []Project {
 	folders := map[string]map[string]bool{}
 	for _, place := range places {
 		if folders[place.Project] == nil {

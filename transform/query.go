@@ -34,7 +34,7 @@ type GroupKey [2]string
 // Dimension is something to group by: either a property of the owner, or a calendar period.
 type Dimension struct {
 	Name string
-	of   func(*Session, *Place) string
+	of   func(*Session, *Dimensions) string
 	// isOfSession means that a session falls in one group, even if it has no rows to say so.
 	isOfSession bool
 	period      func(time.Time) period
@@ -48,21 +48,21 @@ var (
 	ByDay      = &Dimension{Name: "day", period: dayOf}
 	ByWeek     = &Dimension{Name: "week", period: weekOf}
 	ByMonth    = &Dimension{Name: "month", period: monthOf}
-	ByProject  = &Dimension{Name: "project", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Project }}
-	ByFolder   = &Dimension{Name: "folder", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Folder }}
-	ByProvider = &Dimension{Name: "provider", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Provider }}
-	ByModel    = &Dimension{Name: "model", of: func(_ *Session, p *Place) string { return p.Model }}
-	BySession  = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.ID }}
+	ByProject  = &Dimension{Name: "project", isOfSession: true, of: func(_ *Session, p *Dimensions) string { return p.Project }}
+	ByFolder   = &Dimension{Name: "folder", isOfSession: true, of: func(_ *Session, p *Dimensions) string { return p.Folder }}
+	ByProvider = &Dimension{Name: "provider", isOfSession: true, of: func(s *Session, _ *Dimensions) string { return s.Provider }}
+	ByModel    = &Dimension{Name: "model", of: func(_ *Session, p *Dimensions) string { return p.Model }}
+	BySession  = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Dimensions) string { return s.ID }}
 	// ByTopSession is BySession with each sub-agent rolled up to the session that it works for.
-	ByTopSession = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Top }}
-	ByThread     = &Dimension{Name: "thread", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Thread }}
-	ByAgent      = &Dimension{Name: "agent", isOfSession: true, of: func(s *Session, _ *Place) string { return s.Agent }}
-	ByBranch     = &Dimension{Name: "branch", of: func(_ *Session, p *Place) string { return p.Branch }}
-	ByHost       = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Place) string { return p.Host }}
+	ByTopSession = &Dimension{Name: "session", isOfSession: true, of: func(s *Session, _ *Dimensions) string { return s.Top }}
+	ByThread     = &Dimension{Name: "thread", isOfSession: true, of: func(s *Session, _ *Dimensions) string { return s.Thread }}
+	ByAgent      = &Dimension{Name: "agent", isOfSession: true, of: func(s *Session, _ *Dimensions) string { return s.Agent }}
+	ByBranch     = &Dimension{Name: "branch", of: func(_ *Session, p *Dimensions) string { return p.Branch }}
+	ByHost       = &Dimension{Name: "host", isOfSession: true, of: func(_ *Session, p *Dimensions) string { return p.Host }}
 )
 
-// Dimensions lists all that a question can group by.
-var Dimensions = []*Dimension{
+// AllDimensions lists all that a question can group by.
+var AllDimensions = []*Dimension{
 	ByDay,
 	ByWeek,
 	ByMonth,
@@ -87,7 +87,7 @@ type grouper struct {
 
 	// The last answer of find, which nearly always fits the next credit too.
 	session SessionNo
-	place   PlaceNo
+	place   DimensionsNo
 	valid   window
 	group   int
 	periods [2]period
@@ -103,18 +103,18 @@ func newGrouper(ledger *Ledger, query Query) *grouper {
 }
 
 // find gives a credit's group, or -1 if the query leaves it out, and when that group's period ends.
-func (g *grouper) find(credit Credit) (int, record.Time) {
+func (g *grouper) find(credit Attribution) (int, record.Time) {
 	if !g.span.has(credit.Time) {
 		return -1, 0
 	}
-	if credit.Session != g.session || credit.Place != g.place || !g.valid.has(credit.Time) {
-		g.session, g.place, g.valid = credit.Session, credit.Place, always
-		g.group = g.groupOf(&g.ledger.Sessions[credit.Session], &g.ledger.Places[credit.Place], credit.Time)
+	if credit.Session != g.session || credit.Dimensions != g.place || !g.valid.has(credit.Time) {
+		g.session, g.place, g.valid = credit.Session, credit.Dimensions, always
+		g.group = g.groupOf(&g.ledger.Sessions[credit.Session], &g.ledger.Dimensions[credit.Dimensions], credit.Time)
 	}
 	return g.group, g.valid.to
 }
 
-func (g *grouper) groupOf(session *Session, place *Place, at record.Time) int {
+func (g *grouper) groupOf(session *Session, place *Dimensions, at record.Time) int {
 	if !allows(g.query.Providers, session.Provider) || !allows(g.query.Projects, place.Project) ||
 		!allows(g.query.Sessions, session.ID) && !allows(g.query.Sessions, session.Top) {
 		return -1
@@ -156,7 +156,7 @@ func (g *grouper) eachUnmeasured(lacks func(*Session) bool, visit func(group int
 	}
 	for no := range g.ledger.Sessions {
 		if session := &g.ledger.Sessions[no]; session.Events > 0 && lacks(session) {
-			if group, _ := g.find(Credit{SessionNo(no), session.Place, session.Start}); group >= 0 {
+			if group, _ := g.find(Attribution{SessionNo(no), session.Dimensions, session.Start}); group >= 0 {
 				visit(group)
 			}
 		}

@@ -12,7 +12,7 @@ type tips struct {
 	*derivation
 	events layout
 	// last remembers each source's last message; nil for a session without any.
-	last map[*node]*record.Moment
+	last map[*node]*record.EventHeader
 	// isCarriedOn is, by SessionNo, true when a file that can be resumed goes on from the session.
 	// wasLeft is true when any file did, or a person marked it so.
 	isCarriedOn, wasLeft, isPreserved []bool
@@ -20,17 +20,17 @@ type tips struct {
 
 func (d *derivation) newTips(events layout) *tips {
 	count := len(d.nodes)
-	return &tips{d, events, map[*node]*record.Moment{}, make([]bool, count), make([]bool, count), make([]bool, count)}
+	return &tips{d, events, map[*node]*record.EventHeader{}, make([]bool, count), make([]bool, count), make([]bool, count)}
 }
 
 // lastMessage is the last one of the file that would be resumed.
-func (t *tips) lastMessage(n *node) *record.Moment {
+func (t *tips) lastMessage(n *node) *record.EventHeader {
 	last, known := t.last[n]
 	if known || len(n.holders) == 0 {
 		return last
 	}
 	for _, row := range slices.Backward(t.events.of(n.best())) {
-		if moment := &t.facts.Moments[row]; moment.Flags&record.Message != 0 {
+		if moment := &t.facts.Events[row]; moment.Flags&record.Message != 0 {
 			last = moment
 			break
 		}
@@ -42,7 +42,7 @@ func (t *tips) lastMessage(n *node) *record.Moment {
 func (t *tips) hasEvent(n *node, key record.Key) bool {
 	best := n.best()
 	return slices.ContainsFunc(t.events.of(best), func(row int32) bool {
-		moment := &t.facts.Moments[row]
+		moment := &t.facts.Events[row]
 		return moment.Key == key && moment.Pass == best.Pass
 	})
 }

@@ -8,7 +8,7 @@ import (
 // SessionsAround gives a test for the sessions that someone in a folder means: those that ran in
 // or below it, and those of its project. That is the project of the newest session in the folder,
 // or in the nearest folder above it that had any, short of top.
-func (l *Ledger) SessionsAround(folder, top string) func(*Session) bool {
+func SessionsAround(l *Ledger, folder, top string) func(*Session) bool {
 	folder, top = FolderKey(folder), FolderKey(top)
 	var nearest *Session
 	var depth int
@@ -29,7 +29,7 @@ func (l *Ledger) SessionsAround(folder, top string) func(*Session) bool {
 
 // SessionsOfProject gives a test for the sessions of the projects with a key or, in any case, a
 // name. It gives nil if there is no such project.
-func (l *Ledger) SessionsOfProject(name string) func(*Session) bool {
+func SessionsOfProject(l *Ledger, name string) func(*Session) bool {
 	var keys []string
 	for _, project := range l.Projects {
 		if project.Key == name || strings.EqualFold(project.Name, name) {

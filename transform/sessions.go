@@ -158,19 +158,19 @@ func (d *derivation) describeSessions() {
 		if session.IsSubagent && len(n.parents) > 0 && n.parents[0].no < n.no {
 			session.Top = d.ledger.Sessions[n.parents[0].no].Top
 		}
-		session.Place = d.places.at(session.Host, record.Context{Cwd: n.cwd, Model: n.model}, cmp.Or(n.end, n.born)).no
-		session.Folder, session.Project = d.places.list[session.Place].Folder, d.places.list[session.Place].Project
+		session.Dimensions = d.places.at(session.Host, record.Context{Cwd: n.cwd, Model: n.model}, cmp.Or(n.end, n.born)).no
+		session.Folder, session.Project = d.places.list[session.Dimensions].Folder, d.places.list[session.Dimensions].Project
 	}
 }
 
 func (d *derivation) outsideTitles() map[scoped]string {
 	titles := map[scoped]string{}
-	for _, title := range sortedBy(d.facts.Titles, func(a, b *record.Title) int { return compareOrigins(a.Origin, b.Origin) }) {
+	for _, title := range sortedBy(d.facts.Titles, func(a, b *record.Title) int { return compareOrigins(a.SourceLine, b.SourceLine) }) {
 		titles[scoped{title.Provider, title.Identity}] = title.Title
 	}
 	return titles
 }
 
-func compareOrigins(a, b record.Origin) int {
+func compareOrigins(a, b record.SourceLine) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
 }

@@ -61,7 +61,7 @@ type sifting struct {
 	// isAlive has the hashes of names that something in the store still bears.
 	isAlive map[record.Key]bool
 	// livingPlaces are those in which a row stays.
-	livingPlaces map[PlaceNo]bool
+	livingPlaces map[DimensionsNo]bool
 	// lostFolders are those in which a rule for projects or an exclusion struck.
 	lostFolders map[string]lostFolder
 	buried      map[string]bool
@@ -96,7 +96,7 @@ func Sift(facts *Facts, sieve Sieve) *Removal {
 		derivation: &derivation{facts: facts, options: Options{Host: sieve.Host}, ledger: &Ledger{Relocations: facts.Relocations}},
 		graveyard:  newGraveyard(slices.Concat(facts.Tombstones, fresh), sieve.Exclude),
 		sieve:      sieve, removal: &Removal{IsEmpty: true, Tombstones: fresh},
-		isAlive: map[record.Key]bool{}, livingPlaces: map[PlaceNo]bool{}, lostFolders: map[string]lostFolder{}, buried: map[string]bool{},
+		isAlive: map[record.Key]bool{}, livingPlaces: map[DimensionsNo]bool{}, lostFolders: map[string]lostFolder{}, buried: map[string]bool{},
 		hosts: map[string]bool{}, transcripts: map[string]bool{}, notes: map[string]bool{},
 	}
 	s.contexts.Restore(slices.Clip(facts.Contexts))
@@ -139,7 +139,7 @@ func (s *sifting) judgeSessions() {
 }
 
 // judgePlace says whether work in a place at a time goes, and notes the folder if so.
-func (s *sifting) judgePlace(no PlaceNo, time record.Time) cause {
+func (s *sifting) judgePlace(no DimensionsNo, time record.Time) cause {
 	for int(no) >= len(s.plots) {
 		s.plots = append(s.plots, s.plotOf(&s.places.list[len(s.plots)]))
 	}

@@ -11,7 +11,7 @@ import (
 
 // noteTables gives the tables in which anything may be mentioned, whatever they are.
 func (s *sifting) noteTables() (tables []reflect.Value) {
-	for _, holder := range []any{&s.facts.Notes, &s.facts.AgentHistory} {
+	for _, holder := range []any{&s.facts.SidecarRecords, &s.facts.AgentHistory} {
 		value := reflect.ValueOf(holder).Elem()
 		for _, field := range reflect.VisibleFields(value.Type()) {
 			if field.Tag.Get("table") != "" && field.Type != reflect.TypeFor[[]record.Tombstone]() {
@@ -22,9 +22,9 @@ func (s *sifting) noteTables() (tables []reflect.Value) {
 	return tables
 }
 
-func originOf(note reflect.Value) (origin record.Origin) {
-	if field := note.FieldByName("Origin"); field.IsValid() {
-		origin, _ = field.Interface().(record.Origin)
+func originOf(note reflect.Value) (origin record.SourceLine) {
+	if field := note.FieldByName("SourceLine"); field.IsValid() {
+		origin, _ = field.Interface().(record.SourceLine)
 	}
 	return origin
 }
@@ -94,7 +94,7 @@ func (s *sifting) buryCuratedProjects() {
 			s.isAlive[hashName(nameHashes, project.IdentityID)] = true
 		}
 	}
-	s.facts.RepoNotes = slices.DeleteFunc(slices.Clone(s.facts.RepoNotes), func(note record.RepoNote) bool {
+	s.facts.RepoNotes = slices.DeleteFunc(slices.Clone(s.facts.RepoNotes), func(note record.RepoRecord) bool {
 		if !isGone(note.Content.StableName) && !isGone(note.Content.RelatedName) {
 			return false
 		}

@@ -19,7 +19,7 @@ type fate struct {
 // siftRows removes rows. The owner of a key decides for all its copies, so a fork loses what it
 // inherited from a forgotten session, and forgetting a fork leaves its source alone.
 func (s *sifting) siftRows(events layout) {
-	moments := s.facts.Moments
+	moments := s.facts.Events
 	owners := s.settle(events, len(moments), s.eventPosition, func(_ *node, row int32) claim {
 		return claim{moments[row].Key, rankOf(moments[row].Time, moments[row].Flags)}
 	})
@@ -54,7 +54,7 @@ func (s *sifting) siftRows(events layout) {
 		}
 	}
 	s.markHoles(events)
-	s.facts.Moments = slices.DeleteFunc(moments, func(m record.Moment) bool { return m.Context == RemovedRow })
+	s.facts.Events = slices.DeleteFunc(moments, func(m record.EventHeader) bool { return m.Context == RemovedRow })
 	s.siftUsage(fates)
 	s.siftTools(fates)
 	s.removal.IsEmpty = len(s.removal.Events)+len(s.removal.Usage)+len(s.removal.Tools) == 0
@@ -64,7 +64,7 @@ func (s *sifting) siftRows(events layout) {
 func (s *sifting) markHoles(events layout) {
 	var holeIn *holder
 	s.eachRow(events, func(h *holder, row int32) {
-		switch moment := &s.facts.Moments[row]; {
+		switch moment := &s.facts.Events[row]; {
 		case !hasOwnTime(moment):
 		case moment.Context == RemovedRow:
 			holeIn = h
@@ -76,17 +76,17 @@ func (s *sifting) markHoles(events layout) {
 }
 
 // judgeEvents gives, at each owning row, whether its key goes and where it was written.
-func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []PlaceNo) {
-	causes, placeOf := make([]cause, len(s.facts.Moments)), make([]PlaceNo, len(s.facts.Moments))
-	lastAlive := PlaceNo(-1)
+func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []DimensionsNo) {
+	causes, placeOf := make([]cause, len(s.facts.Events)), make([]DimensionsNo, len(s.facts.Events))
+	lastAlive := DimensionsNo(-1)
 	for _, n := range s.nodes {
 		for _, h := range n.holders {
 			// A row without a time takes that of the row before it.
 			time, isImported := cmp.Or(h.First, h.Born, h.Modified), slices.Contains(s.sieve.ImportedHosts, h.file.Host)
 			for _, row := range events.of(h) {
-				moment := &s.facts.Moments[row]
+				moment := &s.facts.Events[row]
 				time = cmp.Or(moment.Time, time)
-				place := s.places.credit(n, uint16(h.host), moment.Context, time).Place
+				place := s.places.credit(n, uint16(h.host), moment.Context, time).Dimensions
 				why := s.judgePlace(place, time)
 				if owners.owner[row] != row {
 					continue
@@ -203,8 +203,8 @@ func (s *sifting) siftContexts() {
 	all := s.contexts.Values()
 	contexts, end := make([]record.Context, len(all)), 0
 	use := func(id record.ContextID) { contexts[id], end = all[id], max(end, int(id)+1) }
-	for i := range s.facts.Moments {
-		use(s.facts.Moments[i].Context)
+	for i := range s.facts.Events {
+		use(s.facts.Events[i].Context)
 	}
 	for i := range s.facts.Usage {
 		use(s.facts.Usage[i].Context)

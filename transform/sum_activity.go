@@ -23,7 +23,7 @@ type Overview struct {
 
 // SumAll puts activity, time and usage side by side, sorted by key. It needs the ledger's Sessions,
 // Places, Intervals and Usage.
-func (l *Ledger) SumAll(query Query) (groups []Overview, total Overview) {
+func SumAll(l *Ledger, query Query) (groups []Overview, total Overview) {
 	index := map[GroupKey]int{}
 	groupOf := func(key GroupKey) *Overview {
 		if _, known := index[key]; !known {
@@ -31,7 +31,7 @@ func (l *Ledger) SumAll(query Query) (groups []Overview, total Overview) {
 		}
 		return &groups[index[key]]
 	}
-	times, usage := l.SumTime(query), l.SumUsage(query)
+	times, usage := SumTime(l, query), SumUsage(l, query)
 	total.Time, total.Usage = times.Total, usage.Total
 	for _, sum := range times.Groups {
 		groupOf(sum.Key).Time = sum
@@ -42,7 +42,7 @@ func (l *Ledger) SumAll(query Query) (groups []Overview, total Overview) {
 	finder := newGrouper(l, query)
 	var tallies []tally
 	var all tally
-	l.eachMoment(finder, func(credit Credit) {
+	l.eachMoment(finder, func(credit Attribution) {
 		if group, _ := finder.find(credit); group >= 0 {
 			slot(&tallies, group).add(&l.Sessions[credit.Session], credit.Time)
 			all.add(&l.Sessions[credit.Session], credit.Time)
@@ -57,24 +57,24 @@ func (l *Ledger) SumAll(query Query) (groups []Overview, total Overview) {
 }
 
 // eachMoment visits the times at which a session is known to have done something.
-func (l *Ledger) eachMoment(g *grouper, visit func(Credit)) {
+func (l *Ledger) eachMoment(g *grouper, visit func(Attribution)) {
 	hasMoment := make([]bool, len(l.Sessions))
 	for i := range l.Usage {
 		hasMoment[l.Usage[i].Session] = true
-		visit(l.Usage[i].Credit)
+		visit(l.Usage[i].Attribution)
 	}
 	for i := range l.Intervals {
 		interval := &l.Intervals[i]
 		start, end := max(interval.Start, g.span.from), min(interval.Time, g.span.to-1)
 		if interval.LongestGap <= g.query.Idle.Milliseconds() && start <= end {
 			hasMoment[interval.Session] = true
-			visit(Credit{interval.Session, interval.Place, start})
-			visit(Credit{interval.Session, interval.Place, end})
+			visit(Attribution{interval.Session, interval.Dimensions, start})
+			visit(Attribution{interval.Session, interval.Dimensions, end})
 		}
 	}
 	for no := range l.Sessions {
 		if s := &l.Sessions[no]; s.Events+s.InheritedEvents > 0 && (!hasMoment[no] || !s.HasUsage) {
-			visit(Credit{SessionNo(no), s.Place, s.Start})
+			visit(Attribution{SessionNo(no), s.Dimensions, s.Start})
 		}
 	}
 }

@@ -72,7 +72,7 @@ type TimeTotals struct {
 // SumTime adds up active time. An interval is cut at the ends of periods and of the query's range,
 // so that days add up to the whole. It needs the ledger's Sessions, Places and Intervals, and an
 // idle limit no shorter than the ledger's grain.
-func (l *Ledger) SumTime(query Query) TimeTotals {
+func SumTime(l *Ledger, query Query) TimeTotals {
 	groups := newGrouper(l, query)
 	idle := groups.query.Idle.Milliseconds()
 	var totals TimeTotals
@@ -82,7 +82,7 @@ func (l *Ledger) SumTime(query Query) TimeTotals {
 			continue
 		}
 		for start, end := max(interval.Start, groups.span.from), min(interval.Time, groups.span.to); start < end; {
-			group, periodEnd := groups.find(Credit{interval.Session, interval.Place, start})
+			group, periodEnd := groups.find(Attribution{interval.Session, interval.Dimensions, start})
 			if group < 0 {
 				break
 			}

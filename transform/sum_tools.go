@@ -27,7 +27,7 @@ type ToolTotals struct {
 }
 
 // SumTools counts calls and failures. It needs the ledger's Sessions, Places, ToolCalls and Kinds.
-func (l *Ledger) SumTools(query Query) ToolTotals {
+func SumTools(l *Ledger, query Query) ToolTotals {
 	groups := newGrouper(l, query)
 	type name struct {
 		group int
@@ -36,7 +36,7 @@ func (l *Ledger) SumTools(query Query) ToolTotals {
 	tools, servers := map[name]*ToolSum{}, map[name]*ToolSum{}
 	for i := range l.ToolCalls {
 		call := &l.ToolCalls[i]
-		group, _ := groups.find(call.Credit)
+		group, _ := groups.find(call.Attribution)
 		if group < 0 {
 			continue
 		}

@@ -41,7 +41,7 @@ func (s *UsageSum) HasCost() bool {
 
 // charge is a usage record with what is needed to add it up.
 type charge struct {
-	*record.Bill
+	*record.UsageAmounts
 	model      string
 	price      *Price
 	isSubagent bool
@@ -56,7 +56,7 @@ func (s *UsageSum) add(c charge) {
 	cost := 0.0
 	switch {
 	case c.price != nil:
-		cost = c.price.Cost(c.Bill)
+		cost = c.price.Cost(c.UsageAmounts)
 	case c.ClientCost > 0:
 		cost = c.ClientCost
 		s.ClientCost += cost
@@ -80,13 +80,13 @@ type UsageTotals struct {
 }
 
 // SumUsage adds up tokens and prices them. It needs the ledger's Sessions, Places and Usage.
-func (l *Ledger) SumUsage(query Query) UsageTotals {
-	groups, prices := newGrouper(l, query), query.Prices.byPlace(l.Places)
+func SumUsage(l *Ledger, query Query) UsageTotals {
+	groups, prices := newGrouper(l, query), query.Prices.byPlace(l.Dimensions)
 	var totals UsageTotals
 	for i := range l.Usage {
 		usage := &l.Usage[i]
-		if group, _ := groups.find(usage.Credit); group >= 0 {
-			c := charge{&usage.Bill, l.Places[usage.Place].Model, prices[usage.Place], l.Sessions[usage.Session].IsSubagent}
+		if group, _ := groups.find(usage.Attribution); group >= 0 {
+			c := charge{&usage.UsageAmounts, l.Dimensions[usage.Dimensions].Model, prices[usage.Dimensions], l.Sessions[usage.Session].IsSubagent}
 			slot(&totals.Groups, group).add(c)
 			totals.Total.add(c)
 		}

@@ -32,7 +32,7 @@ func randomLedger(random *rand.Rand, around record.Time) *Ledger {
 	name := func(prefix string) string { return fmt.Sprint(prefix, random.IntN(3)) }
 	l := &Ledger{}
 	for i := range places {
-		l.Places = append(l.Places, Place{name("host"), name("folder"), name("project"), name("branch"), []string{"small", "large", "other", ""}[i%4]})
+		l.Dimensions = append(l.Dimensions, Dimensions{name("host"), name("folder"), name("project"), name("branch"), []string{"small", "large", "other", ""}[i%4]})
 	}
 	for no := range SessionNo(sessions) {
 		s := Session{ID: fmt.Sprint("s", no), Provider: name("client"), Thread: name("thread"), Agent: name("agent"), HasUsage: true}
@@ -43,11 +43,11 @@ func randomLedger(random *rand.Rand, around record.Time) *Ledger {
 		at := around + record.Time(random.Int64N(72*60*minute)-48*60*minute)
 		for range 60 {
 			gap := 1 + random.Int64N(45*minute)
-			credit := Credit{no, PlaceNo(random.IntN(places)), at + record.Time(gap)}
-			l.Intervals = append(l.Intervals, Interval{Credit: credit, Start: at, LongestGap: gap})
+			credit := Attribution{no, DimensionsNo(random.IntN(places)), at + record.Time(gap)}
+			l.Intervals = append(l.Intervals, Interval{Attribution: credit, Start: at, LongestGap: gap})
 			tokens := record.Tokens{Input: random.Int64N(900), Output: random.Int64N(900), CacheRead: random.Int64N(300_000), CacheWrite: 500}
-			bill := record.Bill{Tokens: tokens, CacheWrite1h: random.Int64N(500), ClientCost: float64(random.IntN(2)) / 8}
-			l.Usage, at = append(l.Usage, Usage{Credit: credit, Bill: bill}), credit.Time
+			bill := record.UsageAmounts{Tokens: tokens, CacheWrite1h: random.Int64N(500), ClientCost: float64(random.IntN(2)) / 8}
+			l.Usage, at = append(l.Usage, Usage{Attribution: credit, UsageAmounts: bill}), credit.Time
 		}
 	}
 	return l
@@ -66,12 +66,12 @@ func TestEveryGroupingAddsUpToTheSameTotals(t *testing.T) {
 			ledger := randomLedger(rand.New(rand.NewPCG(uint64(around), 1)), around)
 			for _, query := range []Query{{}, {Since: around - 7e7, Until: around + 3e7, Providers: []string{"client0", "client1"}}} {
 				query.Zone, query.Prices = zoneNamed(t, name), testPrices
-				usage, times := ledger.SumUsage(query).Total, ledger.SumTime(query).Total
+				usage, times := SumUsage(ledger, query).Total, SumTime(ledger, query).Total
 				if usage.Cost == 0 || usage.UnpricedTokens == 0 || times.Active >= times.Agent {
 					t.Fatal("the ledger does not exercise prices and parallel work")
 				}
-				for _, first := range Dimensions {
-					for _, second := range Dimensions {
+				for _, first := range AllDimensions {
+					for _, second := range AllDimensions {
 						query.By = slices.Compact([]*Dimension{first, second})
 						checkUsageAddsUp(t, ledger, query, usage)
 						checkTimeAddsUp(t, ledger, query, times)
@@ -85,7 +85,7 @@ func TestEveryGroupingAddsUpToTheSameTotals(t *testing.T) {
 func checkUsageAddsUp(t *testing.T, ledger *Ledger, query Query, want UsageSum) {
 	t.Helper()
 	var sum UsageSum
-	for _, group := range ledger.SumUsage(query).Groups {
+	for _, group := range SumUsage(ledger, query).Groups {
 		sum.Add(group.Tokens)
 		sum.Cost, sum.UnpricedTokens = sum.Cost+group.Cost, sum.UnpricedTokens+group.UnpricedTokens
 		sum.SubagentTokens += group.SubagentTokens
@@ -97,7 +97,7 @@ func checkUsageAddsUp(t *testing.T, ledger *Ledger, query Query, want UsageSum) 
 
 func checkTimeAddsUp(t *testing.T, ledger *Ledger, query Query, want TimeSum) {
 	t.Helper()
-	totals := ledger.SumTime(query)
+	totals := SumTime(ledger, query)
 	var agent, active time.Duration
 	for _, group := range totals.Groups {
 		agent, active = agent+group.Agent, active+group.Active
@@ -113,10 +113,10 @@ func TestADayAskedForByItselfEqualsItsRow(t *testing.T) {
 	for name, change := range clockChanges {
 		around, _ := record.ParseTime([]byte(change))
 		ledger, zone := randomLedger(rand.New(rand.NewPCG(uint64(around), 2)), around), zoneNamed(t, name)
-		days, _ := ledger.SumAll(Query{By: []*Dimension{ByDay}, Zone: zone})
+		days, _ := SumAll(ledger, Query{By: []*Dimension{ByDay}, Zone: zone})
 		for _, day := range days {
 			since, until, _ := ParseSpan(day.Key[0], time.Time{}, zone)
-			_, alone := ledger.SumAll(Query{Since: since, Until: until, Zone: zone})
+			_, alone := SumAll(ledger, Query{Since: since, Until: until, Zone: zone})
 			if alone.Time.Active != day.Time.Active || alone.Usage.Tokens != day.Usage.Tokens {
 				t.Errorf("%s in %s has %v and %v, but its row %v and %v", day.Key[0], name, alone.Time.Active, alone.Usage.Tokens, day.Time.Active, day.Usage.Tokens)
 			}
@@ -162,12 +162,12 @@ func FuzzParseSpan(f *testing.F) {
 }
 
 func TestCostUsesEachRate(t *testing.T) {
-	short := record.Bill{Tokens: record.Tokens{Input: 1000, Output: 2000, CacheRead: 10_000, CacheWrite: 4000}, CacheWrite1h: 1000}
+	short := record.UsageAmounts{Tokens: record.Tokens{Input: 1000, Output: 2000, CacheRead: 10_000, CacheWrite: 4000}, CacheWrite1h: 1000}
 	long := short
 	long.CacheRead = 200_000
 	whole := long
 	whole.WholeSession = true
-	for bill, want := range map[record.Bill]float64{
+	for bill, want := range map[record.UsageAmounts]float64{
 		short: 0.003 + 0.03 + 0.003 + 0.01125 + 0.006,
 		long:  0.006 + 0.045 + 0.12 + 0.0225 + 0.012,
 		whole: 0.003 + 0.03 + 0.06 + 0.01125 + 0.006,

@@ -19,7 +19,7 @@ func (l *Ledger) ThreadMembers() map[string][]*Session {
 }
 
 // distinctNotes puts notes in file order, and drops repeats.
-func distinctNotes[T any](notes []T, origin func(*T) record.Origin) []T {
+func distinctNotes[T any](notes []T, origin func(*T) record.SourceLine) []T {
 	seen := map[record.Key]bool{}
 	sorted := sortedBy(notes, func(a, b *T) int { return compareOrigins(origin(a), origin(b)) })
 	return slices.DeleteFunc(sorted, func(note T) bool {
@@ -33,7 +33,7 @@ func distinctNotes[T any](notes []T, origin func(*T) record.Origin) []T {
 // OverlaysOf lists the overlays of one kind in file order, without repeats.
 func (l *Ledger) OverlaysOf(kind record.OverlayKind) []record.Overlay {
 	overlays := slices.DeleteFunc(slices.Clone(l.Overlays), func(o record.Overlay) bool { return o.Kind != kind })
-	return distinctNotes(overlays, func(o *record.Overlay) record.Origin { return o.Origin })
+	return distinctNotes(overlays, func(o *record.Overlay) record.SourceLine { return o.SourceLine })
 }
 
 // FolderAlias is a name that a person gave to a folder.
@@ -102,18 +102,18 @@ func (l *Ledger) Batches() (batches []Batch) {
 }
 
 // UnmatchedMarks lists the sidecar's marks that name no file that was ever read.
-func (l *Ledger) UnmatchedMarks() []record.MarkNote {
+func (l *Ledger) UnmatchedMarks() []record.MarkRecord {
 	isMatched := map[record.Key]bool{}
 	for i := range l.Marks {
 		isMatched[l.Marks[i].Note] = true
 	}
-	return slices.DeleteFunc(l.distinctMarkNotes(), func(note record.MarkNote) bool { return isMatched[note.Key] })
+	return slices.DeleteFunc(l.distinctMarkNotes(), func(note record.MarkRecord) bool { return isMatched[note.Key] })
 }
 
 // distinctMarkNotes drops the notes that repeat an earlier one in all that a mark's id is made of.
-func (l *Ledger) distinctMarkNotes() []record.MarkNote {
-	notes := sortedBy(l.MarkNotes, func(a, b *record.MarkNote) int { return compareOrigins(a.Origin, b.Origin) })
-	return distinctBy(notes, func(n *record.MarkNote) string {
+func (l *Ledger) distinctMarkNotes() []record.MarkRecord {
+	notes := sortedBy(l.MarkNotes, func(a, b *record.MarkRecord) int { return compareOrigins(a.SourceLine, b.SourceLine) })
+	return distinctBy(notes, func(n *record.MarkRecord) string {
 		return record.PublicID("", n.ObservationID, n.Target, n.SessionID, n.Type, n.Label, n.Time.String())
 	})
 }

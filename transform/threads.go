@@ -139,7 +139,7 @@ func (d *derivation) relateEdges() {
 	}
 	for _, o := range d.ledger.OverlaysOf(record.ClassificationOverlay) {
 		if classes[o.ManifestIndex] += " " + o.LineageKind; !isManifestEdge[o.ManifestIndex] {
-			d.refuseNote(o.Origin, "no manifest record has this manifestIndex; the merged records count from 1 in time order")
+			d.refuseNote(o.SourceLine, "no manifest record has this manifestIndex; the merged records count from 1 in time order")
 		}
 	}
 	d.ledger.ThreadEdges = make([]ThreadEdge, len(d.links))
@@ -180,6 +180,6 @@ func relationOf(l *link, class string, hasSiblings bool) (relation ThreadRelatio
 }
 
 // refuseNote reports a curated line that is well-formed but cannot be applied.
-func (d *derivation) refuseNote(origin record.Origin, message string) {
+func (d *derivation) refuseNote(origin record.SourceLine, message string) {
 	d.ledger.Problems = append(d.ledger.Problems, record.Problem{Path: origin.Path, Line: origin.Line, Code: "bad_record", Message: message})
 }

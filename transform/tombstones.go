@@ -32,9 +32,9 @@ func ForgetSessions(ids ...string) []record.Tombstone {
 }
 
 // ForgetProjects gives the tombstones for all that was done in projects up to now.
-func (l *Ledger) ForgetProjects(now record.Time, keys ...string) []record.Tombstone {
+func ForgetProjects(l *Ledger, now record.Time, keys ...string) []record.Tombstone {
 	// A row's clock may have been ahead.
-	for _, group := range l.SumTime(Query{Projects: keys}).Total.Blocks {
+	for _, group := range SumTime(l, Query{Projects: keys}).Total.Blocks {
 		now = max(now, group.End)
 	}
 	for i := range l.Sessions {
@@ -129,7 +129,7 @@ type plot struct {
 	isExcluded bool
 }
 
-func (g *graveyard) plotOf(place *Place) plot {
+func (g *graveyard) plotOf(place *Dimensions) plot {
 	p := plot{before: max(g.projects[hashName(projectHashes, place.Project)], g.projects[hashName(projectHashes, place.Folder)])}
 	folder := FolderKey(place.Folder) + "/"
 	for _, exclusion := range g.exclusions {

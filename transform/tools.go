@@ -32,7 +32,7 @@ func (d *derivation) creditToolCalls(o settledTools) {
 		if call := &d.facts.Tools[row]; o.owner[row] == row && !call.Failed {
 			d.ledger.Sessions[h.node.no].ToolCalls++
 			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ToolCall{
-				Credit: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: o.failed[row],
+				Attribution: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: o.failed[row],
 			})
 		}
 	})

@@ -35,15 +35,15 @@ func (d *derivation) creditUsage(rows layout) {
 		if usage := &records[row]; o.owner[row] == row {
 			counted[row] = int32(len(d.ledger.Usage))
 			d.ledger.Usage = append(d.ledger.Usage, Usage{
-				Credit: d.places.credit(h.node, o.host[row], usage.Context, usage.Time),
-				Key:    keyIn(h.node, row), Bill: usage.Bill, LedgerOnly: !o.isHeld[row],
+				Attribution: d.places.credit(h.node, o.host[row], usage.Context, usage.Time),
+				Key:         keyIn(h.node, row), UsageAmounts: usage.UsageAmounts, LedgerOnly: !o.isHeld[row],
 			})
 		}
 	})
 	d.eachRow(rows, func(_ *holder, row int32) {
 		if owner := o.owner[row]; owner != row {
 			usage := &d.ledger.Usage[counted[owner]]
-			usage.Bill = record.LargerBill(usage.Bill, records[row].Bill)
+			usage.UsageAmounts = record.LargerUsage(usage.UsageAmounts, records[row].UsageAmounts)
 		}
 	})
 	seenIn := make([]SessionNo, len(d.ledger.Usage))

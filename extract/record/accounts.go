@@ -1,13 +1,13 @@
 package record
 
-// AccountNotes are agents-cli's migration records.
-type AccountNotes struct {
+// AccountRecords are agents-cli's migration records.
+type AccountRecords struct {
 	AccountMigrations []AccountMigration `table:"internal.account_migrations,keep"`
 }
 
 // AccountMigration is one manifest of an account migration. It holds no name or email.
 type AccountMigration struct {
-	Origin
+	SourceLine
 	Time Time `db:"time"`
 	// IsComplete is false for a migration that stopped on the way.
 	IsComplete bool          `db:"is_complete"`

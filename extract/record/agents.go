@@ -1,7 +1,7 @@
 package record
 
-// AgentNotes are what agent managers and the agent sidecar say.
-type AgentNotes struct {
+// AgentRecords are what agent managers and the agent sidecar say.
+type AgentRecords struct {
 	AgentStates []AgentState `table:"internal.agent_states"`
 	AgentEdits  []AgentEdit  `table:"internal.agent_edits"`
 }
@@ -131,7 +131,7 @@ type LastingKey struct {
 
 // AgentState is what one file of an agent manager says.
 type AgentState struct {
-	Origin
+	SourceLine
 	Tool string `db:"tool"`
 	// Root is the manager's folder.
 	Root string `db:"root"`
@@ -172,7 +172,7 @@ const (
 
 // AgentEdit is one line of the agent sidecar. The keys find an agent that was reloaded since.
 type AgentEdit struct {
-	Origin     `json:"-"`
+	SourceLine `json:"-"`
 	Time       Time   `db:"time" json:"ts"`
 	Action     string `db:"action" json:"action"`
 	AgentID    string `db:"agent_id" json:"agentId"`

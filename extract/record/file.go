@@ -63,14 +63,14 @@ type Problem struct {
 	Message string `db:"message" json:"message"`
 }
 
-// Reading is the outcome of reading one file, apart from its Rows.
-type Reading struct {
+// FileResult is the outcome of reading one file, apart from its Rows.
+type FileResult struct {
 	File File
 	// Continued marks a reading that went on from the cursor, so that earlier problems stand.
 	Continued bool
 	// Failed marks a reading that gave nothing, so that earlier rows and notes stand.
 	Failed       bool
 	Observations []Observation
-	Notes        Notes
+	Records      SidecarRecords
 	Problems     []Problem
 }

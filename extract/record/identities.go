@@ -5,9 +5,9 @@ import "encoding/json"
 // IdentityFile is the sidecar, in the store's folder, where repo identities are curated.
 const IdentityFile = "repo-identities.jsonl"
 
-// IdentityNotes are the curated repo identities.
-type IdentityNotes struct {
-	RepoNotes []RepoNote `table:"internal.repo_notes"`
+// IdentityRecords are the curated repo identities.
+type IdentityRecords struct {
+	RepoNotes []RepoRecord `table:"internal.repo_notes"`
 }
 
 // RepoNoteKind says what a line of IdentityFile states.
@@ -20,9 +20,9 @@ const (
 	RepoEventNote       RepoNoteKind = "repo-event"
 )
 
-// RepoNote is a line of IdentityFile.
-type RepoNote struct {
-	Origin
+// RepoRecord is a line of IdentityFile.
+type RepoRecord struct {
+	SourceLine
 	Content RepoLine `db:"content"`
 }
 

@@ -1,9 +1,9 @@
 package record
 
-// LineageNotes are what people have written down about lineage.
-type LineageNotes struct {
+// LineageRecords are what people have written down about lineage.
+type LineageRecords struct {
 	Overlays       []Overlay        `table:"internal.overlays"`
-	MarkNotes      []MarkNote       `table:"internal.mark_notes"`
+	MarkNotes      []MarkRecord     `table:"internal.mark_notes"`
 	BackupEvidence []BackupEvidence `table:"internal.backup_evidence"`
 }
 
@@ -21,7 +21,7 @@ const (
 
 // Overlay is one line of lineage-overlays.jsonl.
 type Overlay struct {
-	Origin
+	SourceLine
 	// Provider is the client that a named file is taken to belong to, if it was never read.
 	Provider string      `db:"provider"`
 	Kind     OverlayKind `db:"kind"`
@@ -44,10 +44,10 @@ type Overlay struct {
 	Evidence               []string `db:"evidence"`
 }
 
-// MarkNote is one line of observation-marks.jsonl. Its target is the first of ObservationID,
+// MarkRecord is one line of observation-marks.jsonl. Its target is the first of ObservationID,
 // Target and SessionID that matches.
-type MarkNote struct {
-	Origin
+type MarkRecord struct {
+	SourceLine
 	Type          string `db:"mark_type"`
 	ObservationID string `db:"observation_id"`
 	Target        string `db:"target_path"`
@@ -65,7 +65,7 @@ type MarkNote struct {
 
 // BackupEvidence says that a session file was, or was not, in a backup of some time.
 type BackupEvidence struct {
-	Origin
+	SourceLine
 	Name    string `db:"name"`
 	Session string `db:"session_path"`
 	// PresentAt and AbsentAt name snapshots, as a person wrote them.

@@ -30,8 +30,8 @@ type Position struct {
 	Row int32 `db:"row_number"`
 }
 
-// Moment is the part of an event that ownership and active time depend on.
-type Moment struct {
+// EventHeader is the part of an event that ownership and active time depend on.
+type EventHeader struct {
 	Position
 	Key     Key       `db:"key"`
 	Time    Time      `db:"time"`
@@ -41,7 +41,7 @@ type Moment struct {
 
 // Event is one row of a transcript.
 type Event struct {
-	Moment
+	EventHeader
 	Kind   KindID `db:"kind_id"`
 	Bytes  int32  `db:"byte_count"`
 	Offset int64  `db:"byte_offset"`
@@ -67,8 +67,8 @@ func (t *Tokens) Add(other Tokens) {
 	t.CacheWrite += other.CacheWrite
 }
 
-// Bill is what one response, or one whole session, used.
-type Bill struct {
+// UsageAmounts is what one response, or one whole session, used.
+type UsageAmounts struct {
 	Tokens
 	// CacheWrite1h is the part of CacheWrite that was cached for an hour.
 	CacheWrite1h int64 `db:"cache_write_1h"`
@@ -86,7 +86,7 @@ type Usage struct {
 	Key     Key       `db:"key"`
 	Time    Time      `db:"time"`
 	Context ContextID `db:"context_id"`
-	Bill
+	UsageAmounts
 }
 
 // ToolUse is a tool call, or the news that a call failed. Both carry the call's key.
@@ -107,8 +107,8 @@ type Rows struct {
 	Tools  []ToolUse
 }
 
-// LargerBill gives the more complete of two records of one response, whatever their order.
-func LargerBill(a, b Bill) Bill {
+// LargerUsage gives the more complete of two records of one response, whatever their order.
+func LargerUsage(a, b UsageAmounts) UsageAmounts {
 	order := cmp.Or(
 		cmp.Compare(a.Sum(), b.Sum()), cmp.Compare(a.Output, b.Output), cmp.Compare(a.Input, b.Input),
 		cmp.Compare(a.CacheWrite, b.CacheWrite), cmp.Compare(a.CacheWrite1h, b.CacheWrite1h),

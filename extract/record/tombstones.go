@@ -9,8 +9,8 @@ import (
 // TombstoneSidecar is the name of the sidecar that says what was forgotten.
 const TombstoneSidecar = "tombstones.jsonl"
 
-// TombstoneNotes say what was forgotten.
-type TombstoneNotes struct {
+// TombstoneRecords say what was forgotten.
+type TombstoneRecords struct {
 	Tombstones []Tombstone `table:"internal.tombstones,keep"`
 }
 
@@ -36,9 +36,9 @@ var TombstoneKinds = []TombstoneKind{SessionTombstone, ProjectTombstone, TimeTom
 
 // Tombstone keeps something out of the store without naming it. Its JSON is a line of the sidecar.
 type Tombstone struct {
-	Origin `json:"-"`
-	Kind   TombstoneKind `db:"kind" json:"kind"`
-	Before Time          `db:"before" json:"before,omitempty"`
+	SourceLine `json:"-"`
+	Kind       TombstoneKind `db:"kind" json:"kind"`
+	Before     Time          `db:"before" json:"before,omitempty"`
 	// Hashes is base64 of 64-bit big-endian numbers.
 	Hashes string `db:"hashes" json:"hashes,omitempty"`
 	// Excluded marks one that follows from the exclude setting. It never leaves the store, and goes

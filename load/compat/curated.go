@@ -19,18 +19,20 @@ func lineageNameSource(n *record.LineageName) record.Source {
 	return record.Source{Provider: n.Provider, Kind: "lineage_name_sidecar", URI: n.Path}
 }
 
-func curatedSource(kind string, origin record.Origin) record.Source {
+func curatedSource(kind string, origin record.SourceLine) record.Source {
 	return record.Source{Provider: byHand, Kind: kind, URI: origin.Path}
 }
 
-func overlaySource(o *record.Overlay) record.Source { return curatedSource("manual_overlay", o.Origin) }
+func overlaySource(o *record.Overlay) record.Source {
+	return curatedSource("manual_overlay", o.SourceLine)
+}
 
-func markSource(n *record.MarkNote) record.Source {
-	return curatedSource("observation_mark_sidecar", n.Origin)
+func markSource(n *record.MarkRecord) record.Source {
+	return curatedSource("observation_mark_sidecar", n.SourceLine)
 }
 
 func backupEvidenceSource(e *record.BackupEvidence) record.Source {
-	return curatedSource("curated_report", e.Origin)
+	return curatedSource("curated_report", e.SourceLine)
 }
 
 // sidecars lists the manifests and sidecars that said something, and the folders of manual exports.
@@ -51,7 +53,7 @@ func (l *layout) sidecars() (sources []record.Source) {
 		}
 	}
 	if len(l.Ledger.RepoIdentities) > 0 {
-		sources = append(sources, curatedSource("repo_identity_sidecar", record.Origin{Path: l.Dir.Path(record.IdentityFile)}))
+		sources = append(sources, curatedSource("repo_identity_sidecar", record.SourceLine{Path: l.Dir.Path(record.IdentityFile)}))
 	}
 	return sources
 }
@@ -110,8 +112,8 @@ func (l *layout) overlaysByKey() map[record.Key]*record.Overlay {
 	return indexed(l.Ledger.Overlays, func(o *record.Overlay) record.Key { return o.Key })
 }
 
-func (l *layout) markNotesByKey() map[record.Key]*record.MarkNote {
-	return indexed(l.Ledger.MarkNotes, func(n *record.MarkNote) record.Key { return n.Key })
+func (l *layout) markNotesByKey() map[record.Key]*record.MarkRecord {
+	return indexed(l.Ledger.MarkNotes, func(n *record.MarkRecord) record.Key { return n.Key })
 }
 
 func (l *layout) curatedLabels() []label {

@@ -78,7 +78,7 @@ type unmatchedFacts struct {
 }
 
 func (l *layout) unmatchedMarks() []evidence {
-	return mapped(l.Ledger.UnmatchedMarks(), func(n *record.MarkNote) evidence {
+	return mapped(l.Ledger.UnmatchedMarks(), func(n *record.MarkRecord) evidence {
 		return evidence{
 			ID:   record.PublicID("evidence", "unmatched-mark", n.ObservationID, n.Target, n.SessionID, n.Type, n.Label, n.Time.String()),
 			Kind: "observation_mark_unmatched", SourceID: markSource(n).ID(), Timestamp: n.Time, Confidence: n.Confidence,

@@ -45,14 +45,14 @@ type memos struct {
 func newMemos(l *layout) memos {
 	return memos{
 		sessionTime: sync.OnceValue(func() map[string]*transform.TimeSum {
-			groups := l.Ledger.SumTime(l.Query(transform.BySession)).Groups
+			groups := transform.SumTime(l.Ledger, l.Query(transform.BySession)).Groups
 			byID := make(map[string]*transform.TimeSum, len(groups))
 			for i := range groups {
 				byID[groups[i].Key[0]] = &groups[i]
 			}
 			return byID
 		}),
-		projectTime:   sync.OnceValue(func() []transform.TimeSum { return l.Ledger.SumTime(l.Query(transform.ByProject)).Groups }),
+		projectTime:   sync.OnceValue(func() []transform.TimeSum { return transform.SumTime(l.Ledger, l.Query(transform.ByProject)).Groups }),
 		timeArtifacts: sync.OnceValue(l.makeTimeArtifacts),
 		visits:        sync.OnceValue(l.findVisits),
 		compactions:   sync.OnceValue(l.sumCompactions),

@@ -10,7 +10,7 @@ var ownWords = set(`Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kin
 
 // publicFields usually hold a public name, but a file can put anything there. A value is kept only
 // if all its words are public ones.
-var publicFields = set(`Session.Provider Observation.Provider Project.Providers Place.Model Kind.Type
+var publicFields = set(`Session.Provider Observation.Provider Project.Providers Dimensions.Model Kind.Type
 	Edge.Type Edge.Confidence Edge.Provenance Overlay.LineageKind RepoEvent.Type RepoEvent.Confidence Agent.Status Agent.Provider`)
 
 var publicWords = set(`

@@ -33,8 +33,8 @@ func prices(edition *load.Edition, redacted *transform.Ledger) *transform.Prices
 		return nil
 	}
 	models := map[string]*transform.Price{}
-	for no, place := range edition.Ledger.Places {
-		name := strings.ToLower(redacted.Places[no].Model)
+	for no, place := range edition.Ledger.Dimensions {
+		name := strings.ToLower(redacted.Dimensions[no].Model)
 		if _, isKnown := models[name]; !isKnown {
 			models[name] = edition.Prices.Find(place.Model)
 		}

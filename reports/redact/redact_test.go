@@ -62,11 +62,11 @@ func TestNoFieldLeaks(t *testing.T) {
 func TestPublicNamesStayAndPricesFollow(t *testing.T) {
 	price := &transform.Price{}
 	redacted := Edition(&load.Edition{
-		Ledger: &transform.Ledger{Places: []transform.Place{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
+		Ledger: &transform.Ledger{Dimensions: []transform.Dimensions{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
 		Prices: &transform.Prices{Source: "/home/acme/prices.json", Models: map[string]*transform.Price{"gpt-5": price}},
 	})
 	for i, want := range []string{"claude-opus-4-5-20251101", "model-1", "model-2"} {
-		if got := redacted.Ledger.Places[i].Model; got != want {
+		if got := redacted.Ledger.Dimensions[i].Model; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

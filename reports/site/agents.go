@@ -37,7 +37,7 @@ func (s *site) roster(p *page) {
 	for node, depth := range transform.WalkAgents(transform.AgentTree(s.Ledger.Agents)) {
 		nodes, depths = append(nodes, node), append(depths, depth)
 	}
-	totals := s.Ledger.SumAgents(s.Query())
+	totals := transform.SumAgents(s.Ledger, s.Query())
 	columns := []column{
 		{"Agent", text}, {"Status", unbroken}, {"Folder", optional}, {"Sessions", optionalNumber}, {"Active", number},
 		{"Tokens", optionalNumber}, {"Team active", optionalNumber}, {"Team tokens", optionalNumber},
@@ -86,8 +86,8 @@ func (s *site) clients(p *page) {
 		}
 	}
 	query := s.Query(transform.ByProvider)
-	times := timesByKey(s.Ledger.SumTime(query))
-	for _, sum := range s.Ledger.SumUsage(query).Groups {
+	times := timesByKey(transform.SumTime(s.Ledger, query))
+	for _, sum := range transform.SumUsage(s.Ledger, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
 	columns := []column{

@@ -60,7 +60,7 @@ func (s *site) lengthCard(p *page, class markup) {
 	names := []string{"<5m", "<15m", "<30m", "<1h", "<2h", "<4h", "4h+"}
 	var lengths []float64
 	counts := make([]int, len(names))
-	for _, session := range s.Ledger.SumTime(s.Query(transform.ByTopSession)).Groups {
+	for _, session := range transform.SumTime(s.Ledger, s.Query(transform.ByTopSession)).Groups {
 		if session.Active > 0 {
 			bucket, _ := slices.BinarySearch(limits, session.Active+1)
 			lengths, counts[bucket] = append(lengths, float64(session.Active)), counts[bucket]+1

@@ -77,7 +77,7 @@ func (p *page) heatMap(title string, columns int, heading func(column int) strin
 
 // calendarCard draws the days of the last weeks, and those of earlier years on request.
 func (s *site) calendarCard(p *page, class markup, weeks int) {
-	days := s.Ledger.SumTime(s.Query(transform.ByDay))
+	days := transform.SumTime(s.Ledger, s.Query(transform.ByDay))
 	byDay, values, lastDay := timesByKey(days), []time.Duration{}, s.lastDay()
 	for _, day := range days.Groups {
 		values = append(values, day.Active)

@@ -58,7 +58,7 @@ func (s *site) sumDays(last time.Time, days int) period {
 	query := s.Query()
 	query.Since = record.TimeOf(transform.StartOfDay(last.Year(), last.Month(), last.Day()+1-days, s.Zone))
 	query.Until = record.TimeOf(transform.StartOfDay(last.Year(), last.Month(), last.Day()+1, s.Zone))
-	sums := period{time: s.Ledger.SumTime(query).Total, usage: s.Ledger.SumUsage(query).Total}
+	sums := period{time: transform.SumTime(s.Ledger, query).Total, usage: transform.SumUsage(s.Ledger, query).Total}
 	for i := range s.Ledger.Sessions {
 		if start := s.Ledger.Sessions[i].Start; start >= query.Since && start < query.Until {
 			sums.sessions++

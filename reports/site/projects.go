@@ -40,7 +40,7 @@ func (s *site) projectTable(p *page, projects []*project) {
 // writeProjects writes a page per project, from totals that are grouped once for all of them.
 func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.Files) error {
 	tools, threads, keys := map[string][]transform.ToolSum{}, s.threadsByProject(), weekKeys(weeks)
-	for _, sum := range s.Ledger.SumTools(s.Query(transform.ByProject)).Tools {
+	for _, sum := range transform.SumTools(s.Ledger, s.Query(transform.ByProject)).Tools {
 		tools[sum.Key[0]] = append(tools[sum.Key[0]], sum)
 	}
 	for _, one := range s.projects {

@@ -39,7 +39,7 @@ func (s *site) quality() load.Content {
 	})
 	// Replaced names all look alike.
 	if !s.IsRedacted {
-		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p, s.Ledger.Candidates()) })
+		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p, transform.FindCandidates(s.Ledger)) })
 	}
 	p.card("", "Coverage", "What each client's files gave.", func() { p.plainTable(reports.CountsTable(s.Ledger), maxRows) })
 	if table := reports.LowCoverageTable(s.Ledger); len(table.Rows) > 0 {

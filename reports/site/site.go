@@ -81,9 +81,9 @@ func Write(edition *load.Edition, options Options, files load.Files) error {
 
 func newSite(g *graph.Graph, options Options) *site {
 	edition := *g.Edition
-	edition.Ledger = edition.Ledger.Joined(edition.Idle)
+	edition.Ledger = transform.JoinIntervals(edition.Ledger, edition.Idle)
 	s := &site{Edition: &edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
-	s.sessionTimes = timesByKey(s.Ledger.SumTime(s.Query(transform.BySession)))
+	s.sessionTimes = timesByKey(transform.SumTime(s.Ledger, s.Query(transform.BySession)))
 	for i := range s.Ledger.Projects {
 		s.projectsByKey[s.Ledger.Projects[i].Key] = &project{Project: &s.Ledger.Projects[i]}
 	}
@@ -95,7 +95,7 @@ func newSite(g *graph.Graph, options Options) *site {
 		p := s.project(session.Project)
 		p.last = max(p.last, session.End)
 	}
-	times := s.Ledger.SumTime(s.Query(transform.ByProject))
+	times := transform.SumTime(s.Ledger, s.Query(transform.ByProject))
 	s.time = times.Total
 	for _, sum := range times.Groups {
 		s.project(sum.Key[0]).time = sum
@@ -105,7 +105,7 @@ func newSite(g *graph.Graph, options Options) *site {
 }
 
 func (s *site) addUsage() {
-	usage := s.Ledger.SumUsage(s.Query(transform.ByProject))
+	usage := transform.SumUsage(s.Ledger, s.Query(transform.ByProject))
 	s.usage = usage.Total
 	for _, sum := range usage.Groups {
 		s.project(sum.Key[0]).usage = sum

@@ -102,11 +102,11 @@ func TestPagesAreBoundedAndKeepTheLatestProject(t *testing.T) {
 	for i := range count {
 		// The later a project, the smaller.
 		key, start := fmt.Sprint("/src/p", i), record.Time(1.7e12)+record.Time(i)*3_600_000
-		credit := transform.Credit{Session: transform.SessionNo(i), Place: transform.PlaceNo(i), Time: start + record.Time(count-i)*100}
+		credit := transform.Attribution{Session: transform.SessionNo(i), Dimensions: transform.DimensionsNo(i), Time: start + record.Time(count-i)*100}
 		ledger.Projects = append(ledger.Projects, transform.Project{Key: key, Name: key})
-		ledger.Places = append(ledger.Places, transform.Place{Project: key})
-		ledger.Sessions = append(ledger.Sessions, transform.Session{ID: key, Project: key, Place: credit.Place, Start: start, End: credit.Time})
-		ledger.Intervals = append(ledger.Intervals, transform.Interval{Credit: credit, Start: start})
+		ledger.Dimensions = append(ledger.Dimensions, transform.Dimensions{Project: key})
+		ledger.Sessions = append(ledger.Sessions, transform.Session{ID: key, Project: key, Dimensions: credit.Dimensions, Start: start, End: credit.Time})
+		ledger.Intervals = append(ledger.Intervals, transform.Interval{Attribution: credit, Start: start})
 	}
 	files := map[string]string{}
 	if err := Write(&load.Edition{Ledger: ledger, Zone: time.UTC, Idle: time.Hour, Now: time.Now()}, Options{}, collect(files)); err != nil {

@@ -24,8 +24,8 @@ type thread struct {
 // threadsByProject lists each thread under every project that one of its sessions is in, the latest first.
 func (s *site) threadsByProject() map[string][]*thread {
 	query, members := s.Query(transform.ByThread), s.Ledger.ThreadMembers()
-	times, usage := timesByKey(s.Ledger.SumTime(query)), map[string]transform.UsageSum{}
-	for _, sum := range s.Ledger.SumUsage(query).Groups {
+	times, usage := timesByKey(transform.SumTime(s.Ledger, query)), map[string]transform.UsageSum{}
+	for _, sum := range transform.SumUsage(s.Ledger, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
 	files := make(map[record.Key]*transform.Observation, len(s.Ledger.Observations))

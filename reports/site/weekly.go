@@ -58,7 +58,7 @@ type weekSums struct {
 
 func (s *site) sumWeeks(by *transform.Dimension) weekSums {
 	query := s.Query(transform.ByWeek, by)
-	times, usage := s.Ledger.SumTime(query).Groups, s.Ledger.SumUsage(query).Groups
+	times, usage := transform.SumTime(s.Ledger, query).Groups, transform.SumUsage(s.Ledger, query).Groups
 	sums := weekSums{make(map[transform.GroupKey]*transform.TimeSum, len(times)), make(map[transform.GroupKey]*transform.UsageSum, len(usage))}
 	for i := range times {
 		sums.times[times[i].Key] = &times[i]

@@ -20,7 +20,7 @@ func Dir(home source.Home) string { return home.Path(".config", "agent-code") }
 
 // Workspace is workspace.json, with the names of agent-names.json.
 var Workspace = &source.Format{
-	Name: "agent-code/workspace", Provider: tool, Version: 1, Notes: true, Read: read,
+	Name: "agent-code/workspace", Provider: tool, Version: 1, IsSidecar: true, Read: read,
 	Roots:      func(home source.Home) []string { return []string{filepath.Join(Dir(home), "workspace.json")} },
 	Companions: func(path string) []string { return []string{namesPath(path)} },
 }

@@ -10,7 +10,7 @@ import (
 
 // Sidecar is the file of curated edits to agents.
 var Sidecar = &source.Format{
-	Name: "astore/agent-curation", Provider: "astore", Version: 1, Notes: true,
+	Name: "astore/agent-curation", Provider: "astore", Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string { return []string{filepath.Join(home.Store, record.AgentSidecar)} },
 	Lines: func(sink *source.Sink) source.LineParser { return &editParser{sink: sink} },
 }
@@ -50,7 +50,7 @@ func (p *editParser) Apply() {
 	case edit.Action == record.EditRename && edit.Name == "":
 		p.sink.Problem(source.CodeBadRecord, "a rename needs a name")
 	default:
-		edit.Origin = p.sink.Origin(p.sink.Place().Hash)
-		p.sink.Notes.AgentEdits = append(p.sink.Notes.AgentEdits, edit)
+		edit.SourceLine = p.sink.Origin(p.sink.Place().Hash)
+		p.sink.Records.AgentEdits = append(p.sink.Records.AgentEdits, edit)
 	}
 }

@@ -45,14 +45,14 @@ func Note(sink *source.Sink, state record.AgentState, fault error) {
 		sink.Report(sink.Path, fault)
 		state.Unreadable, state.Entries = true, nil
 	}
-	state.Origin = sink.Origin(record.NewKey("agent state"))
+	state.SourceLine = sink.Origin(record.NewKey("agent state"))
 	for i := range state.Entries {
 		state.Entries[i].Agent.Tool = state.Tool
 	}
 	for i := range state.Findings {
 		state.Findings[i].Tool, state.Findings[i].Path = state.Tool, sink.Path
 	}
-	sink.Notes.AgentStates = append(sink.Notes.AgentStates, state)
+	sink.Records.AgentStates = append(sink.Records.AgentStates, state)
 }
 
 // Finding makes a finding. Note adds where it was made.

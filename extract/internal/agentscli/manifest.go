@@ -22,7 +22,7 @@ const manifestPattern = "migration-*.json"
 
 // Manifest is the record of one account migration.
 var Manifest = &source.Format{
-	Name: "agents-cli/migration", Provider: "agents-cli", Version: 1, Notes: true,
+	Name: "agents-cli/migration", Provider: "agents-cli", Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string { return []string{layoutOf(home).history("accounts")} },
 	Matches: func(path string) bool {
 		matches, _ := filepath.Match(manifestPattern, filepath.Base(path))
@@ -45,8 +45,8 @@ var Manifest = &source.Format{
 		}
 		migration, err := l.parseManifest(data, indexed)
 		if err == nil {
-			migration.Origin = sink.Origin(record.NewKey("agents-cli migration").WithString(filepath.Base(sink.Path)))
-			sink.Notes.AccountMigrations = append(sink.Notes.AccountMigrations, migration)
+			migration.SourceLine = sink.Origin(record.NewKey("agents-cli migration").WithString(filepath.Base(sink.Path)))
+			sink.Records.AccountMigrations = append(sink.Records.AccountMigrations, migration)
 		}
 		return err
 	},

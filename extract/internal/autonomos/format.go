@@ -26,7 +26,7 @@ func Dirs(home source.Home) []string { return home.Dirs("AUTONOMOS_CONFIG_DIR", 
 
 // Legacy is sessions.json. Until the migration's marker exists, it stands for all agents.
 var Legacy = &source.Format{
-	Name: "autonomos/sessions", Provider: tool, Version: 1, Notes: true, Read: readLegacy,
+	Name: "autonomos/sessions", Provider: tool, Version: 1, IsSidecar: true, Read: readLegacy,
 	Roots: func(home source.Home) []string { return source.Below(Dirs(home), listName) },
 	Companions: func(path string) []string {
 		return append(recordFiles(filepath.Dir(path)), filepath.Join(filepath.Dir(path), markerName))
@@ -35,7 +35,7 @@ var Legacy = &source.Format{
 
 // Record is one agent's file.
 var Record = &source.Format{
-	Name: "autonomos/agent", Provider: tool, Version: 1, Notes: true, Read: readRecord,
+	Name: "autonomos/agent", Provider: tool, Version: 1, IsSidecar: true, Read: readRecord,
 	Roots:   func(home source.Home) []string { return source.Below(Dirs(home), recordsDir) },
 	Matches: isRecordFile,
 	Enters:  func(string) bool { return false },

@@ -17,7 +17,7 @@ type row struct {
 	detail []byte
 
 	role, model, messageID []byte
-	bill                   record.Bill
+	bill                   record.UsageAmounts
 	blocks                 []block
 	// isTyped is false for a user row that the client made up.
 	isTyped, isSidechain bool

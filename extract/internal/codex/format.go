@@ -30,7 +30,7 @@ var Rollout = &source.Format{
 
 // Names is the index of thread names. Nothing shows who chose one, so they are kept only on request.
 var Names = &source.Format{
-	Name: "codex/names", Provider: provider, Version: 1, Notes: true,
+	Name: "codex/names", Provider: provider, Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string { return source.Below(homes(home), "session_index.jsonl") },
 	Lines: func(sink *source.Sink) source.LineParser { return &nameParser{sink: sink} },
 }
@@ -56,6 +56,6 @@ func (p *nameParser) Scan(s *jscan.Scanner) bool {
 func (p *nameParser) Apply() {
 	if p.id != "" && p.sink.Options().Titles {
 		origin := p.sink.Origin(record.NewKey("codex name").WithString(p.id))
-		p.sink.Notes.Titles = append(p.sink.Notes.Titles, record.Title{Origin: origin, Provider: provider, Identity: p.id, Title: p.name})
+		p.sink.Records.Titles = append(p.sink.Records.Titles, record.Title{SourceLine: origin, Provider: provider, Identity: p.id, Title: p.name})
 	}
 }

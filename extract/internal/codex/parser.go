@@ -217,7 +217,7 @@ func (p *parser) applyUsage() {
 		return
 	}
 	p.state.LastUsage = key
-	p.sink.Usage(key, nil, record.Bill{FamilyKey: true, Tokens: record.Tokens{
+	p.sink.Usage(key, nil, record.UsageAmounts{FamilyKey: true, Tokens: record.Tokens{
 		Input: max(last.Input-last.Cached-last.CacheWrite, 0), Output: last.Output,
 		CacheRead: last.Cached, CacheWrite: last.CacheWrite,
 	}})

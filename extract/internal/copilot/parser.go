@@ -109,16 +109,16 @@ func (p *parser) recordUsage(key record.Key) {
 		if len(r.apiCall) > 0 && record.HashOf(r.apiCall) == state.LastCall {
 			key = state.LastKey // Its message came first, and was counted.
 		}
-		sink.Usage(key, r.billedModel, record.Bill{Tokens: r.tokens})
+		sink.Usage(key, r.billedModel, record.UsageAmounts{Tokens: r.tokens})
 		state.HasRecords = true
 	case state.HasRecords:
 	case kind == "assistant.message":
-		sink.Usage(key, r.model, record.Bill{Tokens: record.Tokens{Output: r.tokens.Output}})
+		sink.Usage(key, r.model, record.UsageAmounts{Tokens: record.Tokens{Output: r.tokens.Output}})
 		state.Meter.addMessage(cmp.Or(record.Clean(string(r.model), record.MaxName), sink.Model()), r.tokens.Output)
 		state.LastCall, state.LastKey = record.HashOf(r.apiCall), key
 	case kind == "session.shutdown":
 		for _, added := range state.Meter.shutdown(r.totals) {
-			sink.Usage(key.WithString(added.Model), []byte(added.Model), record.Bill{Tokens: added.Tokens, WholeSession: true})
+			sink.Usage(key.WithString(added.Model), []byte(added.Model), record.UsageAmounts{Tokens: added.Tokens, WholeSession: true})
 		}
 	}
 }

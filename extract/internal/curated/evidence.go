@@ -29,9 +29,9 @@ func readBackupEvidence(sink *source.Sink) error {
 			sink.MoveTo(source.RowPlace{Line: line})
 			evidence := record.BackupEvidence{Name: record.Clean(string(name), record.MaxName)}
 			scanEvidence(&s, &evidence)
-			evidence.Origin = sink.Origin(record.NewKey("backup evidence").WithString(evidence.Name))
+			evidence.SourceLine = sink.Origin(record.NewKey("backup evidence").WithString(evidence.Name))
 			if evidence.Session != "" || evidence.PresentAt != "" || evidence.AbsentAt != "" {
-				sink.Notes.BackupEvidence = append(sink.Notes.BackupEvidence, evidence)
+				sink.Records.BackupEvidence = append(sink.Records.BackupEvidence, evidence)
 			} else if s.Err() == nil {
 				sink.Problem(source.CodeBadRecord, "backup evidence needs a session's path, presentAtBst or absentAtBst")
 			}

@@ -20,14 +20,14 @@ const (
 
 // Overlays is lineage-overlays.jsonl.
 var Overlays = &source.Format{
-	Name: "curated/lineage-overlays", Provider: provider, Version: 1, Notes: true,
+	Name: "curated/lineage-overlays", Provider: provider, Version: 1, IsSidecar: true,
 	Roots: inGraphDir("lineage-overlays.jsonl"),
 	Lines: func(sink *source.Sink) source.LineParser { return &overlayParser{sink: sink} },
 }
 
 // Marks is observation-marks.jsonl, in the store's folder and in the home's own default one.
 var Marks = &source.Format{
-	Name: "curated/observation-marks", Provider: provider, Version: 1, Notes: true,
+	Name: "curated/observation-marks", Provider: provider, Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string {
 		dirs := source.Below(pi.AgentDirs(home), "session-store")
 		if home.Store != "" {
@@ -40,7 +40,7 @@ var Marks = &source.Format{
 
 // BackupEvidence is pre-manifest-lineage.json.
 var BackupEvidence = &source.Format{
-	Name: "curated/pre-manifest-lineage", Provider: provider, Version: 1, Notes: true,
+	Name: "curated/pre-manifest-lineage", Provider: provider, Version: 1, IsSidecar: true,
 	Roots: inGraphDir("pre-manifest-lineage.json"),
 	Read:  readBackupEvidence,
 }
@@ -69,4 +69,4 @@ func sentences(s *jscan.Scanner) (list []string) {
 }
 
 // lineOrigin keys a note by its text, so that a repeated line counts once.
-func lineOrigin(sink *source.Sink) record.Origin { return sink.Origin(sink.Place().Hash) }
+func lineOrigin(sink *source.Sink) record.SourceLine { return sink.Origin(sink.Place().Hash) }

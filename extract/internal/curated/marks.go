@@ -13,11 +13,11 @@ import (
 type markParser struct {
 	sink *source.Sink
 	kind string
-	mark record.MarkNote
+	mark record.MarkRecord
 }
 
 func (p *markParser) Scan(s *jscan.Scanner) bool {
-	p.kind, p.mark = "", record.MarkNote{}
+	p.kind, p.mark = "", record.MarkRecord{}
 	m := &p.mark
 	for key := range s.Fields() {
 		switch string(key) {
@@ -62,8 +62,8 @@ func (p *markParser) Apply() {
 	case mark.Type == "" || cmp.Or(mark.ObservationID, mark.Target, mark.SessionID) == "":
 		p.sink.Problem(source.CodeBadRecord, "a mark needs markType, and one of observationId, path and sessionId")
 	default:
-		mark.Origin = lineOrigin(p.sink)
+		mark.SourceLine = lineOrigin(p.sink)
 		mark.Confidence, mark.Source = cmp.Or(mark.Confidence, byHand), cmp.Or(mark.Source, filepath.Base(p.sink.Path))
-		p.sink.Notes.MarkNotes = append(p.sink.Notes.MarkNotes, mark)
+		p.sink.Records.MarkNotes = append(p.sink.Records.MarkNotes, mark)
 	}
 }

@@ -63,8 +63,8 @@ func (p *overlayParser) Apply() {
 		p.sink.Problem(source.CodeBadRecord, fault)
 		return
 	}
-	overlay.Origin, overlay.Confidence = lineOrigin(p.sink), cmp.Or(overlay.Confidence, byHand)
-	p.sink.Notes.Overlays = append(p.sink.Notes.Overlays, overlay)
+	overlay.SourceLine, overlay.Confidence = lineOrigin(p.sink), cmp.Or(overlay.Confidence, byHand)
+	p.sink.Records.Overlays = append(p.sink.Records.Overlays, overlay)
 }
 
 // faultOf says what an overlay lacks, or gives "".

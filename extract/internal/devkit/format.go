@@ -20,14 +20,14 @@ func Dir(home source.Home) string { return home.Path(".ai-devkit") }
 
 // Registry is agents.db.
 var Registry = &source.Format{
-	Name: "ai-devkit/registry", Provider: tool, Version: 1, Notes: true, Read: readRegistry,
+	Name: "ai-devkit/registry", Provider: tool, Version: 1, IsSidecar: true, Read: readRegistry,
 	Roots:      func(home source.Home) []string { return []string{filepath.Join(Dir(home), "agents.db")} },
 	Companions: sqlitefile.Companions,
 }
 
 // LegacyRegistry is agents.json, whose entries current releases do not show.
 var LegacyRegistry = &source.Format{
-	Name: "ai-devkit/legacy", Provider: tool, Version: 1, Notes: true, Read: readLegacy,
+	Name: "ai-devkit/legacy", Provider: tool, Version: 1, IsSidecar: true, Read: readLegacy,
 	Roots: func(home source.Home) []string { return []string{filepath.Join(Dir(home), "agents.json")} },
 }
 

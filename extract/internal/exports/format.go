@@ -20,7 +20,7 @@ var exportPath = regexp.MustCompile(`/(manual-markdown-exports|html-session-expo
 
 // Manual is an export in an archive. It is no session, since it repeats one.
 var Manual = &source.Format{
-	Name: "exports/manual", Provider: "manual-curation", Version: 1, Notes: true,
+	Name: "exports/manual", Provider: "manual-curation", Version: 1, IsSidecar: true,
 	Roots: func(source.Home) []string { return nil },
 	Matches: func(path string) bool {
 		return strings.Contains(path, "-exports") && exportPath.MatchString(filepath.ToSlash(path))
@@ -42,12 +42,12 @@ func read(sink *source.Sink) error {
 			}
 		})
 	}
-	export := record.Export{Origin: sink.Origin(record.NewKey("manual export"))}
+	export := record.Export{SourceLine: sink.Origin(record.NewKey("manual export"))}
 	for key := range found {
 		export.Mentions = append(export.Mentions, key)
 	}
 	slices.Sort(export.Mentions)
-	sink.Notes.Exports = append(sink.Notes.Exports, export)
+	sink.Records.Exports = append(sink.Records.Exports, export)
 	return nil
 }
 

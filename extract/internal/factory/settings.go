@@ -20,14 +20,14 @@ func settingsPath(path string) string { return stem(path) + settingsSuffix }
 // settings is what the file beside a transcript says.
 type settings struct {
 	model []byte
-	total record.Bill
+	total record.UsageAmounts
 	// children are the sub-agents of which this is the only record.
 	children []child
 }
 
 type child struct {
 	id    string
-	total record.Bill
+	total record.UsageAmounts
 }
 
 func readSettings(sink *source.Sink) *settings {
@@ -46,7 +46,7 @@ func readSettings(sink *source.Sink) *settings {
 				}
 			}
 		}
-		sink.ReportOdditiesOf(path, s)
+		sink.ReportAnomaliesOf(path, s)
 	})
 	if !isValid {
 		return &settings{}
@@ -81,8 +81,8 @@ func hasSettings(folders []string, id string) bool {
 }
 
 // scanTotal takes thinkingTokens to be a part of outputTokens.
-func scanTotal(s *jscan.Scanner) record.Bill {
-	total := record.Bill{WholeSession: true}
+func scanTotal(s *jscan.Scanner) record.UsageAmounts {
+	total := record.UsageAmounts{WholeSession: true}
 	for key := range s.Fields() {
 		switch string(key) {
 		case "inputTokens":

@@ -24,7 +24,7 @@ type row struct {
 type message struct {
 	id, kind, model []byte
 	time            record.Time
-	bill            record.Bill
+	bill            record.UsageAmounts
 	calls           []toolCall
 	// text is the first text, as written. It shows what the client itself put in the user's role.
 	text     []byte
@@ -149,7 +149,7 @@ func scanCall(s *jscan.Scanner) (call toolCall) {
 
 // scanTokens reads the counts of one response, in which input includes the cache and output
 // leaves out thoughts.
-func scanTokens(s *jscan.Scanner) (bill record.Bill) {
+func scanTokens(s *jscan.Scanner) (bill record.UsageAmounts) {
 	for key := range s.Fields() {
 		switch string(key) {
 		case "input":

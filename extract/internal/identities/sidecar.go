@@ -12,7 +12,7 @@ import (
 
 // Sidecar is repo-identities.jsonl in the store's folder.
 var Sidecar = &source.Format{
-	Name: "store/repo-identities", Version: 1, Notes: true,
+	Name: "store/repo-identities", Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string {
 		if home.Store == "" {
 			return nil
@@ -41,8 +41,8 @@ func (p *parser) Apply() {
 		p.sink.Problem(source.CodeBadRecord, fault)
 		return
 	}
-	p.sink.Notes.RepoNotes = append(p.sink.Notes.RepoNotes, record.RepoNote{
-		Origin: p.sink.Origin(p.sink.Place().Hash), Content: p.row.RepoLine,
+	p.sink.Records.RepoNotes = append(p.sink.Records.RepoNotes, record.RepoRecord{
+		SourceLine: p.sink.Origin(p.sink.Place().Hash), Content: p.row.RepoLine,
 	})
 }
 

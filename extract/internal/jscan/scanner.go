@@ -33,7 +33,7 @@ type Scanner struct {
 	err   error
 	// errorAt is where the error was met; pos has moved to the end by then.
 	errorAt int
-	oddity  Oddity
+	anomaly Anomaly
 	clock   clock
 }
 

@@ -138,15 +138,15 @@ func TestTimesAndCountsOfAnyType(t *testing.T) {
 	} {
 		var s Scanner
 		s.Reset([]byte(text))
-		if got, isOdd := s.Time(), s.Oddities() == OddTime; got != want || s.End() != nil || isOdd != (want == 0 && text != "null") {
-			t.Errorf("time %s gives %d, oddities %d; want %d", text, got, s.Oddities(), want)
+		if got, isOdd := s.Time(), s.Anomalies() == BadTime; got != want || s.End() != nil || isOdd != (want == 0 && text != "null") {
+			t.Errorf("time %s gives %d, oddities %d; want %d", text, got, s.Anomalies(), want)
 		}
 	}
 	for text, want := range map[string]int64{`12`: 12, `"12"`: 12, `1.2e1`: 12, `null`: 0, `-1`: 0, `1e30`: 0, `[1]`: 0, `"NaN"`: 0} {
 		var s Scanner
 		s.Reset([]byte(text))
-		if got, isOdd := s.Count(), s.Oddities() == OddCount; got != want || s.End() != nil || isOdd != (want == 0 && text != "null") {
-			t.Errorf("count %s gives %d, oddities %d; want %d", text, got, s.Oddities(), want)
+		if got, isOdd := s.Count(), s.Anomalies() == BadCount; got != want || s.End() != nil || isOdd != (want == 0 && text != "null") {
+			t.Errorf("count %s gives %d, oddities %d; want %d", text, got, s.Anomalies(), want)
 		}
 	}
 }

@@ -9,20 +9,20 @@ import (
 	"astore/extract/record"
 )
 
-// Oddity notes fields that were valid JSON but could not be used, so that a total may lack them.
-type Oddity uint8
+// Anomaly notes fields that were valid JSON but could not be used, so that a total may lack them.
+type Anomaly uint8
 
 // The kinds of oddity.
 const (
-	OddCount Oddity = 1 << iota
-	OddTime
+	BadCount Anomaly = 1 << iota
+	BadTime
 )
 
 // maxCount is far above any real count, and low enough that sums cannot overflow.
 const maxCount = 1e12
 
-// Oddities reports what Count and Time could not use since the last Reset.
-func (s *Scanner) Oddities() Oddity { return s.oddity }
+// Anomalies reports what Count and Time could not use since the last Reset.
+func (s *Scanner) Anomalies() Anomaly { return s.anomaly }
 
 // Raw gives a string as it is written, escapes included. It is for looking at how a text begins.
 func (s *Scanner) Raw() []byte {
@@ -101,7 +101,7 @@ func (s *Scanner) Count() int64 {
 		return int64(number)
 	}
 	if !isNull {
-		s.oddity |= OddCount
+		s.anomaly |= BadCount
 	}
 	return 0
 }
@@ -129,7 +129,7 @@ func (s *Scanner) Time() record.Time {
 		time = record.EpochTime(number)
 	}
 	if time == 0 {
-		s.oddity |= OddTime
+		s.anomaly |= BadTime
 	}
 	return time
 }

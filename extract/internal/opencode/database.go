@@ -154,6 +154,6 @@ func (l *loader) isValid(scanner *jscan.Scanner) bool {
 		l.faults = append(l.faults, source.FaultOf(err))
 		return false
 	}
-	l.faults = append(l.faults, source.OddityFaults(scanner)...)
+	l.faults = append(l.faults, source.AnomalyFaults(scanner)...)
 	return true
 }

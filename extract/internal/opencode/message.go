@@ -10,7 +10,7 @@ import (
 type message struct {
 	id, role, model, cwd string
 	created, completed   record.Time
-	bill                 record.Bill
+	bill                 record.UsageAmounts
 	// isFinal marks a response whose counts will not change.
 	isFinal bool
 	size    int32

@@ -65,7 +65,7 @@ func readTree(sink *source.Sink) error {
 	for _, path := range list(messageDir(sink.Path)) {
 		m := &message{id: idOf(path)}
 		isValid := sink.ScanCompanion(path, func(scanner *jscan.Scanner) {
-			m.scanText(scanner.Value(), func(inner *jscan.Scanner) { sink.ReportOdditiesOf(path, inner) })
+			m.scanText(scanner.Value(), func(inner *jscan.Scanner) { sink.ReportAnomaliesOf(path, inner) })
 		})
 		if !isValid {
 			continue

@@ -12,7 +12,7 @@ import (
 // manifestFormat describes a pair of manifests: the legacy one and the namespaced one.
 func manifestFormat(name string, parser func(*source.Sink) source.LineParser) *source.Format {
 	return &source.Format{
-		Name: "pi/" + name, Provider: provider, Version: 1, Notes: true, Lines: parser,
+		Name: "pi/" + name, Provider: provider, Version: 1, IsSidecar: true, Lines: parser,
 		Roots: func(home source.Home) []string {
 			return source.Below(AgentDirs(home), name+".jsonl", "session-move/manifests/"+name+".jsonl")
 		},
@@ -121,7 +121,7 @@ func (p *relocationParser) Apply() {
 	}
 	move.SourceRef, move.DestinationRef = record.FileRef(move.Source), record.FileRef(move.Destination)
 	// The key leaves out folders, so that a repaired line replaces the one it repairs.
-	move.Origin = p.sink.Origin(record.NewKey("pi relocation").WithInt(int64(move.Time)).
+	move.SourceLine = p.sink.Origin(record.NewKey("pi relocation").WithInt(int64(move.Time)).
 		WithString(filepath.Base(move.SourceRef)).WithString(filepath.Base(move.DestinationRef)))
 	move.Mode = cmp.Or(move.Mode, "move")
 	if move.BatchID != "" {
@@ -143,7 +143,7 @@ func (p *relocationParser) Apply() {
 	default:
 		move.Relation = record.Moved
 	}
-	p.sink.Notes.Relocations = append(p.sink.Notes.Relocations, move)
+	p.sink.Records.Relocations = append(p.sink.Records.Relocations, move)
 }
 
 type lineageNameParser struct {
@@ -187,7 +187,7 @@ func (p *lineageNameParser) Apply() {
 		return
 	}
 	name.RootRef, name.CurrentRef = record.FileRef(name.Root), record.FileRef(name.Current)
-	name.Origin = p.sink.Origin(record.NewKey("pi lineage name").WithString(filepath.Base(name.RootRef)).
+	name.SourceLine = p.sink.Origin(record.NewKey("pi lineage name").WithString(filepath.Base(name.RootRef)).
 		WithString(name.Name).WithInt(int64(cmp.Or(name.Updated, name.Created))))
-	p.sink.Notes.LineageNames = append(p.sink.Notes.LineageNames, name)
+	p.sink.Records.LineageNames = append(p.sink.Records.LineageNames, name)
 }

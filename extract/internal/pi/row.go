@@ -11,7 +11,7 @@ type row struct {
 	parentID, targetID []byte
 	name               []byte
 	tokensBefore       float64
-	bill               record.Bill
+	bill               record.UsageAmounts
 	message            message
 }
 
@@ -28,7 +28,7 @@ type message struct {
 	role, model        []byte
 	responseID, callID []byte
 	time               record.Time
-	bill               record.Bill
+	bill               record.UsageAmounts
 	failed             bool
 	// isDelegated marks a task that an agent gave to a sub-agent.
 	isDelegated bool
@@ -41,7 +41,7 @@ type toolCall struct{ id, name []byte }
 
 type child struct {
 	model []byte
-	bill  record.Bill
+	bill  record.UsageAmounts
 }
 
 func (r *row) scan(s *jscan.Scanner) bool {
@@ -163,7 +163,7 @@ func (m *message) scanSubagent(s *jscan.Scanner) {
 	}
 }
 
-func scanUsage(s *jscan.Scanner) (bill record.Bill) {
+func scanUsage(s *jscan.Scanner) (bill record.UsageAmounts) {
 	for key := range s.Fields() {
 		switch string(key) {
 		case "input":

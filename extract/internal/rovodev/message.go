@@ -10,7 +10,7 @@ type message struct {
 	kind, model       []byte
 	runID, responseID []byte
 	time              record.Time
-	bill              record.Bill
+	bill              record.UsageAmounts
 	parts             []part
 }
 

@@ -13,8 +13,8 @@ import (
 	"astore/extract/record"
 )
 
-// witnessSize is how much of each end of the part already read is compared before going on.
-const witnessSize = 64 << 10
+// checksumSpan is how much of each end of the part already read is compared before going on.
+const checksumSpan = 64 << 10
 
 // cursor is where the reading of a JSON Lines file ended.
 type cursor struct {
@@ -22,8 +22,8 @@ type cursor struct {
 	Offset int64 `json:"offset"`
 	Line   int32 `json:"line"`
 	Row    int32 `json:"row"`
-	// Witness is a hash of both ends of the bytes before Offset.
-	Witness uint64 `json:"witness"`
+	// Checksum is a hash of both ends of the bytes before Offset.
+	Checksum uint64 `json:"witness"`
 	// Digest is the state of SHA-256 at the last whole block before Offset. At a block boundary
 	// the state has no pending input, so it holds no text.
 	Digest  []byte          `json:"digest"`
@@ -38,7 +38,7 @@ func (c *cursor) restore(saved string, file io.ReaderAt, digest hash.Hash, parse
 	if json.Unmarshal([]byte(saved), c) != nil {
 		return false
 	}
-	if witness, err := witnessOf(file, c.Offset); err != nil || witness != c.Witness {
+	if witness, err := checksumOf(file, c.Offset); err != nil || witness != c.Checksum {
 		return false
 	}
 	if resumable, ok := parser.(Resumable); ok && json.Unmarshal(c.Parser, resumable.State()) != nil {
@@ -58,7 +58,7 @@ func (c *cursor) save(file io.ReaderAt, digest hash.Hash, parser LineParser) str
 	if c.Digest, err = state.MarshalBinary(); err != nil {
 		return ""
 	}
-	if c.Witness, err = witnessOf(file, c.Offset); err != nil {
+	if c.Checksum, err = checksumOf(file, c.Offset); err != nil {
 		return ""
 	}
 	if resumable, ok := parser.(Resumable); ok {
@@ -70,13 +70,13 @@ func (c *cursor) save(file io.ReaderAt, digest hash.Hash, parser LineParser) str
 	return string(saved)
 }
 
-var witnessBuffers = sync.Pool{New: func() any { return new([2 * witnessSize]byte) }}
+var checksumBuffers = sync.Pool{New: func() any { return new([2 * checksumSpan]byte) }}
 
-func witnessOf(file io.ReaderAt, end int64) (uint64, error) {
-	buffer := witnessBuffers.Get().(*[2 * witnessSize]byte)
-	defer witnessBuffers.Put(buffer)
-	head := min(end, witnessSize)
-	tail := min(end-head, witnessSize)
+func checksumOf(file io.ReaderAt, end int64) (uint64, error) {
+	buffer := checksumBuffers.Get().(*[2 * checksumSpan]byte)
+	defer checksumBuffers.Put(buffer)
+	head := min(end, checksumSpan)
+	tail := min(end-head, checksumSpan)
 	if _, err := file.ReadAt(buffer[:head], 0); err != nil {
 		return 0, err
 	}

@@ -64,7 +64,7 @@ func (d *Document) Scan(scan func(*jscan.Scanner)) bool {
 	var scanner jscan.Scanner
 	scanner.Reset(d.data[d.start:d.end])
 	scan(&scanner)
-	d.sink.ReportOdditiesOf(d.sink.Path, &scanner)
+	d.sink.ReportAnomaliesOf(d.sink.Path, &scanner)
 	err := scanner.End()
 	if err != nil {
 		fault := FaultOf(err)
@@ -100,28 +100,28 @@ func (d *Document) Rows(offset int, parser LineParser) {
 		element.Reset(text)
 		parser.Scan(&element)
 		parser.Apply()
-		d.sink.ReportOddities(&element)
+		d.sink.ReportAnomalies(&element)
 	}
 }
 
 func countLines(text []byte) int32 { return int32(bytes.Count(text, []byte("\n"))) }
 
-// OddityFaults describes the counts and times that a scanner could not use.
-func OddityFaults(scanner *jscan.Scanner) (faults []Fault) {
-	if scanner.Oddities() == 0 {
+// AnomalyFaults describes the counts and times that a scanner could not use.
+func AnomalyFaults(scanner *jscan.Scanner) (faults []Fault) {
+	if scanner.Anomalies() == 0 {
 		return nil
 	}
-	notepad := Sink{reading: &record.Reading{}}
-	notepad.ReportOddities(scanner)
-	for _, problem := range notepad.reading.Problems {
+	notepad := Sink{result: &record.FileResult{}}
+	notepad.ReportAnomalies(scanner)
+	for _, problem := range notepad.result.Problems {
 		faults = append(faults, Fault{problem.Code, problem.Message})
 	}
 	return faults
 }
 
-// ReportOdditiesOf is ReportOddities for a whole document.
-func (s *Sink) ReportOdditiesOf(path string, scanner *jscan.Scanner) {
-	for _, fault := range OddityFaults(scanner) {
+// ReportAnomaliesOf is ReportOddities for a whole document.
+func (s *Sink) ReportAnomaliesOf(path string, scanner *jscan.Scanner) {
+	for _, fault := range AnomalyFaults(scanner) {
 		s.Report(path, fault)
 	}
 }

@@ -36,8 +36,8 @@ type Format struct {
 	// Read reads a file of any other shape, whole. An error becomes a problem, so it must not
 	// quote the file.
 	Read func(*Sink) error
-	// Notes marks a small file that yields notes and not sessions. It is always read whole.
-	Notes bool
+	// IsSidecar marks a small file that yields notes and not sessions. It is always read whole.
+	IsSidecar bool
 
 	// Resume gives the client's command line that continues a session, or nil.
 	Resume func(session *record.Session, path string) []string

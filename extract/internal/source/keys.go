@@ -21,9 +21,9 @@ func (s *Sink) IDKey(domain record.Key, id []byte, time record.Time) record.Key 
 // EndSharedSession is EndSession for a file that holds many sessions, so that its path cannot be
 // all of an observation's id.
 func (s *Sink) EndSharedSession() {
-	before := len(s.reading.Observations)
-	if s.EndSession(); len(s.reading.Observations) > before {
-		last := &s.reading.Observations[before]
+	before := len(s.result.Observations)
+	if s.EndSession(); len(s.result.Observations) > before {
+		last := &s.result.Observations[before]
 		last.ID = record.PublicID("obs", last.SourceID, s.Path, last.ProviderID)
 	}
 }

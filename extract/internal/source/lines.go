@@ -18,9 +18,9 @@ func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) err
 	}
 	defer file.Close()
 
-	stored, digest := &sink.reading.File, sink.worker.options.Hashes.New()
+	stored, digest := &sink.result.File, sink.worker.options.Hashes.New()
 	rows := rowReader{sink: sink, parser: sink.format.Lines(sink), at: cursor{Line: 1}}
-	if sink.reading.Continued {
+	if sink.result.Continued {
 		if sink.rereading = !rows.at.restore(stored.Cursor, file, digest, rows.parser); sink.rereading {
 			return nil
 		}
@@ -92,7 +92,7 @@ func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 			line.Terminated = lines.SkipLine()
 			r.isUnsettled = true
 		} else if !r.readLine(line) {
-			r.sink.reading.File.HasUnreadTail = true
+			r.sink.result.File.HasUnreadTail = true
 			break
 		}
 		if line.Terminated {
@@ -127,7 +127,7 @@ func (r *rowReader) readLine(line jsonl.Line) bool {
 	if _, err := r.scan(text); err == nil && (len(r.held.lines) == 0 || string(text) != "{}") {
 		r.dropHeld()
 		r.apply(piece)
-	} else if !r.mend(line, piece) {
+	} else if !r.repair(line, piece) {
 		return false
 	}
 	r.at.Row++
@@ -158,5 +158,5 @@ func (r *rowReader) applyScanned(row piece) {
 		Row: row.row, Line: row.line, Offset: row.offset, Bytes: int32(len(row.text)), Hash: record.HashOf(row.text),
 	})
 	r.parser.Apply()
-	r.sink.ReportOddities(&r.sink.worker.scanner)
+	r.sink.ReportAnomalies(&r.sink.worker.scanner)
 }

@@ -135,8 +135,8 @@ func (s *Sink) ReadWhole(path string) ([]byte, error) {
 	data, err := s.worker.readAll(path, jsonl.MaxRow, false)
 	if err == nil && path == s.Path {
 		sum := sha256.Sum256(data)
-		s.reading.File.SHA256 = hex.EncodeToString(sum[:])
-		s.reading.File.Lines = int32(bytes.Count(bytes.TrimRight(data, "\n"), []byte("\n")) + min(len(data), 1))
+		s.result.File.SHA256 = hex.EncodeToString(sum[:])
+		s.result.File.Lines = int32(bytes.Count(bytes.TrimRight(data, "\n"), []byte("\n")) + min(len(data), 1))
 	}
 	return data, err
 }

@@ -39,14 +39,14 @@ func (s *Sink) Problem(code, message string) { s.ProblemAt(s.Path, s.place.Line,
 
 // ProblemAt reports a line of this file or of a companion; line 0 stands for the whole file.
 func (s *Sink) ProblemAt(path string, line int32, code, message string) {
-	problems := &s.reading.Problems
+	problems := &s.result.Problems
 	if len(*problems) >= maxProblems {
 		s.worker.unlisted++
 		*problems = (*problems)[:maxProblems]
 		path, line, code = s.Path, 0, CodeManyProblems
 		message = fmt.Sprintf("%d more problems in this file are not listed", s.worker.unlisted)
 	}
-	*problems = append(*problems, record.Problem{File: s.reading.File.Key, Path: path, Line: line, Code: code, Message: message})
+	*problems = append(*problems, record.Problem{File: s.result.File.Key, Path: path, Line: line, Code: code, Message: message})
 }
 
 // Report records an error as a problem of a whole file.
@@ -55,12 +55,12 @@ func (s *Sink) Report(path string, err error) {
 	s.ProblemAt(path, 0, fault.Code, fault.Message)
 }
 
-// ReportOddities records the counts and times of the current row that the scanner could not use.
-func (s *Sink) ReportOddities(scanner *jscan.Scanner) {
-	if scanner.Oddities()&jscan.OddCount != 0 {
+// ReportAnomalies records the counts and times of the current row that the scanner could not use.
+func (s *Sink) ReportAnomalies(scanner *jscan.Scanner) {
+	if scanner.Anomalies()&jscan.BadCount != 0 {
 		s.Problem(CodeBadCount, "a token count is not a whole number from 0 up, so it is taken as 0")
 	}
-	if scanner.Oddities()&jscan.OddTime != 0 {
+	if scanner.Anomalies()&jscan.BadTime != 0 {
 		s.Problem(CodeBadTime, "a time is neither ISO 8601 nor an epoch number, so it is left out")
 	}
 }

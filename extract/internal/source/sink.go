@@ -28,12 +28,12 @@ type Sink struct {
 	Session record.Session
 	// IsNamedByPath is set for a session that stays the same one whatever id a later reading finds.
 	IsNamedByPath bool
-	// Notes are appended to by the parser.
-	Notes *record.Notes
+	// Records are appended to by the parser.
+	Records *record.SidecarRecords
 
-	worker  *Worker
-	format  *Format
-	reading *record.Reading
+	worker *Worker
+	format *Format
+	result *record.FileResult
 
 	// observation is zero until the session has its first event.
 	observation record.Key
@@ -42,7 +42,7 @@ type Sink struct {
 	isNumbered  bool
 
 	place     RowPlace
-	last      record.Moment
+	last      record.EventHeader
 	rereading bool
 }
 
@@ -71,14 +71,14 @@ func (s *Sink) Place() RowPlace { return s.place }
 func (s *Sink) MoveTo(place RowPlace) { s.place = place }
 
 // Origin describes the current row as the source of a note.
-func (s *Sink) Origin(key record.Key) record.Origin {
-	return record.Origin{File: s.reading.File.Key, Path: s.Path, Line: s.place.Line, Key: key}
+func (s *Sink) Origin(key record.Key) record.SourceLine {
+	return record.SourceLine{File: s.result.File.Key, Path: s.Path, Line: s.place.Line, Key: key}
 }
 
 // Reread asks for a file that was continued from its cursor to be read from its start instead,
 // and reports whether that will happen.
 func (s *Sink) Reread() bool {
-	s.rereading = s.reading.Continued
+	s.rereading = s.result.Continued
 	return s.rereading
 }
 
@@ -117,7 +117,7 @@ func (s *Sink) set(field *string, value []byte, limit int) {
 // Event records the current row. Usage and tool records that follow belong to it.
 func (s *Sink) Event(row Row) {
 	if s.observation == 0 {
-		if s.observation = s.reading.File.Key; !s.IsNamedByPath {
+		if s.observation = s.result.File.Key; !s.IsNamedByPath {
 			s.observation = s.observation.WithString(s.Session.ProviderID).WithString(s.Session.AgentID)
 		}
 	}
@@ -128,8 +128,8 @@ func (s *Sink) Event(row Row) {
 		s.Problem(CodeBadTime, "the row's time is before 2010 or more than a year ahead, so the row has none")
 		row.Time = 0
 	}
-	s.last = record.Moment{
-		Position: record.Position{Observation: s.observation, Pass: s.reading.File.Pass, Row: s.place.Row},
+	s.last = record.EventHeader{
+		Position: record.Position{Observation: s.observation, Pass: s.result.File.Pass, Row: s.place.Row},
 		Key:      row.Key, Time: row.Time, Context: s.contextID, Flags: row.Flags,
 	}
 	if len(s.worker.rows.Events) >= batchRows {
@@ -137,18 +137,18 @@ func (s *Sink) Event(row Row) {
 	}
 	rows := s.worker.rows
 	rows.Events = append(rows.Events, record.Event{
-		Moment: s.last, Kind: s.worker.kindID(row.Type, row.Subtype, row.Role),
+		EventHeader: s.last, Kind: s.worker.kindID(row.Type, row.Subtype, row.Role),
 		Bytes: s.place.Bytes, Offset: s.place.Offset, Hash: s.place.Hash,
 	})
 }
 
 // Usage records a bill under a key that its copies share. An empty model means the one in force.
 // A bill of no tokens is no response, and is dropped.
-func (s *Sink) Usage(key record.Key, model []byte, bill record.Bill) {
+func (s *Sink) Usage(key record.Key, model []byte, bill record.UsageAmounts) {
 	if bill.Sum() == 0 {
 		return
 	}
-	usage := record.Usage{Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, Bill: bill}
+	usage := record.Usage{Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, UsageAmounts: bill}
 	usage.CacheWrite1h = min(bill.CacheWrite1h, bill.CacheWrite)
 	if len(model) > 0 && string(model) != s.context.Model {
 		context := s.context
@@ -160,7 +160,7 @@ func (s *Sink) Usage(key record.Key, model []byte, bill record.Bill) {
 	if count := len(rows.Usage); count > 0 {
 		if last := &rows.Usage[count-1]; last.Key == key && last.Observation == s.observation && last.Pass == usage.Pass {
 			if usage.Time == 0 || last.Time != 0 && last.Time <= usage.Time {
-				last.Bill = record.LargerBill(last.Bill, usage.Bill)
+				last.UsageAmounts = record.LargerUsage(last.UsageAmounts, usage.UsageAmounts)
 				return
 			}
 		}
@@ -186,13 +186,13 @@ func (s *Sink) toolUse(key record.Key, name record.KindID, failed bool) {
 // ProviderID or AgentID must differ. A session without events is dropped.
 func (s *Sink) EndSession() {
 	if s.observation != 0 {
-		s.reading.Observations = append(s.reading.Observations, s.describe())
+		s.result.Observations = append(s.result.Observations, s.describe())
 	}
 	s.Session, s.observation, s.context, s.isNumbered = record.Session{}, 0, record.Context{}, false
 }
 
 func (s *Sink) describe() record.Observation {
-	file, provider := &s.reading.File, s.format.Provider
+	file, provider := &s.result.File, s.format.Provider
 	s.Session.Identity = cmp.Or(s.Session.Identity, s.Session.ProviderID)
 	observation := record.Observation{
 		Key: s.observation, File: file.Key, Pass: file.Pass, Provider: provider,

@@ -64,7 +64,7 @@ func (w *Worker) Close() {
 }
 
 // Read reads a file. Whatever goes wrong becomes a problem of the reading.
-func (w *Worker) Read(ctx context.Context, job Job) record.Reading {
+func (w *Worker) Read(ctx context.Context, job Job) record.FileResult {
 	if job.Earlier != nil && job.Format.Lines != nil {
 		if reading, ok := w.read(ctx, job, true); ok {
 			return reading
@@ -74,13 +74,13 @@ func (w *Worker) Read(ctx context.Context, job Job) record.Reading {
 	return reading
 }
 
-func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.Reading, bool) {
-	reading := record.Reading{File: job.File, Continued: continued}
+func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.FileResult, bool) {
+	reading := record.FileResult{File: job.File, Continued: continued}
 	reading.File.Present, reading.File.Unreadable = true, false
 	if !continued {
 		reading.File.Pass++
 	}
-	sink := &Sink{Path: job.File.Path, Notes: &reading.Notes, worker: w, format: job.Format, reading: &reading}
+	sink := &Sink{Path: job.File.Path, Records: &reading.Records, worker: w, format: job.Format, result: &reading}
 	w.unlisted = 0
 	var err error
 	if job.Format.Lines != nil {
@@ -99,7 +99,7 @@ func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.Read
 	reading.File.Cursor = ""
 	if sink.last.Observation == 0 {
 		// Nothing was learnt, so what the store has from this file still stands.
-		reading.File.Pass, reading.Notes, reading.Failed = job.File.Pass, record.Notes{}, true
+		reading.File.Pass, reading.Records, reading.Failed = job.File.Pass, record.SidecarRecords{}, true
 	}
 	if reading.Failed && errors.Is(err, fs.ErrNotExist) {
 		reading.File.Present = false // It was deleted since the scan, which is no problem.

@@ -11,7 +11,7 @@ import (
 
 // Sidecar is tombstones.jsonl, beside the store.
 var Sidecar = &source.Format{
-	Name: "astore/tombstones", Provider: "astore", Version: 1, Notes: true,
+	Name: "astore/tombstones", Provider: "astore", Version: 1, IsSidecar: true,
 	Roots: func(home source.Home) []string {
 		if home.Store == "" {
 			return nil
@@ -46,6 +46,6 @@ func (p *parser) Apply() {
 		p.sink.Problem(source.CodeBadRecord, "a tombstone needs a known kind, and the time or the base64 hashes of that kind")
 		return
 	}
-	p.tombstone.Origin = p.sink.Origin(p.tombstone.Identity())
-	p.sink.Notes.Tombstones = append(p.sink.Notes.Tombstones, p.tombstone)
+	p.tombstone.SourceLine = p.sink.Origin(p.tombstone.Identity())
+	p.sink.Records.Tombstones = append(p.sink.Records.Tombstones, p.tombstone)
 }

@@ -11,7 +11,7 @@ import (
 	"astore/extract/record"
 )
 
-func read(t *testing.T, text string) record.Reading {
+func read(t *testing.T, text string) record.FileResult {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), record.TombstoneSidecar)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -33,7 +33,7 @@ func TestABadLineCostsOnlyItself(t *testing.T) {
 	for _, problem := range reading.Problems {
 		lines = append(lines, problem.Line)
 	}
-	tombstones := reading.Notes.Tombstones
+	tombstones := reading.Records.Tombstones
 	if !slices.Equal(lines, []int32{3, 4, 5}) || len(tombstones) != 2 {
 		t.Fatalf("problems %v, tombstones %v", reading.Problems, tombstones)
 	}
@@ -46,7 +46,7 @@ func FuzzSidecar(f *testing.F) {
 	f.Add(edited)
 	f.Add(`{"kind":"projects","before":1735689600,"hashes":"AAAAAAAAAAE="}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, tombstone := range read(t, text).Notes.Tombstones {
+		for _, tombstone := range read(t, text).Records.Tombstones {
 			if !tombstone.IsValid() || tombstone.Excluded || tombstone.Key != tombstone.Identity() {
 				t.Errorf("kept %+v", tombstone)
 			}

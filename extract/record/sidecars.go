@@ -1,24 +1,24 @@
 package record
 
-// Notes are the records of the small files beside the transcripts: manifests, sidecars and the
+// SidecarRecords are the records of the small files beside the transcripts: manifests, sidecars and the
 // like. Such a file is always read whole, and replaces what it said before. In a table tagged
 // keep, a note that has left its file stays, because it is history.
 //
 // Every element type embeds Origin. A new field needs only a table of that name in the schema.
-type Notes struct {
+type SidecarRecords struct {
 	Relocations  []Relocation  `table:"internal.relocations,keep"`
 	LineageNames []LineageName `table:"internal.lineage_names,keep"`
 	Titles       []Title       `table:"internal.titles"`
-	ArtifactNotes
-	IdentityNotes
-	LineageNotes
-	AgentNotes
-	AccountNotes
-	TombstoneNotes
+	ArtifactRecords
+	IdentityRecords
+	LineageRecords
+	AgentRecords
+	AccountRecords
+	TombstoneRecords
 }
 
-// Origin says where a note was read.
-type Origin struct {
+// SourceLine says where a note was read.
+type SourceLine struct {
 	File Key    `db:"file_key"`
 	Path string `db:"path"`
 	Line int32  `db:"line"`
@@ -28,7 +28,7 @@ type Origin struct {
 
 // Relocation is a manifest's record of a session file being copied to another folder.
 type Relocation struct {
-	Origin
+	SourceLine
 	Provider string   `db:"provider"`
 	Time     Time     `db:"time"`
 	Relation Relation `db:"relation"`
@@ -57,7 +57,7 @@ type Relocation struct {
 
 // LineageName is a name that a person gave to a chain of moved sessions.
 type LineageName struct {
-	Origin
+	SourceLine
 	Provider   string `db:"provider"`
 	Name       string `db:"name"`
 	Root       string `db:"root_path"`
@@ -72,7 +72,7 @@ type LineageName struct {
 
 // Title is a session title that a client keeps outside the transcript. The last one wins.
 type Title struct {
-	Origin
+	SourceLine
 	Provider string `db:"provider"`
 	Identity string `db:"identity"`
 	Title    string `db:"title"`

@@ -42,9 +42,9 @@ func (r *rowReader) dropHeld() {
 	r.held = heldLines{}
 }
 
-// mend saves what it can of a line that is no row by itself. It reports false for a last line that
+// repair saves what it can of a line that is no row by itself. It reports false for a last line that
 // may still be completed.
-func (r *rowReader) mend(line jsonl.Line, bad piece) bool {
+func (r *rowReader) repair(line jsonl.Line, bad piece) bool {
 	if r.completeHeld(line, bad) {
 		return true
 	}
