@@ -85,7 +85,7 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, erro
 				cancel(err)
 			}
 		}
-		*rows = record.Rows{Events: rows.Events[:0], Usage: rows.Usage[:0], Tools: rows.Tools[:0]}
+		rows.Clear()
 		empty <- rows
 	}
 	r.rememberFolders(readings)

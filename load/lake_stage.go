@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/load/internal/duck"
 	"astore/transform"
 )
 
@@ -32,7 +33,7 @@ func (s *Store) stageExport(host, name string) ([]exportTable, error) {
 		tables = append(tables, exportTable{t.exportedName(), "SELECT " + t.exportedColumns() + " FROM " + staged, "NULL::TIMESTAMP", "ALL"})
 	}
 	for _, t := range travellingRows {
-		names, joins := "cwd, branch, model", "JOIN internal.contexts c ON c.no = context_id"
+		names, joins := duck.Columns(reflect.TypeFor[record.Context]()), "JOIN internal.contexts c ON c.no = context_id"
 		if t.hasKind() {
 			names, joins = names+", type, subtype, role", joins+" JOIN internal.kinds k ON k.no = kind_id"
 		}

@@ -23,7 +23,7 @@ type rowTable struct {
 var travellingRows = []rowTable{
 	{"internal.events", "events", reflect.TypeFor[record.Event](), []string{"key"}},
 	{"internal.usage", "usage_records", reflect.TypeFor[record.Usage](), []string{"key"}},
-	{"internal.tools", "tool_records", reflect.TypeFor[record.ToolUse](), []string{"key", "failed"}},
+	{"internal.tools", "tool_records", reflect.TypeFor[record.ToolUse](), []string{"key", "failed", "succeeded"}},
 }
 
 func columnsOf(row reflect.Type, without ...string) []string {

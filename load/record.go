@@ -69,10 +69,10 @@ func (u *Update) dropReplacedRows(known []record.Observation, readings []record.
 	}
 	script := "CREATE OR REPLACE TEMP TABLE reread AS SELECT col0::BIGINT AS key FROM (VALUES " + strings.Join(reread, ",") + ");"
 	for _, name := range rowTables {
-		// A call and the news of its failure share a key, but neither replaces the other.
+		// A call and its result share a key, but neither replaces the other.
 		identity := "observation_key, key"
 		if name == "internal.tools" {
-			identity += ", failed"
+			identity += ", failed, succeeded"
 		}
 		script += fmt.Sprintf(`DELETE FROM %[1]s WHERE rowid IN (
 			SELECT rowid FROM %[1]s WHERE observation_key IN (SELECT key FROM reread)

@@ -57,6 +57,8 @@ func migrate(conn *duck.Conn, from int32) (comments string, err error) {
 
 var createPattern = regexp.MustCompile(`^CREATE (?:OR REPLACE )?(TABLE|VIEW) ([\w.]+)`)
 
+var addColumnPattern = regexp.MustCompile(`^ALTER TABLE ([\w.]+) ADD COLUMN (\w+)`)
+
 // commentStatements turns a script's comments into the store's own: the lines above a CREATE
 // describe that table or view, and a comment that ends a line describes that line's column.
 func commentStatements(script string) string {
@@ -75,6 +77,10 @@ func commentStatements(script string) string {
 			if found := createPattern.FindStringSubmatch(code); found != nil {
 				kind, name = found[1], found[2]
 				fmt.Fprintf(&statements, "COMMENT ON %s %s IS %s;\n", kind, name, duck.Quote(strings.Join(above, " ")))
+			}
+		case strings.HasPrefix(code, "ALTER ") && hasComment:
+			if found := addColumnPattern.FindStringSubmatch(code); found != nil {
+				fmt.Fprintf(&statements, "COMMENT ON COLUMN %s.%s IS %s;\n", found[1], found[2], duck.Quote(comment))
 			}
 		case hasComment:
 			column := words[0]

@@ -101,7 +101,7 @@ func (u *Update) Close() {
 
 // AddRows adds a batch of what transcripts said.
 func (u *Update) AddRows(rows *record.Rows) error {
-	batches := []any{rows.Events, rows.Usage, rows.Tools}
+	batches := []any{rows.Events, rows.Usage, rows.Tools, rows.Details}
 	for i, name := range rowTables {
 		if i == len(u.appenders) {
 			appender, err := u.conn.NewAppender(name, reflect.TypeOf(batches[i]).Elem())
@@ -117,7 +117,7 @@ func (u *Update) AddRows(rows *record.Rows) error {
 	return nil
 }
 
-var rowTables = []string{"internal.events", "internal.usage", "internal.tools"}
+var rowTables = []string{"internal.events", "internal.usage", "internal.tools", "internal.details"}
 
 func (u *Update) finishRows() (err error) {
 	for _, appender := range u.appenders {

@@ -87,7 +87,7 @@ var agentRemoveCommand = &command{
 			if *undo && (*force || *heirName != "") {
 				return usageError("--undo goes with neither --reassign-to nor --force")
 			} else if *undo {
-				return c.edit(a, args[0], "on the roster", (*transform.Roster).RestoreAgent)
+				return c.edit(a, args[0], "on the roster", transform.RestoreAgent)
 			}
 			return c.edit(a, args[0], "removed", func(roster *transform.Roster, agent *transform.Agent) (edits []record.AgentEdit, err error) {
 				var heir *transform.Agent

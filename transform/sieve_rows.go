@@ -157,7 +157,7 @@ func (s *sifting) siftTools(fates map[record.Position]fate) {
 	s.removal.Tools = s.siftAttached(fates, len(records), func(row int32) attached {
 		return attached{&records[row].Position, &records[row].Context, records[row].Key}
 	}, func(_ *node, row int32) claim {
-		if records[row].Failed {
+		if records[row].IsResult() {
 			return claim{records[row].Key, worstRank}
 		}
 		return claim{records[row].Key, rankOf(records[row].Time, 0)}

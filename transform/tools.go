@@ -16,7 +16,7 @@ func (d *derivation) settleTools() settledTools {
 	position := func(row int32) *record.Position { return &records[row].Position }
 	rows := d.layOut(len(records), position)
 	o := d.settle(rows, len(records), position, func(_ *node, row int32) claim {
-		if records[row].Failed {
+		if records[row].IsResult() {
 			return claim{records[row].Key, worstRank}
 		}
 		return claim{records[row].Key, rankOf(records[row].Time, 0)}
@@ -29,7 +29,7 @@ func (d *derivation) settleTools() settledTools {
 func (d *derivation) creditToolCalls(o settledTools) {
 	d.ledger.ToolCalls = make([]ToolCall, 0, o.owners())
 	d.eachRow(o.rows, func(h *holder, row int32) {
-		if call := &d.facts.Tools[row]; o.owner[row] == row && !call.Failed {
+		if call := &d.facts.Tools[row]; o.owner[row] == row && !call.IsResult() {
 			d.ledger.Sessions[h.node.no].ToolCalls++
 			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ToolCall{
 				Attribution: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: o.failed[row],

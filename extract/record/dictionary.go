@@ -10,12 +10,33 @@ type Context struct {
 	Cwd    string `db:"cwd"`
 	Branch string `db:"branch"`
 	Model  string `db:"model"`
+	Attributes
+}
+
+// Attributes say how a client was being used. Each is a short name, and empty when unknown.
+type Attributes struct {
+	// Tier is the price tier, such as "fast" or "priority". The standard tier is empty.
+	Tier string `db:"tier"`
+	// Region is where the request was served, if the client asked for a place.
+	Region string `db:"region"`
+	// Biller is who billed the request, such as "openai" or "bedrock".
+	Biller string `db:"biller"`
+	// Skill is the skill or slash command that the work is attributed to.
+	Skill     string `db:"skill"`
+	AgentType string `db:"agent_type"`
+	// Entry is how the client was started, such as "cli" or "sdk-ts".
+	Entry         string `db:"entry"`
+	Effort        string `db:"effort"`
+	ClientVersion string `db:"client_version"`
+	// CacheMissReason is the cause that the server gave for a response's cache miss.
+	CacheMissReason string `db:"cache_miss_reason"`
 }
 
 // KindID numbers a Kind in a Dictionary.
 type KindID int32
 
-// Kind is a row's type and role as its client names them.
+// Kind is a row's type and role as its client names them. For a tool call, Type is the tool's name
+// and Subtype its MCP server.
 type Kind struct {
 	Type    string `db:"type"`
 	Subtype string `db:"subtype"`

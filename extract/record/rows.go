@@ -46,6 +46,9 @@ type Event struct {
 	Bytes  int32  `db:"byte_count"`
 	Offset int64  `db:"byte_offset"`
 	Hash   Key    `db:"content_hash"`
+	// ParserVersion is the version of the format that read the row, or 0 in schema 1. What a later
+	// version makes of a row replaces what an earlier one did.
+	ParserVersion int32 `db:"parser_version"`
 }
 
 // Tokens are four disjoint counts.
@@ -72,10 +75,18 @@ type UsageAmounts struct {
 	Tokens
 	// CacheWrite1h is the part of CacheWrite that was cached for an hour.
 	CacheWrite1h int64 `db:"cache_write_1h"`
+	// Reasoning is the part of Output that was reasoning, or 0 when it is not recorded.
+	Reasoning int64 `db:"reasoning"`
+	// WebSearches counts the searches that the server ran, each of which has a fee.
+	WebSearches int32 `db:"web_searches"`
+	// ContextWindow is the model's limit in tokens, or 0 when it is not recorded.
+	ContextWindow int32 `db:"context_window"`
 	// ClientCost is the client's own estimate in US dollars, or 0 without one.
 	ClientCost float64 `db:"client_cost"`
 	// WholeSession marks a total that is known only for the session as a whole.
 	WholeSession bool `db:"whole_session"`
+	// Partial marks a record that is known to lack a part of what was billed, such as the input.
+	Partial bool `db:"partial"`
 	// FamilyKey marks a record whose key is unique only among related sessions.
 	FamilyKey bool `db:"family_key"`
 }
@@ -89,22 +100,49 @@ type Usage struct {
 	UsageAmounts
 }
 
-// ToolUse is a tool call, or the news that a call failed. Both carry the call's key.
+// ToolUse is a tool call or its result. Both carry the call's key.
 type ToolUse struct {
 	Position
 	Key     Key       `db:"key"`
 	Time    Time      `db:"time"`
 	Context ContextID `db:"context_id"`
-	// Name is a kind whose Type is the tool's name. A failure has none.
-	Name   KindID `db:"kind_id"`
-	Failed bool   `db:"failed"`
+	// Name is a kind with the tool's name and MCP server. A result has none.
+	Name KindID `db:"kind_id"`
+	// Succeeded marks a result that is no failure. A call has neither this nor Failed.
+	Succeeded bool `db:"succeeded"`
+	ToolResult
+}
+
+// IsResult tells a result from a call.
+func (t *ToolUse) IsResult() bool { return t.Failed || t.Succeeded }
+
+// ToolResult is what came of a tool call. A number that is not recorded is 0.
+type ToolResult struct {
+	Failed bool `db:"failed"`
+	// DurationMs is the client's own figure. Without one, the times of call and result give it.
+	DurationMs   int32 `db:"duration_ms"`
+	ResultBytes  int32 `db:"result_bytes"`
+	LinesAdded   int32 `db:"lines_added"`
+	LinesRemoved int32 `db:"lines_removed"`
 }
 
 // Rows is a batch of what transcripts said.
 type Rows struct {
-	Events []Event
-	Usage  []Usage
-	Tools  []ToolUse
+	Events  []Event
+	Usage   []Usage
+	Tools   []ToolUse
+	Details []Detail
+}
+
+// Len counts the records of all kinds.
+func (r *Rows) Len() int { return len(r.Events) + len(r.Usage) + len(r.Tools) + len(r.Details) }
+
+// Clear empties the batch and keeps its memory.
+func (r *Rows) Clear() {
+	r.Events = r.Events[:0]
+	r.Usage = r.Usage[:0]
+	r.Tools = r.Tools[:0]
+	r.Details = r.Details[:0]
 }
 
 // LargerUsage gives the more complete of two records of one response, whatever their order.
@@ -112,7 +150,8 @@ func LargerUsage(a, b UsageAmounts) UsageAmounts {
 	order := cmp.Or(
 		cmp.Compare(a.Sum(), b.Sum()), cmp.Compare(a.Output, b.Output), cmp.Compare(a.Input, b.Input),
 		cmp.Compare(a.CacheWrite, b.CacheWrite), cmp.Compare(a.CacheWrite1h, b.CacheWrite1h),
-		cmp.Compare(a.ClientCost, b.ClientCost))
+		cmp.Compare(a.ClientCost, b.ClientCost), cmp.Compare(a.Reasoning, b.Reasoning),
+		cmp.Compare(a.WebSearches, b.WebSearches), cmp.Compare(a.ContextWindow, b.ContextWindow))
 	if order < 0 {
 		return b
 	}

@@ -29,6 +29,8 @@ type cursor struct {
 	Digest  []byte          `json:"digest"`
 	Context record.Context  `json:"context"`
 	Parser  json.RawMessage `json:"parser,omitempty"`
+	// UnreadKinds keeps a file that grows from reporting the same row type again.
+	UnreadKinds []record.Key `json:"unreadKinds,omitempty"`
 }
 
 func (c *cursor) blockStart() int64 { return c.Offset - c.Offset%sha256.BlockSize }

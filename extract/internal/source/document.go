@@ -99,6 +99,7 @@ func (d *Document) Rows(offset int, parser LineParser) {
 		}
 		element.Reset(text)
 		parser.Scan(&element)
+		d.sink.rowText = text
 		parser.Apply()
 		d.sink.ReportAnomalies(&element)
 	}

@@ -15,8 +15,12 @@ type Format struct {
 	// Name is stored with each file, so it must not change.
 	Name     string
 	Provider string
-	// Version rises when files must be read again. Changing a key rule also needs a migration.
+	// Version rises when files must be read again. What the new version makes of a row replaces what
+	// earlier ones did, so the formats of one provider share their version.
 	Version int
+	// CheckedClient is the newest version of the client whose files were checked against its bill,
+	// or empty if none were.
+	CheckedClient string
 
 	// Roots lists the folders, or single files, where the client keeps this format.
 	Roots func(Home) []string

@@ -25,6 +25,7 @@ func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) err
 			return nil
 		}
 		sink.Session, sink.observation, sink.context = earlier.Session, earlier.Key, rows.at.Context
+		sink.unreadKinds = rows.at.UnreadKinds
 	}
 	start, isPacked := rows.at.blockStart(), sink.Path != Unpacked(sink.Path)
 	content, err := sink.worker.unpack(sink.Path, io.NewSectionReader(file, start, size-start), size)
@@ -48,6 +49,7 @@ func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) err
 		digest.Write(rest[:before])
 		rest = rest[before:]
 		rows.at.Context = sink.context
+		rows.at.UnreadKinds = sink.unreadKinds
 		stored.Cursor = rows.at.save(file, digest, rows.parser)
 	}
 	digest.Write(rest)
@@ -157,6 +159,7 @@ func (r *rowReader) applyScanned(row piece) {
 	r.sink.MoveTo(RowPlace{
 		Row: row.row, Line: row.line, Offset: row.offset, Bytes: int32(len(row.text)), Hash: record.HashOf(row.text),
 	})
+	r.sink.rowText = row.text
 	r.parser.Apply()
 	r.sink.ReportAnomalies(&r.sink.worker.scanner)
 }

@@ -23,6 +23,7 @@ const (
 	CodeBadRecord    = "bad_record"
 	CodeBadArchive   = "bad_compression"
 	CodeBadEncoding  = "bad_encoding"
+	CodeUnreadUsage  = "unread_usage"
 	CodeManyProblems = "more_problems"
 )
 

@@ -44,6 +44,10 @@ type Sink struct {
 	place     RowPlace
 	last      record.EventHeader
 	rereading bool
+	// rowText is the current row, while its parser applies it.
+	rowText []byte
+	// unreadKinds are hashes of the row types that were reported as unread usage.
+	unreadKinds []record.Key
 }
 
 // RowPlace is where a row stands in its file.
@@ -139,6 +143,7 @@ func (s *Sink) Event(row Row) {
 	rows.Events = append(rows.Events, record.Event{
 		EventHeader: s.last, Kind: s.worker.kindID(row.Type, row.Subtype, row.Role),
 		Bytes: s.place.Bytes, Offset: s.place.Offset, Hash: s.place.Hash,
+		ParserVersion: int32(s.format.Version),
 	})
 }
 
@@ -168,17 +173,15 @@ func (s *Sink) Usage(key record.Key, model []byte, bill record.UsageAmounts) {
 	rows.Usage = append(rows.Usage, usage)
 }
 
-// ToolCall records a call under a key that its copies share.
-func (s *Sink) ToolCall(key record.Key, name []byte) {
-	s.toolUse(key, s.worker.kindID(name, nil, nil), false)
-}
-
-// ToolFailed records that the call with this key failed.
-func (s *Sink) ToolFailed(key record.Key) { s.toolUse(key, s.worker.kindID(nil, nil, nil), true) }
-
-func (s *Sink) toolUse(key record.Key, name record.KindID, failed bool) {
-	s.worker.rows.Tools = append(s.worker.rows.Tools, record.ToolUse{
-		Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, Name: name, Failed: failed,
+// Detail records a detail of the current row, under a key that its copies share.
+func (s *Sink) Detail(key record.Key, values record.DetailValues) {
+	values.Name = record.ShortName(values.Name)
+	s.worker.rows.Details = append(s.worker.rows.Details, record.Detail{
+		Position:     s.last.Position,
+		Key:          key,
+		Time:         s.last.Time,
+		Context:      s.last.Context,
+		DetailValues: values,
 	})
 }
 

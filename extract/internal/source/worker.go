@@ -50,7 +50,7 @@ func NewWorker(options Options, dictionary *record.Dictionary, exchange func(*re
 
 // Flush hands on the rows that were gathered.
 func (w *Worker) Flush() {
-	if len(w.rows.Events)+len(w.rows.Usage)+len(w.rows.Tools) > 0 {
+	if w.rows.Len() > 0 {
 		w.rows = w.exchange(w.rows)
 	}
 }
@@ -124,26 +124,18 @@ func (w *Worker) contextID(context record.Context) record.ContextID {
 }
 
 func (w *Worker) kindID(kind, subtype, role []byte) record.KindID {
-	key := make([]byte, 0, 3*maxLabel+6)
+	key := make([]byte, 0, 3*record.MaxLabel+6)
 	for _, part := range [...][]byte{kind, subtype, role} {
-		key = append(append(key, part[:min(len(part), maxLabel+1)]...), 0)
+		key = append(append(key, part[:min(len(part), record.MaxLabel+1)]...), 0)
 	}
 	id, known := w.kinds[string(key)]
 	if !known {
-		id = record.KindID(w.dictionary.Kinds.Number(record.Kind{Type: label(kind), Subtype: label(subtype), Role: label(role)}))
+		id = record.KindID(w.dictionary.Kinds.Number(record.Kind{
+			Type:    record.Label(string(kind)),
+			Subtype: record.Label(string(subtype)),
+			Role:    record.Label(string(role)),
+		}))
 		w.kinds[string(key)] = id
 	}
 	return id
-}
-
-const maxLabel = 128
-
-// label keeps a type, role or tool name only if it looks like one: a model can put any text there.
-func label(name []byte) string {
-	for i, c := range name {
-		if i >= maxLabel || c <= ' ' || c >= 0x7f {
-			return "unknown"
-		}
-	}
-	return string(name)
 }
