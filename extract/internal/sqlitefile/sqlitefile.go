@@ -3,12 +3,14 @@
 package sqlitefile
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -25,6 +27,9 @@ const CodeBadDatabase = "bad_database"
 const maxTries = 6
 
 var errBusy = source.Fault{Code: source.CodeUnreadable, Message: "kept changing while it was read; the next run tries again"}
+
+// Recognises reports whether a file begins as a database does, for source.Format.
+func Recognises(_ string, head []byte) bool { return bytes.HasPrefix(head, []byte(Magic)) }
 
 // Companions lists the log, for source.Format: recent changes may be in it alone.
 func Companions(path string) []string {
@@ -82,7 +87,8 @@ func (f *File) open() error {
 	if err != nil {
 		return err
 	}
-	if f.opened, err = stateOf(path); err != nil {
+	f.opened, err = stateOf(path)
+	if err != nil {
 		return err
 	}
 	// In exclusive mode the log's index is kept in memory, and not in a -shm file.
@@ -90,10 +96,21 @@ func (f *File) open() error {
 	if f.opened.logHeader == [logHeaderSize]byte{} {
 		query += "&immutable=1"
 	}
-	if f.db, err = sql.Open("sqlite3", (&url.URL{Scheme: "file", Path: path, RawQuery: query}).String()); err == nil {
-		f.db.SetMaxOpenConns(1)
+	f.db, err = sql.Open("sqlite3", fileURI(filepath.ToSlash(path), query))
+	if err != nil {
+		return err
 	}
-	return err
+	f.db.SetMaxOpenConns(1)
+	return nil
+}
+
+// fileURI returns the URI of an absolute path that is written with slashes.
+func fileURI(path, query string) string {
+	if !strings.HasPrefix(path, "/") {
+		path = "/" + path // Without it, SQLite takes a drive letter for a host.
+	}
+	uri := url.URL{Scheme: "file", Path: path, RawQuery: query}
+	return uri.String()
 }
 
 const logHeaderSize = 32
@@ -113,7 +130,8 @@ func stateOf(path string) (state, error) {
 	if !info.Mode().IsRegular() {
 		return state{}, source.ErrNotRegular
 	}
-	now, logPath := state{size: info.Size(), modified: info.ModTime().UnixNano()}, Companions(path)[0]
+	now := state{size: info.Size(), modified: info.ModTime().UnixNano()}
+	logPath := Companions(path)[0]
 	if info, err := os.Stat(logPath); err != nil || !info.Mode().IsRegular() || info.Size() < logHeaderSize {
 		return now, nil //nolint:nilerr // The database is whole without a log.
 	}
@@ -141,31 +159,4 @@ func describe(err error) error {
 		return source.Fault{Code: source.CodeUnreadable, Message: "cannot be read: " + cause.Code.Error()}
 	}
 	return source.Fault{Code: CodeBadDatabase, Message: "the database cannot be read: " + cause.Code.Error()}
-}
-
-// Columns lists the columns of a table. It is empty when there is no such table.
-func Columns(db *sql.DB, table string) (map[string]bool, error) {
-	columns := map[string]bool{}
-	err := EachRow(db, func(rows *sql.Rows) error {
-		var name string
-		err := rows.Scan(&name)
-		columns[name] = true
-		return err
-	}, "SELECT name FROM pragma_table_info(?)", table)
-	return columns, err
-}
-
-// EachRow runs a query, and calls scan on each row.
-func EachRow(db *sql.DB, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }

@@ -99,3 +99,43 @@ func TestErrorsQuoteNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestFileURIHasNoHost(t *testing.T) {
+	for path, want := range map[string]string{
+		"/home/demo/a b#1?.db":   "file:///home/demo/a%20b%231%3F.db?mode=ro",
+		"C:/Users/demo/100%.db":  "file:///C:/Users/demo/100%25.db?mode=ro",
+		"//server/share/live.db": "file:////server/share/live.db?mode=ro",
+	} {
+		if got := fileURI(path, "mode=ro"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestFindsTokenCountsInUnknownTables(t *testing.T) {
+	db, _ := owner(t)
+	must(db.Exec(`
+		CREATE TABLE known (input_tokens); INSERT INTO known VALUES (5);
+		CREATE TABLE login (access_token, token_expiry); INSERT INTO login VALUES ('7secret', 99);
+		CREATE TABLE unused (output_tokens); INSERT INTO unused VALUES (0), (NULL);
+		CREATE TABLE "side ""calls" (note, tokens_input); INSERT INTO "side ""calls" VALUES ('secret', 7);
+		PRAGMA writable_schema = ON;
+		INSERT INTO sqlite_schema VALUES ('table', 'search', 'search', 0, 'CREATE VIRTUAL TABLE search USING absent(text)');
+		PRAGMA writable_schema = RESET`))
+	got := must(columnsWithCounts(db, []string{"known"}))
+	if want := (tableColumn{table: `side "calls`, column: "tokens_input"}); len(got) != 1 || got[0] != want {
+		t.Errorf("got %v, want only %v", got, want)
+	}
+}
+
+func TestAMissingColumnIsSelectedAsEmpty(t *testing.T) {
+	db, _ := owner(t)
+	columns := must(Columns(db, "t"))
+	var text, missingText string
+	var number, missingNumber int64
+	query := "SELECT " + columns.Text("v", "gone") + ", " + columns.Integers("v", "gone") + " FROM t WHERE v = 2"
+	must(0, db.QueryRow(query).Scan(&text, &missingText, &number, &missingNumber))
+	if text != "2" || missingText != "" || number != 2 || missingNumber != 0 {
+		t.Errorf("got %q, %q, %d and %d", text, missingText, number, missingNumber)
+	}
+}

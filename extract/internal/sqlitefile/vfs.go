@@ -17,6 +17,13 @@ int sqlite3_vfs_register(vfs *, int);
 
 enum { READONLY = 0x1, DELETE_ON_CLOSE = 0x8, URI = 0x40, MAIN_DB = 0x100, SUPER_JOURNAL = 0x4000 };
 
+// LOCKLESS names the system's own file layer that takes no locks.
+#ifdef _WIN32
+#define LOCKLESS "win32-longpath-none"
+#else
+#define LOCKLESS "unix-none"
+#endif
+
 static vfs *lockless, readOnly;
 
 static int openReadOnly(vfs *self, const char *name, void *file, int flags, int *used) {
@@ -32,7 +39,8 @@ static int openReadOnly(vfs *self, const char *name, void *file, int flags, int 
 static int keep(vfs *self, const char *name, int sync) { return 0; }
 
 static void registerReadOnly(void) {
-	if ((lockless = sqlite3_vfs_find("unix-none"))) {
+	lockless = sqlite3_vfs_find(LOCKLESS);
+	if (lockless) {
 		readOnly = *lockless;
 		readOnly.name = "read-only";
 		readOnly.open = openReadOnly;
