@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"astore/reports/render"
 )
 
 // Job is a command to run again and again.
@@ -59,10 +61,10 @@ func (j Job) Cron() (string, error) {
 	escape := strings.NewReplacer("%", `\%`, `\`, `\''`)
 	var words []string
 	for _, name := range j.variableNames() {
-		words = append(words, name+"="+escape.Replace(ShellWord(j.Variables[name])))
+		words = append(words, name+"="+escape.Replace(render.ShellWord(j.Variables[name])))
 	}
 	for _, arg := range j.Args {
-		words = append(words, escape.Replace(ShellWord(arg)))
+		words = append(words, escape.Replace(render.ShellWord(arg)))
 	}
 	const longestCommand = 998
 	command := strings.Join(words, " ")

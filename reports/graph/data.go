@@ -8,7 +8,8 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/mermaid"
+	"astore/reports/render"
 )
 
 // WriteData writes the JSON, Mermaid and Markdown forms of the four graphs.
@@ -24,7 +25,7 @@ func (g *Graph) WriteData(inputs Inputs, files load.Files) error {
 	)
 	for name, charts := range map[string][]string{"lineage-full": fullCharts, "lineage-focused": g.charts(focused)} {
 		for i, chart := range charts {
-			err = cmp.Or(err, files(reports.ChartName(name, i), load.Text(chart)))
+			err = cmp.Or(err, files(mermaid.FileName(name, i), load.Text(chart)))
 		}
 	}
 	return err
@@ -130,7 +131,7 @@ func (g *Graph) edgeData() []edgeData {
 func (g *Graph) markdown(charts []string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# Temporal session lineage\n\nGenerated %s, from %s and %s.\n\n", g.minute(record.TimeOf(g.Edition.Now)),
-		reports.Plural(len(g.Nodes), "session"), reports.Plural(len(g.Links), "edge"))
+		render.Plural(len(g.Nodes), "session"), render.Plural(len(g.Links), "edge"))
 	text.WriteString("A circle is a start, a box a session, and a hexagon the state of a source when another session came from it.\n\n")
 	for i, chart := range charts {
 		if len(charts) > 1 {
@@ -138,7 +139,7 @@ func (g *Graph) markdown(charts []string) string {
 		}
 		text.WriteString("```mermaid\n" + chart + "```\n\n")
 	}
-	events := reports.Table{Columns: []reports.Column{{Title: "Time"}, {Title: "From"}, {Title: "To"}, {Title: "Kind"}, {Title: "Evidence"}, {Title: "Confidence"}}}
+	events := render.Table{Columns: []render.Column{{Title: "Time"}, {Title: "From"}, {Title: "To"}, {Title: "Kind"}, {Title: "Evidence"}, {Title: "Confidence"}}}
 	for i := range g.Links {
 		link := &g.Links[i]
 		events.Rows = append(events.Rows, []string{g.minute(link.Time), link.From.Label, link.To.Label, link.Kind, link.origin(), link.Confidence})

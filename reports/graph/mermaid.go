@@ -12,7 +12,8 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/mermaid"
+	"astore/reports/render"
 )
 
 // maxLineageCharts bounds the files that every run writes.
@@ -25,7 +26,7 @@ func WriteLineage(edition *load.Edition, files load.Files) error {
 		if len(charts) > 1 {
 			chart += fmt.Sprintf("  %%%% Part %d of %d, newest first. astore build-graphs --include-data writes all.\n", i+1, len(charts))
 		}
-		if err := files(reports.ChartName("reports/lineage", i), load.Text(chart)); err != nil {
+		if err := files(mermaid.FileName("reports/lineage", i), load.Text(chart)); err != nil {
 			return err
 		}
 	}
@@ -87,32 +88,32 @@ func (g *Graph) families(wanted func(*Node) bool) []*family {
 
 func (g *Graph) charts(level detail) []string {
 	wanted := func(n *Node) bool { return n.IsLinked || level == full && g.selects(n) }
-	boxes := make([]*reports.ChartNode, len(g.Nodes))
-	var groups [][]reports.ChartEdge
+	boxes := make([]*mermaid.Node, len(g.Nodes))
+	var groups [][]mermaid.Edge
 	for _, f := range g.families(wanted) {
-		var edges []reports.ChartEdge
+		var edges []mermaid.Edge
 		for _, node := range f.nodes {
 			box := g.box(node, level)
 			if boxes[node.No] = box; level == full {
-				start := &reports.ChartNode{ID: "start_" + node.ID, Shape: reports.Circle, Lines: []string{"start", g.minute(node.Began())}}
-				edges = append(edges, reports.ChartEdge{From: start, To: box})
+				start := &mermaid.Node{ID: "start_" + node.ID, Shape: mermaid.Circle, Lines: []string{"start", g.minute(node.Began())}}
+				edges = append(edges, mermaid.Edge{From: start, To: box})
 			}
 		}
 		for _, link := range f.links {
-			edge := reports.ChartEdge{From: boxes[link.From.No], To: boxes[link.To.No], Dotted: link.IsInferred(), Lines: []string{link.Kind}}
+			edge := mermaid.Edge{From: boxes[link.From.No], To: boxes[link.To.No], Dotted: link.IsInferred(), Lines: []string{link.Kind}}
 			if level != plain {
 				state := g.state(link)
-				edges = append(edges, reports.ChartEdge{From: edge.From, To: state, Dotted: true, Lines: []string{"progression"}})
+				edges = append(edges, mermaid.Edge{From: edge.From, To: state, Dotted: true, Lines: []string{"progression"}})
 				edge.From, edge.Lines = state, []string{link.origin(), link.Kind, link.Class.Label}
 			}
 			edges = append(edges, edge)
 		}
 		groups = append(groups, edges)
 	}
-	return reports.Flowcharts(groups)
+	return mermaid.Flowcharts(groups)
 }
 
-func (g *Graph) box(node *Node, level detail) *reports.ChartNode {
+func (g *Graph) box(node *Node, level detail) *mermaid.Node {
 	lines := []string{node.Label, node.Provider}
 	if level == focused && node.Began() != 0 {
 		dates := []string{node.Began().In(g.Edition.Zone).Format(time.DateOnly), node.Ended().In(g.Edition.Zone).Format(time.DateOnly)}
@@ -124,17 +125,17 @@ func (g *Graph) box(node *Node, level detail) *reports.ChartNode {
 	if !node.Present {
 		lines = append(lines, "file gone")
 	} else if level != plain {
-		lines = append(lines, reports.Plural(node.Lines, "line"))
+		lines = append(lines, render.Plural(node.Lines, "line"))
 	}
-	return &reports.ChartNode{ID: node.ID, Shape: reports.Box, Lines: lines}
+	return &mermaid.Node{ID: node.ID, Shape: mermaid.Box, Lines: lines}
 }
 
-func (g *Graph) state(link *Link) *reports.ChartNode {
+func (g *Graph) state(link *Link) *mermaid.Node {
 	lines := []string{"state at " + g.minute(link.Time)}
 	if link.SourceLines > 0 {
-		lines = append(lines, reports.Plural(link.SourceLines, "line"))
+		lines = append(lines, render.Plural(link.SourceLines, "line"))
 	}
-	return &reports.ChartNode{ID: "state_" + link.ID, Shape: reports.Hexagon, Lines: lines}
+	return &mermaid.Node{ID: "state_" + link.ID, Shape: mermaid.Hexagon, Lines: lines}
 }
 
 func (l *Link) origin() string {
@@ -148,5 +149,5 @@ func (g *Graph) minute(at record.Time) string {
 	if at == 0 {
 		return "an unknown time"
 	}
-	return at.In(g.Edition.Zone).Format(reports.MinuteLayout)
+	return at.In(g.Edition.Zone).Format(render.MinuteLayout)
 }

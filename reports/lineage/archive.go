@@ -7,7 +7,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 )
 
 // Archive is provider-format-inventory.json: what an archive holds, by provider.
@@ -73,9 +73,9 @@ func NewArchive(edition *load.Edition, root string, folders []record.ArchiveFold
 		case folder.Files == 0:
 			listed.Recommended, listed.SkippedReason = "skip", "no files"
 		case read > 0:
-			listed.Recommended = folder.Strategy + "; the store has " + reports.Plural(read, "session") + " from here"
+			listed.Recommended = folder.Strategy + "; the store has " + render.Plural(read, "session") + " from here"
 		default:
-			listed.Recommended = folder.Strategy + "; the store has no session from here: try astore run --root " + reports.ShellWord(folder.Root)
+			listed.Recommended = folder.Strategy + "; the store has no session from here: try astore run --root " + render.ShellWord(folder.Root)
 		}
 		archive.Inventories = append(archive.Inventories, listed)
 	}
@@ -106,20 +106,20 @@ func newInventory(folder record.ArchiveFolder) inventory {
 func listCounts(counts map[string]int) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, name+": "+reports.Count(counts[name]))
+		parts = append(parts, name+": "+render.Count(counts[name]))
 	}
 	return strings.Join(parts, ", ")
 }
 
 // Table has a row for each provider.
-func (a *Archive) Table() reports.Table {
+func (a *Archive) Table() render.Table {
 	table := newTable("provider", " files", " size", "extensions", "strategy")
 	table.Notes = []string{"Archive root: " + a.ArchiveRoot}
-	table.Records = &reports.Records{Rows: a.Inventories, Keys: []string{"provider", "exists", "fileCount", "totalBytes", "extensions", "recommendedImportStrategy"}}
+	table.Records = &render.Records{Rows: a.Inventories, Keys: []string{"provider", "exists", "fileCount", "totalBytes", "extensions", "recommendedImportStrategy"}}
 	for _, i := range a.Inventories {
 		row := []string{i.Provider, "missing", "", "", i.Recommended}
 		if i.Exists {
-			row = []string{i.Provider, reports.Count(i.FileCount), reports.Bytes(i.TotalBytes), listCounts(i.Extensions), i.Recommended}
+			row = []string{i.Provider, render.Count(i.FileCount), render.Bytes(i.TotalBytes), listCounts(i.Extensions), i.Recommended}
 		}
 		table.Rows, table.Notes = append(table.Rows, row), append(table.Notes, i.Unreadable...)
 	}
@@ -131,7 +131,7 @@ func (a *Archive) Write(edition *load.Edition, files load.Files) error {
 	fields := newTable("provider", " samples", "time", "cwd", "title", "model")
 	for _, i := range those(a.Inventories, func(i inventory) bool { return len(i.Samples) > 0 }) {
 		fields.Rows = append(fields.Rows, []string{
-			i.Provider, reports.Count(len(i.Samples)), listCounts(i.TimeFields), listCounts(i.CwdFields), listCounts(i.TitleFields), listCounts(i.ModelFields),
+			i.Provider, render.Count(len(i.Samples)), listCounts(i.TimeFields), listCounts(i.CwdFields), listCounts(i.TitleFields), listCounts(i.ModelFields),
 		})
 	}
 	return writePair(files, "", "provider-format-inventory", a, page(edition, "Provider archive format inventory",

@@ -8,7 +8,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -66,10 +66,10 @@ func (r *Readiness) status() string {
 	case len(r.Files) == 0:
 		return "NOT READY: there are no files in " + r.Path + ", so nothing was checked."
 	case r.Ready:
-		return fmt.Sprintf("READY: every event of the %s in %s also exists in a file outside it.", reports.Plural(len(r.Files), "file"), r.Path)
+		return fmt.Sprintf("READY: every event of the %s in %s also exists in a file outside it.", render.Plural(len(r.Files), "file"), r.Path)
 	}
-	return fmt.Sprintf("NOT READY: of %s in %s, %s would lose events and %s could not be judged.", reports.Plural(len(r.Files), "file"), r.Path,
-		reports.Count(r.Counts[transform.OnlyCopy]), reports.Count(r.Counts[transform.NotUnderstood]))
+	return fmt.Sprintf("NOT READY: of %s in %s, %s would lose events and %s could not be judged.", render.Plural(len(r.Files), "file"), r.Path,
+		render.Count(r.Counts[transform.OnlyCopy]), render.Count(r.Counts[transform.NotUnderstood]))
 }
 
 func (v *fileVerdict) explanation() string {
@@ -77,7 +77,7 @@ func (v *fileVerdict) explanation() string {
 	case v.Verdict == transform.NotUnderstood:
 		return string(v.Cause)
 	case v.Verdict == transform.OnlyCopy:
-		return "only the ledger would remember " + reports.Plural(v.Unique, "event") + ", without their text"
+		return "only the ledger would remember " + render.Plural(v.Unique, "event") + ", without their text"
 	case len(v.Copies) == 0:
 		return "it is empty"
 	}
@@ -85,13 +85,13 @@ func (v *fileVerdict) explanation() string {
 }
 
 // fileTable lists the files with the given verdicts, in that order.
-func (r *Readiness) fileTable(verdicts ...transform.Verdict) reports.Table {
+func (r *Readiness) fileTable(verdicts ...transform.Verdict) render.Table {
 	table := newTable("verdict", " events", "file", "why")
 	for _, verdict := range verdicts {
 		for _, file := range r.Files {
 			if file.Verdict == verdict {
 				name := strings.TrimPrefix(file.Path, r.Path+string(filepath.Separator))
-				table.Rows = append(table.Rows, []string{string(verdict), reports.Count(file.Events), name, file.explanation()})
+				table.Rows = append(table.Rows, []string{string(verdict), render.Count(file.Events), name, file.explanation()})
 			}
 		}
 	}
@@ -99,13 +99,13 @@ func (r *Readiness) fileTable(verdicts ...transform.Verdict) reports.Table {
 }
 
 // Table lists the files that stand in the way.
-func (r *Readiness) Table() reports.Table {
+func (r *Readiness) Table() render.Table {
 	table := r.fileTable(transform.OnlyCopy, transform.NotUnderstood)
 	if len(table.Rows) == 0 {
-		table = reports.Table{}
+		table = render.Table{}
 	}
 	table.Notes = []string{r.status()}
-	table.Records = &reports.Records{Rows: r.Files, Keys: []string{"path", "verdict", "size", "events", "uniqueEvents", "cause"}}
+	table.Records = &render.Records{Rows: r.Files, Keys: []string{"path", "verdict", "size", "events", "uniqueEvents", "cause"}}
 	return table
 }
 
@@ -113,7 +113,7 @@ func (r *Readiness) Table() reports.Table {
 func (r *Readiness) Write(edition *load.Edition, files load.Files) error {
 	remembered := newTable("file", " events", "SHA-256")
 	for _, file := range r.Remembered {
-		remembered.Rows = append(remembered.Rows, []string{file.Path, reports.Count(file.Events), string(file.SHA256)})
+		remembered.Rows = append(remembered.Rows, []string{file.Path, render.Count(file.Events), string(file.SHA256)})
 	}
 	evidence := newTable("name", "session", "present at", "absent at")
 	for _, e := range edition.Ledger.BackupEvidence {
@@ -121,7 +121,7 @@ func (r *Readiness) Write(edition *load.Edition, files load.Files) error {
 	}
 	slices.SortFunc(evidence.Rows, slices.Compare)
 	return writeTwice(edition, files, "backup-readiness.md", page(edition, "Backup deletion readiness report",
-		section{"Status", reports.Table{Notes: []string{
+		section{"Status", render.Table{Notes: []string{
 			r.status(), "This holds for the files as they were at the time above: check again just before deleting. astore deletes nothing.",
 		}}},
 		section{"Files", r.fileTable(transform.OnlyCopy, transform.NotUnderstood, transform.Redundant)},

@@ -7,7 +7,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform/forensic"
 )
 
@@ -64,7 +64,7 @@ func NewBuckets(edition *load.Edition, disk forensic.Disk, gitRoot string) *Buck
 }
 
 // Table counts the buckets by status.
-func (b *Buckets) Table() reports.Table {
+func (b *Buckets) Table() render.Table {
 	counts := []count{{"buckets", b.BucketCount}}
 	for _, status := range slices.Sorted(maps.Keys(b.ByStatus)) {
 		counts = append(counts, count{status, b.ByStatus[status]})
@@ -81,7 +81,7 @@ func (b *Buckets) Write(edition *load.Edition, files load.Files) error {
 		table := newTable("folder", " sessions", "earliest", "latest", "why", "bucket")
 		for _, listed := range those(b.Buckets, func(listed bucket) bool { return listed.Status == status }) {
 			table.Rows = append(table.Rows, []string{
-				string(listed.DecodedPath), reports.Count(listed.SessionCount), listed.Earliest.String(), listed.Latest.String(),
+				string(listed.DecodedPath), render.Count(listed.SessionCount), listed.Earliest.String(), listed.Latest.String(),
 				listed.Reasons[0], filepath.Join(listed.Root, listed.Bucket),
 			})
 		}

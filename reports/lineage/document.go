@@ -9,35 +9,35 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 )
 
 // Report is an answer that is also kept in files. Its Table is a summary.
 type Report interface {
-	reports.Answer
+	render.Answer
 	Write(*load.Edition, load.Files) error
 }
 
 // section is a titled table of a Markdown page.
 type section struct {
 	title string
-	table reports.Table
+	table render.Table
 }
 
 // newTable starts a table. A title that begins with a space is that of a numeric column.
-func newTable(titles ...string) (table reports.Table) {
+func newTable(titles ...string) (table render.Table) {
 	for _, title := range titles {
 		name, isNumeric := strings.CutPrefix(title, " ")
-		table.Columns = append(table.Columns, reports.Column{Title: name, IsNumeric: isNumeric})
+		table.Columns = append(table.Columns, render.Column{Title: name, IsNumeric: isNumeric})
 	}
 	return table
 }
 
 // tally is a table of counts, from pairs of a label and a number.
-func tally(counts ...count) reports.Table {
+func tally(counts ...count) render.Table {
 	table := newTable("what", " count")
 	for _, c := range counts {
-		table.Rows = append(table.Rows, []string{c.label, reports.Count(c.number)})
+		table.Rows = append(table.Rows, []string{c.label, render.Count(c.number)})
 	}
 	return table
 }
@@ -52,7 +52,7 @@ func page(edition *load.Edition, title string, sections ...section) load.Content
 	text.WriteString("# " + title + "\n\nGenerated: " + record.TimeOf(edition.Now).String() + "\n")
 	for _, s := range sections {
 		if len(s.table.Rows) == 0 && len(s.table.Columns) > 0 {
-			s.table = reports.Table{Notes: append([]string{"None."}, s.table.Notes...)}
+			s.table = render.Table{Notes: append([]string{"None."}, s.table.Notes...)}
 		}
 		text.WriteString("\n## " + s.title + "\n\n" + strings.TrimLeft(s.table.Markdown(), "\n"))
 	}

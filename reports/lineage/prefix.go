@@ -8,7 +8,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 	"astore/transform/forensic"
 )
@@ -175,7 +175,7 @@ func newPrefixManifest(move *forensic.Move, kinds []record.Kind) prefixManifest 
 }
 
 // Table counts what was found.
-func (p *Prefixes) Table() reports.Table {
+func (p *Prefixes) Table() render.Table {
 	matched := slices.DeleteFunc(slices.Clone(p.ManifestValidation), func(m prefixManifest) bool { return !m.PrefixMatched })
 	return tally(count{"sessions scanned", len(p.Sessions)}, count{"destinations with prefix candidates", len(p.BestCandidates)},
 		count{"fork sources", len(p.ForkEntries)}, count{"manifest records", len(p.ManifestValidation)}, count{"confirmed by shared events", len(matched)})
@@ -187,8 +187,8 @@ func (p *Prefixes) Write(edition *load.Edition, files load.Files) error {
 	for _, entry := range p.BestCandidates {
 		c := entry.Best
 		best.Rows = append(best.Rows, []string{
-			c.Confidence, reports.Count(c.Score), reports.Count(c.SharedLines), reports.Count(c.DestinationTailLines),
-			reports.Count(c.FirstDivergence.Line), c.Source, c.Destination, strings.Join(c.Reasons, ", "),
+			c.Confidence, render.Count(c.Score), render.Count(c.SharedLines), render.Count(c.DestinationTailLines),
+			render.Count(c.FirstDivergence.Line), c.Source, c.Destination, strings.Join(c.Reasons, ", "),
 		})
 	}
 	forks := newTable("source", "destinations")
@@ -197,7 +197,7 @@ func (p *Prefixes) Write(edition *load.Edition, files load.Files) error {
 	}
 	manifest := newTable(" #", "kind", "from", "to", " shared")
 	for _, m := range p.ManifestValidation {
-		manifest.Rows = append(manifest.Rows, []string{reports.Count(m.Index), m.Kind, string(m.FromCwd), string(m.ToCwd), reports.Count(m.SharedLines)})
+		manifest.Rows = append(manifest.Rows, []string{render.Count(m.Index), m.Kind, string(m.FromCwd), string(m.ToCwd), render.Count(m.SharedLines)})
 	}
 	return writePair(files, edition.GraphDir, "prefix-lineage", p, page(edition, "Prefix-based session lineage reconstruction",
 		section{"Counts", p.Table()}, section{"Best candidates", best}, section{"Fork sources", forks}, section{"Manifest validation", manifest}))

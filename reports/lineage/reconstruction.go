@@ -6,7 +6,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 	"astore/transform/forensic"
 )
@@ -95,7 +95,7 @@ func newReconstructedEdge(d *forensic.Descent) reconstructedEdge {
 }
 
 // Table counts what was found.
-func (r *Reconstruction) Table() reports.Table {
+func (r *Reconstruction) Table() render.Table {
 	recovered := 0
 	for i := range r.Edges {
 		if r.Edges[i].Confidence == transform.SharedEvents {
@@ -112,7 +112,7 @@ func (r *Reconstruction) Write(edition *load.Edition, files load.Files) error {
 	edges, rejected := newTable("source", "destination", "confidence", " score", "rests on", "reasons"), newTable("source", "destination", "rests on", "why")
 	for _, e := range r.Edges {
 		edges.Rows = append(edges.Rows, []string{
-			e.SourceSession, e.DestinationSession, e.ConfidenceLevel, reports.Count(e.Score), e.Confidence, strings.Join(e.Reason, ", "),
+			e.SourceSession, e.DestinationSession, e.ConfidenceLevel, render.Count(e.Score), e.Confidence, strings.Join(e.Reason, ", "),
 		})
 	}
 	for _, e := range r.Rejected {

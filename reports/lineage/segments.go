@@ -6,7 +6,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform/forensic"
 )
 
@@ -153,7 +153,7 @@ func groupSegments(repeated []segment) []segmentGroup {
 }
 
 // Table counts what was found.
-func (s *Segments) Table() reports.Table {
+func (s *Segments) Table() render.Table {
 	return tally(count{"sessions scanned", s.Sessions}, count{"segments", len(s.Segments)}, count{"usable edges", len(s.UsableEdges)},
 		count{"manifest-backed edges", len(s.ManifestBacked)}, count{"edges to more distant ancestors", len(s.SuppressedEdges)},
 		count{"duplicate segment groups", len(s.DuplicatedSegments)}, count{"unique tails", len(s.UniqueTails)})
@@ -163,11 +163,11 @@ func (s *Segments) Table() reports.Table {
 func (s *Segments) Write(edition *load.Edition, files load.Files) error {
 	edges := newTable("class", "source", " row", "destination")
 	for _, e := range s.UsableEdges {
-		edges.Rows = append(edges.Rows, []string{e.Class, e.EvidenceSession, reports.Count(e.EvidenceLine), e.Destination})
+		edges.Rows = append(edges.Rows, []string{e.Class, e.EvidenceSession, render.Count(e.EvidenceLine), e.Destination})
 	}
 	tails := newTable("session", " first row", " rows", "start", "end")
 	for _, tail := range s.UniqueTails {
-		tails.Rows = append(tails.Rows, []string{tail.Session, reports.Count(tail.StartLine), reports.Count(tail.LineCount), tail.StartTs.String(), tail.EndTs.String()})
+		tails.Rows = append(tails.Rows, []string{tail.Session, render.Count(tail.StartLine), render.Count(tail.LineCount), tail.StartTs.String(), tail.EndTs.String()})
 	}
 	return writePair(files, edition.GraphDir, "segments", s, page(edition, "Session segment index",
 		section{"Counts", s.Table()}, section{"Usable edges", edges}, section{"Unique tails", tails}))

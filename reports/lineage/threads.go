@@ -8,7 +8,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -73,7 +73,7 @@ func NewThreads(edition *load.Edition) *Threads {
 }
 
 // Table counts the threads by status.
-func (t *Threads) Table() reports.Table {
+func (t *Threads) Table() render.Table {
 	counts := []count{{"logical threads", len(t.Threads)}, {"thread members", len(t.ledger.Sessions)}, {"thread edges", len(t.ledger.ThreadEdges)}}
 	byStatus := map[transform.ResumeStatus]int{}
 	for i := range t.Threads {
@@ -91,16 +91,16 @@ func (t *Threads) Write(edition *load.Edition, files load.Files) error {
 	for _, listed := range t.Threads[:min(len(t.Threads), largestThreads)] {
 		var edges []string
 		for _, relation := range slices.Sorted(maps.Keys(listed.Relations)) {
-			edges = append(edges, reports.Count(listed.Relations[relation])+" "+string(relation))
+			edges = append(edges, render.Count(listed.Relations[relation])+" "+string(relation))
 		}
 		table.Rows = append(table.Rows, []string{
-			listed.Label, string(listed.Name), reports.Count(len(listed.Sessions)), strings.Join(edges, ", "), string(listed.Status),
+			listed.Label, string(listed.Name), render.Count(len(listed.Sessions)), strings.Join(edges, ", "), string(listed.Status),
 			string(listed.Recommended), strings.Join(listed.Active[min(len(listed.Active), 1):], ", "),
 			string(listed.FirstFolder), string(listed.LastFolder),
 		})
 	}
 	if rest := len(t.Threads) - len(table.Rows); rest > 0 {
-		table.Notes = []string{reports.Count(rest) + " more are in the store's table of threads."}
+		table.Notes = []string{render.Count(rest) + " more are in the store's table of threads."}
 	}
 	return writeTwice(edition, files, "logical-threads.md",
 		page(edition, "Logical thread report", section{"Counts", t.Table()}, section{"Largest threads", table}))

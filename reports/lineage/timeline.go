@@ -10,7 +10,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform/forensic"
 )
 
@@ -110,7 +110,7 @@ func secondsSince(from, to record.Time) *int64 {
 }
 
 // Table counts what was checked, and lists the warnings.
-func (t *Timeline) Table() reports.Table {
+func (t *Timeline) Table() render.Table {
 	warned := those(t.Validations, func(v validation) bool { return len(v.Warnings) > 0 })
 	table := tally(count{"sessions", len(t.Sessions)}, count{"manifest records", len(t.Validations)}, count{"with warnings", len(warned)})
 	for _, v := range warned[:min(len(warned), 20)] {
@@ -126,7 +126,7 @@ func (t *Timeline) Write(edition *load.Edition, files load.Files) error {
 	sessions := newTable("filename ts", "birthtime", "mtime", " lines", "roles", "file")
 	for _, s := range t.Sessions {
 		sessions.Rows = append(sessions.Rows, []string{
-			s.FilenameTs.String(), s.Birthtime.String(), s.Mtime.String(), reports.Count(s.Lines), strings.Join(s.ManifestRoles, ", "), s.Path,
+			s.FilenameTs.String(), s.Birthtime.String(), s.Mtime.String(), render.Count(s.Lines), strings.Join(s.ManifestRoles, ", "), s.Path,
 		})
 	}
 	if err := writePair(files, edition.GraphDir, "session-file-timeline", t, page(edition, "Session file timeline", section{"Sessions", sessions})); err != nil {
@@ -136,7 +136,7 @@ func (t *Timeline) Write(edition *load.Edition, files load.Files) error {
 		if seconds == nil {
 			return ""
 		}
-		return reports.Count(*seconds)
+		return render.Count(*seconds)
 	}
 	edges := newTable(" #", "kind", "edge", "manifest ts", " dest filename Δs", " dest birth Δs", "warnings")
 	for _, v := range t.Validations {

@@ -6,6 +6,7 @@ package redact
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,9 +14,9 @@ import (
 	"astore/transform"
 )
 
-// Edition gives a copy of an edition without paths, names, titles or ids. Times and amounts stay.
-func Edition(edition *load.Edition) *load.Edition {
-	r := &redactor{replacements: map[string]string{"": ""}, counts: map[string]int{}, holdsText: map[reflect.Type]bool{}}
+// Copy returns the inputs without paths, names, titles or ids. Times, amounts and the given provider keys stay.
+func Copy(edition *load.Edition, providers []string) *load.Edition {
+	r := &redactor{providers: providers, replacements: map[string]string{"": ""}, counts: map[string]int{}, holdsText: map[reflect.Type]bool{}}
 	for _, project := range edition.Ledger.Projects {
 		r.replace(project.Key, "project")
 	}
@@ -44,6 +45,7 @@ func prices(edition *load.Edition, redacted *transform.Ledger) *transform.Prices
 }
 
 type redactor struct {
+	providers    []string
 	replacements map[string]string
 	counts       map[string]int
 	holdsText    map[reflect.Type]bool
@@ -100,7 +102,7 @@ func (r *redactor) mayHoldText(t reflect.Type) bool {
 
 func (r *redactor) text(text, owner, field string) string {
 	switch name := owner + "." + field; {
-	case ownWords[name], publicFields[name] && isPublic(text):
+	case ownWords[name], publicFields[name] && (isPublic(text) || slices.Contains(r.providers, text)):
 		return text
 	case field == "Message":
 		return "(left out)"

@@ -51,7 +51,7 @@ func TestNoFieldLeaks(t *testing.T) {
 	if count := strings.Count(before, secret); count < 200 {
 		t.Fatalf("only %d secrets were planted", count)
 	}
-	if _, field, isLeft := strings.Cut(dump(t, Edition(edition)), secret); isLeft {
+	if _, field, isLeft := strings.Cut(dump(t, Copy(edition, nil)), secret); isLeft {
 		t.Errorf("a secret is left: %.80s", field)
 	}
 	if dump(t, edition) != before {
@@ -61,10 +61,10 @@ func TestNoFieldLeaks(t *testing.T) {
 
 func TestPublicNamesStayAndPricesFollow(t *testing.T) {
 	price := &transform.Price{}
-	redacted := Edition(&load.Edition{
+	redacted := Copy(&load.Edition{
 		Ledger: &transform.Ledger{Dimensions: []transform.Dimensions{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
 		Prices: &transform.Prices{Source: "/home/acme/prices.json", Models: map[string]*transform.Price{"gpt-5": price}},
-	})
+	}, nil)
 	for i, want := range []string{"claude-opus-4-5-20251101", "model-1", "model-2"} {
 		if got := redacted.Ledger.Dimensions[i].Model; got != want {
 			t.Errorf("got %s, want %s", got, want)

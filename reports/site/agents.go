@@ -6,7 +6,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -51,7 +51,7 @@ func (s *site) roster(p *page) {
 		active, tokens := effortCells(total.Own)
 		cells := []markup{
 			format(`<div class="branch{}" style="--depth:{}">{}</div>`, when(depths[i] > 0, " report"), min(depths[i], 8), name),
-			statusOf(node.Agent), escape(label(node.Folder)), escape(reports.Count(total.Own.Sessions)), active, tokens, "", "",
+			statusOf(node.Agent), escape(label(node.Folder)), escape(render.Count(total.Own.Sessions)), active, tokens, "", "",
 		}
 		if len(node.Reports) > 0 {
 			cells[6], cells[7] = effortCells(total.Team)
@@ -98,8 +98,8 @@ func (s *site) clients(p *page) {
 		key := s.providers[i]
 		used := usage[key]
 		return []markup{
-			format(`<i class="swatch {}"></i>{}`, colour(i), key), escape(reports.Count(sessions[key])), activeOf(times[key]), costOf(used), tokensOf(used),
-			escape(reports.Count(subagents[key])), when(used.Sum() > 0, escape(percent(share(used.SubagentTokens, used.Sum())))),
+			format(`<i class="swatch {}"></i>{}`, colour(i), key), escape(render.Count(sessions[key])), activeOf(times[key]), costOf(used), tokensOf(used),
+			escape(render.Count(subagents[key])), when(used.Sum() > 0, escape(percent(share(used.SubagentTokens, used.Sum())))),
 		}
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"astore/extract/record"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -47,7 +47,7 @@ func (s *site) parallelCard(p *page, class markup) {
 			name, span = name+"+", sum(spans[min(n, len(spans)):])
 		}
 		part := share(span, s.time.Active)
-		chart.bars = append(chart.bars, bar{name, tip(name+" at once", reports.Duration(span)+", "+percent(part)+" of active time"), []segment{{"c0", part}}})
+		chart.bars = append(chart.bars, bar{name, tip(name+" at once", render.Duration(span)+", "+percent(part)+" of active time"), []segment{{"c0", part}}})
 	}
 	p.card(class, "Parallel agents", "Active time by how many worked at once.", func() {
 		p.facts("Two or more", percent(share(sum(spans[1:]), s.time.Active)), "Most at once", strconv.Itoa(len(spans)))
@@ -68,7 +68,7 @@ func (s *site) lengthCard(p *page, class markup) {
 	}
 	slices.Sort(lengths)
 	quantile := func(q float64) string {
-		return reports.Duration(time.Duration(stat.Quantile(q, stat.Empirical, lengths, nil)))
+		return render.Duration(time.Duration(stat.Quantile(q, stat.Empirical, lengths, nil)))
 	}
 	chart := barChart{"Sessions by active time", 135, nil, func(v float64) string {
 		if v != float64(int(v)) {
@@ -77,9 +77,9 @@ func (s *site) lengthCard(p *page, class markup) {
 		return tick(v)
 	}}
 	for i, name := range names {
-		chart.bars = append(chart.bars, bar{name, tip(name, reports.Plural(counts[i], "session")), []segment{{"c0", float64(counts[i])}}})
+		chart.bars = append(chart.bars, bar{name, tip(name, render.Plural(counts[i], "session")), []segment{{"c0", float64(counts[i])}}})
 	}
-	p.card(class, "Session length", "Active time, with sub-agents, of "+reports.Plural(len(lengths), "session")+".", func() {
+	p.card(class, "Session length", "Active time, with sub-agents, of "+render.Plural(len(lengths), "session")+".", func() {
 		p.facts("Median", quantile(0.5), "90th percentile", quantile(0.9))
 		p.barChart(chart)
 	})
@@ -103,16 +103,16 @@ func (s *site) ledgerCard(p *page, class markup) {
 	}
 	p.card(class, "Counted once, and kept", "What adding up today's files would get wrong.", func() {
 		p.add(`<div class="shares"><div class="c1">`)
-		p.facts("Copied history, left out", reports.ShortCount(copiedTokens)+" tokens")
+		p.facts("Copied history, left out", render.ShortCount(copiedTokens)+" tokens")
 		p.add(`{}`, meter(share(copied, own+copied)))
-		p.note(reports.Plural(copied, "row") + ", " + percent(share(copied, own+copied)) + " of all, are copies and count once.")
+		p.note(render.Plural(copied, "row") + ", " + percent(share(copied, own+copied)) + " of all, are copies and count once.")
 		p.add(`</div><div class="c2">`)
-		p.facts("Only the ledger remembers", reports.ShortCount(rememberedTokens)+" tokens")
+		p.facts("Only the ledger remembers", render.ShortCount(rememberedTokens)+" tokens")
 		p.add(`{}`, meter(share(remembered, own)))
 		if remembered == 0 && gone == 0 {
 			p.note("Every row is still in a file.")
 		} else {
-			p.note(reports.Plural(remembered, "row") + " that no file holds; " + reports.Plural(gone, "session") + " without a file.")
+			p.note(render.Plural(remembered, "row") + " that no file holds; " + render.Plural(gone, "session") + " without a file.")
 		}
 		p.add(`</div></div>`)
 	})

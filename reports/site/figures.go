@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -17,14 +17,14 @@ func activeText(sum transform.TimeSum) string {
 	if sum.Agent == 0 && sum.SessionsWithoutTimes > 0 {
 		return unknown
 	}
-	return reports.Duration(sum.Active)
+	return render.Duration(sum.Active)
 }
 
 func tokensText(sum transform.UsageSum) string {
 	if !sum.HasTokens() {
 		return unknown
 	}
-	return reports.ShortCount(sum.Sum())
+	return render.ShortCount(sum.Sum())
 }
 
 func costText(sum transform.UsageSum) string {
@@ -34,22 +34,22 @@ func costText(sum transform.UsageSum) string {
 	case !sum.HasCost():
 		return "unpriced"
 	}
-	return reports.Dollars(sum.Cost)
+	return render.Dollars(sum.Cost)
 }
 
 func timeCaveats(sum transform.TimeSum) []string {
 	if sum.SessionsWithoutTimes == 0 {
 		return nil
 	}
-	return []string{"Time is unknown for " + reports.Plural(sum.SessionsWithoutTimes, "session") + " whose rows have none."}
+	return []string{"Time is unknown for " + render.Plural(sum.SessionsWithoutTimes, "session") + " whose rows have none."}
 }
 
 func tokenCaveats(sum transform.UsageSum) (caveats []string) {
 	if sum.SessionsWithoutUsage > 0 {
-		caveats = append(caveats, "Tokens are unknown for "+reports.Plural(sum.SessionsWithoutUsage, "session")+" without a usage record.")
+		caveats = append(caveats, "Tokens are unknown for "+render.Plural(sum.SessionsWithoutUsage, "session")+" without a usage record.")
 	}
 	if sum.WholeSessionRecords > 0 {
-		caveats = append(caveats, reports.Plural(sum.WholeSessionRecords, "figure")+" known only for a whole session, dated at its end.")
+		caveats = append(caveats, render.Plural(sum.WholeSessionRecords, "figure")+" known only for a whole session, dated at its end.")
 	}
 	return caveats
 }
@@ -61,10 +61,10 @@ func costCaveats(sum transform.UsageSum) []string {
 		for _, model := range sum.UnpricedModels[:min(len(sum.UnpricedModels), 5)] {
 			models = append(models, cmp.Or(model, "an unknown model"))
 		}
-		caveats = append(caveats, "Leaves out "+reports.ShortCount(sum.UnpricedTokens)+" tokens without a price, such as those of "+strings.Join(models, ", ")+".")
+		caveats = append(caveats, "Leaves out "+render.ShortCount(sum.UnpricedTokens)+" tokens without a price, such as those of "+strings.Join(models, ", ")+".")
 	}
 	if sum.ClientCost > 0 {
-		caveats = append(caveats, reports.Dollars(sum.ClientCost)+" of it is the clients' own estimate.")
+		caveats = append(caveats, render.Dollars(sum.ClientCost)+" of it is the clients' own estimate.")
 	}
 	return caveats
 }

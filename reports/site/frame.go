@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 )
 
 //go:embed assets
@@ -83,7 +83,7 @@ func (s *site) finish(p *page) load.Content {
 
 func (s *site) footer(p *page) {
 	p.add(`<footer>Generated {}. A gap of up to {} counts as active. Copied history counts once. No transcript text is kept.</footer>`,
-		s.Now.In(s.Zone).Format("2 Jan 2006, 15:04 MST"), reports.Duration(s.Idle))
+		s.Now.In(s.Zone).Format("2 Jan 2006, 15:04 MST"), render.Duration(s.Idle))
 }
 
 func (p *page) heading(title string, lead markup) {

@@ -8,8 +8,8 @@ import (
 	json "github.com/goccy/go-json"
 
 	"astore/extract/record"
-	"astore/reports"
 	"astore/reports/graph"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -106,7 +106,7 @@ func (s *site) graphSession(node *graph.Node) graphSession {
 	return session
 }
 
-func label(text string) string { return reports.Shorten(reports.TerminalText(text), 300) }
+func label(text string) string { return render.Shorten(render.TerminalText(text), 300) }
 
 func (s *site) clock(at record.Time) int64 {
 	if at == 0 {

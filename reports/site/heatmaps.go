@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"astore/extract/record"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -46,9 +46,9 @@ func (s shades) of(value time.Duration) int {
 }
 
 func (p *page) shadeLegend(limits shades) {
-	p.add(`<ul class="legend scale"><li><i class="h1"></i>Under {}</li>`, reports.Duration(limits[0]))
+	p.add(`<ul class="legend scale"><li><i class="h1"></i>Under {}</li>`, render.Duration(limits[0]))
 	for i, limit := range limits {
-		p.add(`<li><i class="h{}"></i>{}+</li>`, i+2, reports.Duration(limit))
+		p.add(`<li><i class="h{}"></i>{}+</li>`, i+2, render.Duration(limit))
 	}
 	p.add(`</ul>`)
 }
@@ -96,7 +96,7 @@ func (s *site) calendarCard(p *page, class markup, weeks int) {
 		})
 	}
 	first := mondayOf(lastDay).AddDate(0, 0, -7*(weeks-1))
-	p.card(class, "Calendar", reports.Plural(len(days.Groups), "day")+" with activity in all.", func() {
+	p.card(class, "Calendar", render.Plural(len(days.Groups), "day")+" with activity in all.", func() {
 		draw(first, weeks)
 		p.shadeLegend(limits)
 		for year := 1; year < maxYears && len(days.Groups) > 0 && days.Groups[0].Key[0] < first.Format(time.DateOnly); year++ {
@@ -113,7 +113,7 @@ func spent(active time.Duration) string {
 	if active == 0 {
 		return "No activity"
 	}
-	return reports.Duration(active) + " active"
+	return render.Duration(active) + " active"
 }
 
 // byHourOfWeek cuts blocks at the full hours of a zone's clock. Hour 0 begins Monday.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"astore/reports"
+	"astore/reports/render"
 )
 
 // markup is HTML that is already safe. A constant converts to it by itself, and people's text does not.
@@ -52,7 +52,7 @@ func format(pattern markup, args ...any) markup {
 func escape(text string) markup {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\'' {
-			return markup(html.EscapeString(reports.TerminalText(strings.ToValidUTF8(text, "\uFFFD"))))
+			return markup(html.EscapeString(render.TerminalText(strings.ToValidUTF8(text, "\uFFFD"))))
 		}
 	}
 	return markup(text)

@@ -7,7 +7,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -40,7 +40,7 @@ func (s *site) overview(weeks []time.Time, byProject weekSums) load.Content {
 	p.card("", "Projects", "The largest by active time, since the beginning.", func() {
 		const most = 8
 		s.projectTable(p, s.projects[:min(len(s.projects), most)])
-		p.add(`<p class="note"><a href="projects.html">All {}</a></p>`, reports.Plural(len(s.projects), "project"))
+		p.add(`<p class="note"><a href="projects.html">All {}</a></p>`, render.Plural(len(s.projects), "project"))
 	})
 	p.add(`</div>`)
 	return s.finish(p)
@@ -79,25 +79,25 @@ func (s *site) headline(p *page) {
 		}
 	}
 	heading := func() {
-		lead := format(`{} in {}, {}.`, reports.Plural(len(s.Ledger.Sessions), "session"), reports.Plural(len(s.projects), "project"), s.dates(first, latest))
+		lead := format(`{} in {}, {}.`, render.Plural(len(s.Ledger.Sessions), "session"), render.Plural(len(s.projects), "project"), s.dates(first, latest))
 		if count := len(s.Ledger.Problems); count > 0 {
-			lead += format(` <a href="quality.html">{}</a> may leave the figures short.`, reports.Plural(count, "problem"))
+			lead += format(` <a href="quality.html">{}</a> may leave the figures short.`, render.Plural(count, "problem"))
 		}
 		p.heading("Overview", lead)
 	}
 	p.tabs("Period", []string{"7 days", "30 days", "90 days", "All time"}, 1, heading, func(i int) {
 		if i == len(lengths) {
-			p.totals(period{s.time, s.usage, len(s.Ledger.Sessions)}, escape(reports.Plural(subagents, "sub-agent")+" among them"))
+			p.totals(period{s.time, s.usage, len(s.Ledger.Sessions)}, escape(render.Plural(subagents, "sub-agent")+" among them"))
 			p.note("Since the beginning. " + s.priceNote())
 			return
 		}
 		now, before := s.sumDays(last, lengths[i]), s.sumDays(last.AddDate(0, 0, -lengths[i]), lengths[i])
 		p.add(`<dl class="figures">`)
 		p.figure("Active time", activeOf(now.time), change(now.time.Active, before.time.Active, activeText(before.time)))
-		p.figure("Agent time", agentTimeOf(now.time), change(now.time.Agent, before.time.Agent, reports.Duration(before.time.Agent)))
+		p.figure("Agent time", agentTimeOf(now.time), change(now.time.Agent, before.time.Agent, render.Duration(before.time.Agent)))
 		p.figure("Estimated cost", costOf(now.usage), change(now.usage.Cost, before.usage.Cost, costText(before.usage)))
 		p.figure("Tokens", tokensOf(now.usage), change(now.usage.Sum(), before.usage.Sum(), tokensText(before.usage)))
-		p.figure("Sessions", escape(reports.Count(now.sessions)), change(now.sessions, before.sessions, reports.Count(before.sessions)))
+		p.figure("Sessions", escape(render.Count(now.sessions)), change(now.sessions, before.sessions, render.Count(before.sessions)))
 		p.add(`</dl>`)
 		p.note(last.AddDate(0, 0, 1-lengths[i]).Format(dateLayout) + " – " + last.Format(dateLayout) + ", against the " +
 			strconv.Itoa(lengths[i]) + " days before. Active time counts parallel agents once; agent time adds them up.")
@@ -111,7 +111,7 @@ func (p *page) totals(sums period, aboutSessions markup) {
 	p.figure("Agent time", agentTimeOf(sums.time), "Overlap adds up")
 	p.figure("Estimated cost", costOf(sums.usage), "At API prices")
 	p.figure("Tokens", tokensOf(sums.usage), when(sums.usage.Sum() > 0, escape(percent(share(sums.usage.CacheRead, sums.usage.Sum()))+" read from cache")))
-	p.figure("Sessions", escape(reports.Count(sums.sessions)), aboutSessions)
+	p.figure("Sessions", escape(render.Count(sums.sessions)), aboutSessions)
 	p.add(`</dl>`)
 }
 

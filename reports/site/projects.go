@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -16,10 +16,10 @@ const maxRows = 500
 
 func (s *site) projectList() load.Content {
 	p := s.newPage("projects.html", "Projects", "Projects")
-	p.heading("Projects", escape(reports.Plural(len(s.projects), "project")+", by active time."))
+	p.heading("Projects", escape(render.Plural(len(s.projects), "project")+", by active time."))
 	p.card("", "All projects", "A project is a curated identity, else a repository, else a folder.", func() {
 		if len(s.projects) > maxProjectPages {
-			p.note("Only the " + reports.Count(maxProjectPages) + " largest and latest have a page. For any other, run astore sessions --project NAME.")
+			p.note("Only the " + render.Count(maxProjectPages) + " largest and latest have a page. For any other, run astore sessions --project NAME.")
 		}
 		s.projectTable(p, s.projects)
 	})
@@ -32,7 +32,7 @@ func (s *site) projectTable(p *page, projects []*project) {
 		one := projects[i]
 		return []markup{
 			titled(p.projectLink(one), one.Key), activeOf(one.time), meter(share(one.time.Active, projects[0].time.Active)),
-			costOf(one.usage), tokensOf(one.usage), escape(reports.Count(one.Sessions)), escape(s.date(one.last)),
+			costOf(one.usage), tokensOf(one.usage), escape(render.Count(one.Sessions)), escape(s.date(one.last)),
 		}
 	})
 }
@@ -55,7 +55,7 @@ func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.F
 			if own := byProject.series(keys, one.name, "c0", one.Key); sum(own.active) > 0 || sum(own.cost) > 0 {
 				p.weeklyCharts(weeks, []*series{own}, 160)
 			} else {
-				p.empty("No time or cost is known for the last " + reports.Plural(len(weeks), "week") + ".")
+				p.empty("No time or cost is known for the last " + render.Plural(len(weeks), "week") + ".")
 			}
 		})
 		s.resumeCard(p, threads[one.Key])
@@ -74,7 +74,7 @@ func (s *site) history(p *page, one *project) {
 	const most = 30
 	p.add(`<ul class="items">`)
 	for _, use := range one.History[:min(len(one.History), most)] {
-		details := []string{s.dates(use.First, use.Last), reports.Plural(use.Sessions, "session")}
+		details := []string{s.dates(use.First, use.Last), render.Plural(use.Sessions, "session")}
 		if use.Repository != "" && use.Repository != one.Key {
 			details = append(details, "as "+use.Repository)
 		}
@@ -118,9 +118,9 @@ func (p *page) tools(tools []transform.ToolSum) {
 	p.table([]column{{"Tool", text}, {"Calls", number}, {"", optional}, {"Failed", number}}, len(tools), 10, func(i int) []markup {
 		tool := tools[i]
 		return []markup{
-			format(`{} {}`, cmp.Or(label(tool.Tool), unknown), when(tool.Server != "", badge("", reports.Shorten(tool.Server, 30)))),
-			escape(reports.Count(tool.Calls)), meter(share(tool.Calls, tools[0].Calls)),
-			format(`{} <span class="absent">({})</span>`, reports.Count(tool.Failures), percent(share(tool.Failures, tool.Calls))),
+			format(`{} {}`, cmp.Or(label(tool.Tool), unknown), when(tool.Server != "", badge("", render.Shorten(tool.Server, 30)))),
+			escape(render.Count(tool.Calls)), meter(share(tool.Calls, tools[0].Calls)),
+			format(`{} <span class="absent">({})</span>`, render.Count(tool.Failures), percent(share(tool.Failures, tool.Calls))),
 		}
 	})
 }

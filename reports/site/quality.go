@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"astore/load"
-	"astore/reports"
+	"astore/reports/quality"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -25,27 +26,27 @@ func (s *site) quality() load.Content {
 		rows, timed = rows+int64(s.Ledger.Sessions[i].Events), timed+int64(s.Ledger.Sessions[i].TimedEvents)
 	}
 	p.add(`<dl class="figures">`)
-	p.figure("Problems", escape(reports.Count(len(s.Ledger.Problems))), "Rows or files that were not used")
-	p.figure("Rows with a time", escape(percent(share(timed, rows))), escape("of "+reports.Plural(rows, "row")))
-	p.figure("Sessions without usage", escape(reports.Count(s.usage.SessionsWithoutUsage)), "Their tokens are unknown")
-	p.figure("Unpriced tokens", escape(reports.ShortCount(s.usage.UnpricedTokens)), "Left out of the cost")
+	p.figure("Problems", escape(render.Count(len(s.Ledger.Problems))), "Rows or files that were not used")
+	p.figure("Rows with a time", escape(percent(share(timed, rows))), escape("of "+render.Plural(rows, "row")))
+	p.figure("Sessions without usage", escape(render.Count(s.usage.SessionsWithoutUsage)), "Their tokens are unknown")
+	p.figure("Unpriced tokens", escape(render.ShortCount(s.usage.UnpricedTokens)), "Left out of the cost")
 	p.add(`</dl><div class="cards">`)
 	p.card("", "Problems", "Each costs only itself: the rest of its file was read.", func() {
 		if len(s.Ledger.Problems) == 0 {
 			p.empty("Everything was read.")
 		} else {
-			p.plainTable(reports.NewProblems(s.Ledger.Problems).Table(), maxRows)
+			p.plainTable(quality.NewProblems(s.Ledger.Problems).Table(), maxRows)
 		}
 	})
 	// Replaced names all look alike.
 	if !s.IsRedacted {
 		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p, transform.FindCandidates(s.Ledger)) })
 	}
-	p.card("", "Coverage", "What each client's files gave.", func() { p.plainTable(reports.CountsTable(s.Ledger), maxRows) })
-	if table := reports.LowCoverageTable(s.Ledger); len(table.Rows) > 0 {
+	p.card("", "Coverage", "What each client's files gave.", func() { p.plainTable(quality.CountsTable(s.Ledger), maxRows) })
+	if table := quality.LowCoverageTable(s.Ledger); len(table.Rows) > 0 {
 		p.card("", "Files with few times", "", func() { p.plainTable(table, maxRows/5) })
 	}
-	if table := reports.EdgesTable(s.Ledger); len(table.Rows) > 0 {
+	if table := quality.EdgesTable(s.Ledger); len(table.Rows) > 0 {
 		p.card("", "Lineage", "The edges between sessions, by what they rest on.", func() { p.plainTable(table, maxRows) })
 	}
 	p.card("half", "Prices", s.priceNote(), func() { s.unpriced(p) })
@@ -72,8 +73,8 @@ func (s *site) candidates(p *page, candidates []transform.Candidate) {
 	for _, c := range candidates[:min(len(candidates), most)] {
 		tone := when(c.Confidence == transform.High, "good")
 		p.add(`<li><b>{}</b>{}<div>{}</div><small>{}</small>`, label(c.DisplayName), badge(cmp.Or(tone, "warn"), c.Confidence+" confidence"),
-			label(strings.Join(c.Paths, " + ")), strings.Join(append([]string{reports.Plural(c.Sessions, "session"), s.dates(c.First, c.Last)}, c.Evidence...), " · "))
-		p.command(reports.ResumeCommand("", c.ApproveArgs()))
+			label(strings.Join(c.Paths, " + ")), strings.Join(append([]string{render.Plural(c.Sessions, "session"), s.dates(c.First, c.Last)}, c.Evidence...), " · "))
+		p.command(render.ResumeCommand("", c.ApproveArgs()))
 		p.add(`</li>`)
 	}
 	p.add(`</ul>`)

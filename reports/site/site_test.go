@@ -82,7 +82,7 @@ func collect(files map[string]string) load.Files {
 func TestTwin(t *testing.T) {
 	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxTwinRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
 	files := map[string]string{}
-	if err := WithTwins(collect(files))("a/b.md", load.Text(source)); err != nil || files["a/b.md"] != source {
+	if err := WithHTMLCopies(collect(files))("a/b.md", load.Text(source)); err != nil || files["a/b.md"] != source {
 		t.Fatal("the Markdown was not passed on:", err)
 	}
 	twin := files["a/b.html"]

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -69,7 +69,7 @@ func (t *thread) status() markup {
 	case transform.Deterministic:
 		return badge("good", "ready")
 	case transform.BranchChoices:
-		return badge("warn", reports.Count(len(t.Active))+" branches")
+		return badge("warn", render.Count(len(t.Active))+" branches")
 	case transform.RecoverableOnly:
 		return badge("warn", "recoverable only")
 	}
@@ -97,7 +97,7 @@ func (s *site) resumeCard(p *page, threads []*thread) {
 }
 
 func (p *page) resume(t *thread) {
-	if line := reports.ResumeCommand(cmp.Or(t.file.Cwd, t.target.Folder), t.file.ResumeArgs); line != "" {
+	if line := render.ResumeCommand(cmp.Or(t.file.Cwd, t.target.Folder), t.file.ResumeArgs); line != "" {
 		p.command(line)
 	} else {
 		p.note("Its client has no command for that. The file is " + t.file.Path)
@@ -107,11 +107,11 @@ func (p *page) resume(t *thread) {
 func (s *site) threadsCard(p *page, threads []*thread) {
 	const most = 30
 	columns := []column{{"Thread", text}, {"Status", "nowrap optional"}, {"Sessions", optionalNumber}, {"Active", number}, {"Cost", number}, {"Tokens", optionalNumber}}
-	p.card("", "Threads", reports.Plural(len(threads), "thread")+", the latest first. One that moved between projects is shown whole.", func() {
+	p.card("", "Threads", render.Plural(len(threads), "thread")+", the latest first. One that moved between projects is shown whole.", func() {
 		p.table(columns, len(threads), most, func(i int) []markup {
 			t := threads[i]
 			name := format(`<a href="{}timeline-sessions.html#filter={}">{}</a>`, p.root, t.ID, s.titleOf(t))
-			return []markup{titled(name, t.provider+" · "+s.dates(t.start, t.end)), t.status(), escape(reports.Count(t.Members)), activeOf(t.time), costOf(t.usage), tokensOf(t.usage)}
+			return []markup{titled(name, t.provider+" · "+s.dates(t.start, t.end)), t.status(), escape(render.Count(t.Members)), activeOf(t.time), costOf(t.usage), tokensOf(t.usage)}
 		})
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"astore/load"
-	"astore/reports"
+	"astore/reports/render"
 )
 
 // converter leaves out raw HTML, so even Markdown that failed to escape something stays text.
@@ -20,8 +20,8 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
 })
 
-// WithTwins writes an HTML twin beside each Markdown file that goes through it. A twin stands alone.
-func WithTwins(files load.Files) load.Files {
+// WithHTMLCopies writes an HTML twin beside each Markdown file that goes through it. A twin stands alone.
+func WithHTMLCopies(files load.Files) load.Files {
 	// Some outputs write the same text under several names.
 	var mutex sync.Mutex
 	twins := map[string][]byte{}
@@ -84,7 +84,7 @@ func shortenTables(source []byte) (short []byte) {
 	rows := 0
 	endTable := func() {
 		if left := rows - 2 - maxTwinRows; left > 0 {
-			short = fmt.Appendf(short, "\nThe Markdown file has %s.\n", reports.Plural(left, "more row"))
+			short = fmt.Appendf(short, "\nThe Markdown file has %s.\n", render.Plural(left, "more row"))
 		}
 		rows = 0
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"astore/reports"
+	"astore/reports/render"
 	"astore/transform"
 )
 
@@ -126,7 +126,7 @@ func (w weekSums) largest(weeks []string, describe func(key string, rank int) (s
 		}
 	}
 	if rest != nil {
-		all = append(all[:maxSeries], w.series(weeks, reports.Plural(len(rest), "other"), "rest", rest...))
+		all = append(all[:maxSeries], w.series(weeks, render.Plural(len(rest), "other"), "rest", rest...))
 	}
 	return all
 }
@@ -155,17 +155,17 @@ func (p *page) weeklyCharts(weeks []time.Time, all []*series, height float64) {
 		heading := "Week of " + week.Format(dateLayout)
 		hourLines, costLines := []string{heading}, []string{heading}
 		for _, s := range all {
-			name := reports.Shorten(s.name, 40) + ": "
+			name := render.Shorten(s.name, 40) + ": "
 			if s.active[i] > 0 {
 				hours.bars[i].segments = append(hours.bars[i].segments, segment{s.class, s.active[i].Hours()})
-				hourLines = append(hourLines, name+reports.Duration(s.active[i]))
+				hourLines = append(hourLines, name+render.Duration(s.active[i]))
 			}
 			if s.cost[i] > 0 {
 				costs.bars[i].segments = append(costs.bars[i].segments, segment{s.class, s.cost[i]})
-				costLines = append(costLines, name+reports.Dollars(s.cost[i]))
+				costLines = append(costLines, name+render.Dollars(s.cost[i]))
 			}
 			if s.unpriced[i] > 0 {
-				unpriced, costLines = unpriced+s.unpriced[i], append(costLines, name+reports.ShortCount(s.unpriced[i])+" tokens unpriced")
+				unpriced, costLines = unpriced+s.unpriced[i], append(costLines, name+render.ShortCount(s.unpriced[i])+" tokens unpriced")
 			}
 		}
 		if len(hourLines) > 1 {
@@ -180,7 +180,7 @@ func (p *page) weeklyCharts(weeks []time.Time, all []*series, height float64) {
 	}
 	p.add(`<div class="pair"><div><h3>Active time</h3>`)
 	p.barChart(hours)
-	p.add(`</div><div><h3>Estimated cost{}</h3>`, when(unpriced > 0, warning("Leaves out "+reports.ShortCount(unpriced)+" tokens without a price.")))
+	p.add(`</div><div><h3>Estimated cost{}</h3>`, when(unpriced > 0, warning("Leaves out "+render.ShortCount(unpriced)+" tokens without a price.")))
 	p.barChart(costs)
 	p.add(`</div></div>`)
 }
@@ -209,7 +209,7 @@ func (s *site) weeklyCard(p *page, weeks []time.Time, byProject weekSums) {
 			p.weeklyCharts(weeks, panes[i], 210)
 			p.add(`<ul class="legend">`)
 			for _, one := range panes[i] {
-				p.add(`<li><i class="{}"></i>{}</li>`, one.class, reports.Shorten(one.name, 60))
+				p.add(`<li><i class="{}"></i>{}</li>`, one.class, render.Shorten(one.name, 60))
 			}
 			p.add(`</ul>`)
 		})

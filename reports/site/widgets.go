@@ -1,7 +1,7 @@
 package site
 
 import (
-	"astore/reports"
+	"astore/reports/render"
 )
 
 // column is a table's heading, with the class of its cells.
@@ -40,12 +40,12 @@ func (p *page) table(columns []column, count, most int, row func(i int) []markup
 
 func (p *page) omitted(count int) {
 	if count > 0 {
-		p.note("And " + reports.Count(count) + " more, not listed.")
+		p.note("And " + render.Count(count) + " more, not listed.")
 	}
 }
 
 // plainTable shows a table of the kind that the prompt and Markdown show.
-func (p *page) plainTable(table reports.Table, most int) {
+func (p *page) plainTable(table render.Table, most int) {
 	columns := make([]column, len(table.Columns))
 	for i, c := range table.Columns {
 		columns[i] = column{c.Title, when(c.IsNumeric, number)}
@@ -98,7 +98,7 @@ func (p *page) facts(pairs ...string) {
 
 // titled is a name above a line of detail.
 func titled(title markup, detail string) markup {
-	return format(`{}<small>{}</small>`, title, reports.Shorten(detail, 300))
+	return format(`{}<small>{}</small>`, title, render.Shorten(detail, 300))
 }
 
 func badge(tone markup, text string) markup {
