@@ -4,7 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"astore/extract/internal/source"
 	"astore/extract/record"
 )
 
@@ -13,21 +15,26 @@ type action int
 
 const (
 	skip action = iota
+	// readOn goes on from the cursor of a file that has grown.
 	readOn
+	// readChanged starts at the beginning, but a database may skip the sessions that are as they were.
+	readChanged
 	readWhole
 )
 
 // decide compares a file with what the store has of it.
 func decide(stored, now *record.File) action {
 	switch {
-	case stored.Reader != now.Reader || stored.Companions != now.Companions || stored.Inode != now.Inode:
+	case stored.Reader != now.Reader || !stored.Present:
 		return readWhole
-	case stored.Stamp == now.Stamp && stored.Present:
+	case stored.Stamp == now.Stamp:
 		return skip
+	case stored.Companions != now.Companions || stored.Inode != now.Inode:
+		return readChanged
 	case now.Size > stored.Size && stored.Cursor != "":
 		return readOn // The reader still checks that the file begins as it did.
 	}
-	return readWhole
+	return readChanged
 }
 
 // Plan is the difference between the files that exist and those that the store knows.
@@ -37,8 +44,10 @@ type Plan struct {
 	// Bytes is about how much there is to read.
 	Bytes int64
 
-	titles bool
-	tasks  []task
+	titles  bool
+	homeDir string
+	now     time.Time
+	tasks   []task
 }
 
 type task struct {
@@ -57,7 +66,7 @@ func (p *Plan) IsEmpty() bool { return len(p.tasks) == 0 && len(p.Gone) == 0 }
 // Plan decides what to read. With full, that is everything. titles keeps the titles that no person
 // is known to have set.
 func (s *Scan) Plan(stored []record.File, titles, full bool) *Plan {
-	plan := &Plan{titles: titles}
+	plan := &Plan{titles: titles, homeDir: s.scope.Home.Dir, now: time.Now()}
 	unmet := make(map[record.Key]*record.File, len(stored))
 	for i := range stored {
 		if stored[i].Host == s.scope.Host {
@@ -68,7 +77,7 @@ func (s *Scan) Plan(stored []record.File, titles, full bool) *Plan {
 		next := task{found: found, file: s.describe(found, titles), action: readWhole, bytes: found.stamp.Size}
 		if before := unmet[next.file.Key]; before != nil {
 			delete(unmet, before.Key)
-			if !full {
+			if !full && !source.HasTimeComeTrue(before, plan.now) {
 				next.action = decide(before, &next.file)
 			}
 			if next.action == skip && before.Unreadable && canOpen(found.path) {
@@ -130,10 +139,11 @@ func canOpen(path string) bool {
 	return err == nil && file.Close() == nil
 }
 
-// Digest stands for all that a plan depends on but the stored files. While it stays the same, a
+// Digest is a hash of all that a plan depends on but the stored files. While it stays the same, a
 // store that has carried out its plan needs no other.
 func (s *Scan) Digest(titles bool) record.Key {
-	digest := record.NewKey(s.scope.Host)
+	// The day is a part, because a file is read again once its times are no longer far ahead.
+	digest := record.NewKey(s.scope.Host).WithString(time.Now().UTC().Format(time.DateOnly))
 	for _, root := range s.Roots {
 		if digest = digest.WithString(root.Path); s.wouldHaveSeen(root.Path) {
 			digest = digest.WithInt(1)

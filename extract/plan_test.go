@@ -12,7 +12,6 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"astore/extract/internal/multisha"
 	"astore/extract/record"
 	"astore/fixtures"
 )
@@ -26,11 +25,11 @@ func TestDecide(t *testing.T) {
 	}{
 		{"unchanged", func(_, _ *record.File) {}, skip},
 		{"grown", func(_, now *record.File) { now.Size++ }, readOn},
-		{"grown without a cursor", func(stored, now *record.File) { stored.Cursor, now.Size = "", 11 }, readWhole},
-		{"replaced by a longer file", func(_, now *record.File) { now.Size, now.Inode = 11, 8 }, readWhole},
-		{"cut", func(_, now *record.File) { now.Size-- }, readWhole},
-		{"rewritten at the same size and time", func(_, now *record.File) { now.Changed++ }, readWhole},
-		{"new companion", func(_, now *record.File) { now.Companions++ }, readWhole},
+		{"grown without a cursor", func(stored, now *record.File) { stored.Cursor, now.Size = "", 11 }, readChanged},
+		{"replaced by a longer file", func(_, now *record.File) { now.Size, now.Inode = 11, 8 }, readChanged},
+		{"cut", func(_, now *record.File) { now.Size-- }, readChanged},
+		{"rewritten at the same size and time", func(_, now *record.File) { now.Changed++ }, readChanged},
+		{"new companion", func(_, now *record.File) { now.Companions++ }, readChanged},
 		{"new parser", func(_, now *record.File) { now.Reader++ }, readWhole},
 		{"back again", func(stored, _ *record.File) { stored.Present = false }, readWhole},
 	} {
@@ -72,30 +71,6 @@ func TestAGrownFileIsReadFromWhereItEnded(t *testing.T) {
 		state, _ := base64.StdEncoding.DecodeString(cursor.Digest)
 		if pending := state[4+32 : len(state)-8]; !bytes.Equal(pending, make([]byte, sha256.BlockSize)) {
 			t.Errorf("%s: the saved hash state holds %q", provider, pending)
-		}
-	}
-}
-
-func TestFilesThatAreReadSideBySideGetTheirOwnHashes(t *testing.T) {
-	dir := t.TempDir()
-	home := fixtures.NewHome(dir, 1)
-	var sessions []*fixtures.Session
-	for range 3 * multisha.Lanes {
-		sessions = append(sessions, home.Start(fixtures.Setting{Provider: "pi", Cwd: "/src"}, time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)))
-	}
-	var last *extracted
-	for round := range 2 {
-		for i, session := range sessions {
-			session.Turn(50 + 10*i).Save()
-		}
-		if last = readHome(t, dir, last); len(last.readings) != len(sessions) {
-			t.Fatalf("round %d read %d files", round, len(last.readings))
-		}
-		for _, reading := range last.readings {
-			data, err := os.ReadFile(reading.File.Path)
-			if sum := sha256.Sum256(data); err != nil || reading.File.SHA256 != hex.EncodeToString(sum[:]) || reading.Continued != (round > 0) {
-				t.Errorf("round %d: %s has hash %s, continued %v: %v", round, reading.File.Path, reading.File.SHA256, reading.Continued, err)
-			}
 		}
 	}
 }

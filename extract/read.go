@@ -3,14 +3,10 @@ package extract
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
 
-	"astore/extract/internal/multisha"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -32,13 +28,7 @@ type Reader struct {
 func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	cores := min(runtime.GOMAXPROCS(0), max(len(plan.tasks), 1))
-	workers := cores
-	hashes := multisha.Start(len(plan.tasks))
-	if hashes != nil {
-		defer hashes.Stop()
-		workers += multisha.Lanes // So many wait for their hashes at any time.
-	}
+	workers := min(runtime.GOMAXPROCS(0), max(len(plan.tasks), 1))
 	// Spare batches let parsing go on while the store is busy.
 	const spareBatches = 4
 	full, empty := make(chan *record.Rows, workers+spareBatches), make(chan *record.Rows, workers+spareBatches)
@@ -51,24 +41,20 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, erro
 	}
 
 	readings := make([]record.FileResult, len(plan.tasks))
-	earlier, order := r.byFile(), plan.largestFirst()
-	options := source.Options{Titles: plan.titles, Now: time.Now(), Hashes: hashes}
-	taken := make([]atomic.Bool, len(plan.tasks))
+	known := r.byFile()
+	queue := plan.largestFirst()
+	options := source.Options{Titles: plan.titles, Now: plan.now, HomeDir: plan.homeDir}
 	var group sync.WaitGroup
-	for number := range workers {
+	for range workers {
 		group.Go(func() {
 			worker := source.NewWorker(options, r.Dictionary, exchange)
 			defer worker.Close()
-			for _, index := range order {
+			for index := range queue {
 				task := &plan.tasks[index]
-				// Documents and packed files can take much memory, so only one worker per core reads them.
-				if number >= cores && filepath.Ext(task.path) != ".jsonl" || taken[index].Swap(true) {
-					continue
-				}
 				if ctx.Err() != nil {
 					return
 				}
-				readings[index] = task.read(ctx, worker, earlier[task.file.Key])
+				readings[index] = task.read(ctx, worker, known[task.file.Key])
 				if r.Progress != nil {
 					r.Progress(task.bytes)
 				}
@@ -109,28 +95,32 @@ func (r Reader) rememberFolders(readings []record.FileResult) {
 	}
 }
 
-// byFile finds each file's latest observation.
-func (r Reader) byFile() map[record.Key]*record.Observation {
-	latest := make(map[record.Key]*record.Observation, len(r.Known))
+// byFile groups the stored observations by file.
+func (r Reader) byFile() map[record.Key][]*record.Observation {
+	byFile := make(map[record.Key][]*record.Observation, len(r.Known))
 	for i := range r.Known {
-		if other := latest[r.Known[i].File]; other == nil || other.Pass < r.Known[i].Pass {
-			latest[r.Known[i].File] = &r.Known[i]
-		}
+		observation := &r.Known[i]
+		byFile[observation.File] = append(byFile[observation.File], observation)
 	}
-	return latest
+	return byFile
 }
 
-// largestFirst orders the tasks so that no worker is left alone with a large file at the end.
-func (p *Plan) largestFirst() []int {
+// largestFirst queues the tasks' indexes so that no worker is left alone with a large file at the end.
+func (p *Plan) largestFirst() <-chan int {
 	order := make([]int, len(p.tasks))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.tasks[b].bytes, p.tasks[a].bytes) })
-	return order
+	queue := make(chan int, len(order))
+	for _, index := range order {
+		queue <- index
+	}
+	close(queue)
+	return queue
 }
 
-func (t *task) read(ctx context.Context, worker *source.Worker, earlier *record.Observation) record.FileResult {
+func (t *task) read(ctx context.Context, worker *source.Worker, known []*record.Observation) record.FileResult {
 	job := source.Job{File: t.file, Format: t.recognise(worker)}
 	if job.Format == nil {
 		// It is remembered, so that it is not opened again until it changes.
@@ -138,8 +128,13 @@ func (t *task) read(ctx context.Context, worker *source.Worker, earlier *record.
 		job.File.Pass++
 		return record.FileResult{File: job.File}
 	}
-	if t.action == readOn && earlier != nil && earlier.Pass == t.file.Pass && job.Format.Name == t.file.Format {
-		job.Earlier = earlier
+	mayGoOn := t.action == readOn || t.action == readChanged && job.Format.Lines == nil
+	if mayGoOn && job.Format.Name == t.file.Format {
+		for _, observation := range known {
+			if observation.Pass == t.file.Pass {
+				job.Earlier = append(job.Earlier, observation)
+			}
+		}
 	}
 	job.File.Format = job.Format.Name
 	return worker.Read(ctx, job)

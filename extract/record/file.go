@@ -68,9 +68,15 @@ type FileResult struct {
 	File File
 	// Continued marks a reading that went on from the cursor, so that earlier problems stand.
 	Continued bool
-	// Failed marks a reading that gave nothing, so that earlier rows and notes stand.
-	Failed       bool
+	// Failed marks a reading that gave nothing, so that earlier rows and sidecar records stand.
+	Failed bool
+	// NoSession marks a file that is no session, such as a log that repeats replies. What earlier
+	// parser versions recorded for it is withdrawn.
+	NoSession    bool
 	Observations []Observation
-	Records      SidecarRecords
-	Problems     []Problem
+	// Unchanged are the keys of stored observations that the file still holds as they were, and that
+	// were not read again. They, and their rows of the last pass, belong to the new pass too.
+	Unchanged []Key
+	Records   SidecarRecords
+	Problems  []Problem
 }

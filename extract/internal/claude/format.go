@@ -39,11 +39,12 @@ var Transcript = &source.Format{
 		return nil
 	},
 	Lines: newParser,
-	Resume: func(session *record.Session, path string) []string {
+	Home:  source.HomeVariable{Name: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}},
+	Resume: func(session *record.Session, _ string) []string {
 		if session.AgentID != "" {
 			return nil
 		}
-		return source.InManagedHome(path, ".claude", "CLAUDE_CONFIG_DIR", "claude", "--resume", session.ProviderID)
+		return []string{"claude", "--resume", session.ProviderID}
 	},
 }
 

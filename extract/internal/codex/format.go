@@ -20,11 +20,12 @@ var Rollout = &source.Format{
 		return source.FirstRows(head, new(row).scan)
 	},
 	Lines: func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume: func(session *record.Session, path string) []string {
+	Home:  source.HomeVariable{Name: "CODEX_HOME", Default: ".codex", Folders: []string{"sessions", "archived_sessions"}},
+	Resume: func(session *record.Session, _ string) []string {
 		if session.Relation == record.Subagent {
 			return nil
 		}
-		return source.InManagedHome(path, ".codex", "CODEX_HOME", "codex", "resume", session.ProviderID)
+		return []string{"codex", "resume", session.ProviderID}
 	},
 }
 

@@ -17,11 +17,16 @@ import (
 // MaxDepth is the deepest nesting of objects and arrays that is read.
 const MaxDepth = 1000
 
+// maxObjects is the most objects that Elements yields from one document. A parser keeps something of
+// each, so this bounds its memory. Objects that are skipped do not count.
+const maxObjects = 100_000
+
 // The ways in which a document can be invalid.
 var (
 	ErrCut     = errors.New("the JSON ends before it is complete")
 	ErrSyntax  = errors.New("the JSON is not valid")
 	ErrTooDeep = errors.New("the JSON is nested more than 1,000 levels deep")
+	ErrTooMany = errors.New("the JSON lists more than 100,000 blocks, calls or other objects")
 )
 
 // Scanner stands before one value of a document. Each reading method consumes that value; one
@@ -35,10 +40,17 @@ type Scanner struct {
 	errorAt int
 	anomaly Anomaly
 	clock   clock
+	// objectsLeft counts down to ErrTooMany.
+	objectsLeft int
 }
 
 // Reset starts on a new document.
-func (s *Scanner) Reset(data []byte) { *s = Scanner{data: data, clock: s.clock} }
+func (s *Scanner) Reset(data []byte) {
+	*s = Scanner{data: data, clock: s.clock, objectsLeft: maxObjects}
+}
+
+// AllowAnyLength lifts the limit on objects, for a caller that keeps nothing of those it has passed.
+func (s *Scanner) AllowAnyLength() { s.objectsLeft = len(s.data) }
 
 // Err is the first error met.
 func (s *Scanner) Err() error { return s.err }
@@ -104,12 +116,23 @@ func (s *Scanner) Elements() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for index, more := 0, s.open('[', ']'); more; index++ {
 			value := s.Offset()
-			if !yield(index) {
+			if !s.countObject() || !yield(index) {
 				return
 			}
 			more = s.next(value, ']')
 		}
 	}
+}
+
+// countObject reports whether the next element is within the limit on objects.
+func (s *Scanner) countObject() bool {
+	if s.Peek() == '{' {
+		s.objectsLeft--
+	}
+	if s.objectsLeft < 0 {
+		s.failWith(ErrTooMany)
+	}
+	return s.objectsLeft >= 0
 }
 
 // open enters an object or array, and reports whether it has a first member.

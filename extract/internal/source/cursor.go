@@ -5,7 +5,9 @@ import (
 	"encoding"
 	"hash"
 	"io"
+	"strings"
 	"sync"
+	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/zeebo/xxh3"
@@ -16,8 +18,41 @@ import (
 // checksumSpan is how much of each end of the part already read is compared before going on.
 const checksumSpan = 64 << 10
 
+// summary is the part of a stored cursor that any format can have.
+type summary struct {
+	// FutureTime is the earliest time that was too far ahead to be believed. It stands first, so that
+	// HasTimeComeTrue can pass over other cursors without decoding them.
+	FutureTime record.Time  `json:"futureTime,omitempty"`
+	Sessions   fingerprints `json:"sessions,omitempty"`
+}
+
+// parseCursor returns an empty summary for a cursor that is missing or damaged.
+func parseCursor(saved string) summary {
+	var parsed summary
+	if saved == "" || json.Unmarshal([]byte(saved), &parsed) != nil {
+		return summary{}
+	}
+	return parsed
+}
+
+func (s summary) encode() string {
+	if s.FutureTime == 0 && len(s.Sessions) == 0 {
+		return ""
+	}
+	saved, _ := json.Marshal(s) // It holds only plain values.
+	return string(saved)
+}
+
+// HasTimeComeTrue reports whether a file had a time that was too far ahead when it was read, and no
+// longer is. The clock was behind then, and the file must be read again.
+func HasTimeComeTrue(file *record.File, now time.Time) bool {
+	return strings.HasPrefix(file.Cursor, `{"futureTime"`) && parseCursor(file.Cursor).FutureTime <= latestBelievable(now)
+}
+
 // cursor is where the reading of a JSON Lines file ended.
 type cursor struct {
+	// FutureTime is as in summary.
+	FutureTime record.Time `json:"futureTime,omitempty"`
 	// Offset is the end of the last complete row, and Line the physical line that it falls in.
 	Offset int64 `json:"offset"`
 	Line   int32 `json:"line"`
@@ -40,7 +75,7 @@ func (c *cursor) restore(saved string, file io.ReaderAt, digest hash.Hash, parse
 	if json.Unmarshal([]byte(saved), c) != nil {
 		return false
 	}
-	if witness, err := checksumOf(file, c.Offset); err != nil || witness != c.Checksum {
+	if checksum, err := checksumOf(file, c.Offset); err != nil || checksum != c.Checksum {
 		return false
 	}
 	if resumable, ok := parser.(Resumable); ok && json.Unmarshal(c.Parser, resumable.State()) != nil {

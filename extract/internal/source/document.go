@@ -80,6 +80,7 @@ func (d *Document) Rows(offset int, parser LineParser) {
 	var array, element jscan.Scanner
 	base := d.start + offset
 	array.Reset(d.data[base:d.end])
+	array.AllowAnyLength()
 	if first := array.Peek(); first != '[' && first != 'n' && d.isValid {
 		d.sink.ProblemAt(d.sink.Path, 1+countLines(d.data[:base]), CodeBadRecord, "the messages are not a JSON array")
 	}
@@ -99,6 +100,11 @@ func (d *Document) Rows(offset int, parser LineParser) {
 		}
 		element.Reset(text)
 		parser.Scan(&element)
+		if err := element.Err(); err != nil {
+			fault := FaultOf(err)
+			d.sink.Problem(fault.Code, fault.Message)
+			continue
+		}
 		d.sink.rowText = text
 		parser.Apply()
 		d.sink.ReportAnomalies(&element)
@@ -120,7 +126,7 @@ func AnomalyFaults(scanner *jscan.Scanner) (faults []Fault) {
 	return faults
 }
 
-// ReportAnomaliesOf is ReportOddities for a whole document.
+// ReportAnomaliesOf is ReportAnomalies for a whole document.
 func (s *Sink) ReportAnomaliesOf(path string, scanner *jscan.Scanner) {
 	for _, fault := range AnomalyFaults(scanner) {
 		s.Report(path, fault)

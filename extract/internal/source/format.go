@@ -40,11 +40,13 @@ type Format struct {
 	// Read reads a file of any other shape, whole. An error becomes a problem, so it must not
 	// quote the file.
 	Read func(*Sink) error
-	// IsSidecar marks a small file that yields notes and not sessions. It is always read whole.
+	// IsSidecar marks a small file that yields sidecar records and not sessions. It is always read whole.
 	IsSidecar bool
 
 	// Resume gives the client's command line that continues a session, or nil.
 	Resume func(session *record.Session, path string) []string
+	// Home is the variable that the resume command needs for a session outside the default folder.
+	Home HomeVariable
 	// AliasByPath leaves the provider's id out of a session's path-hashed id.
 	AliasByPath bool
 }
@@ -127,14 +129,4 @@ func Unpacked(path string) string {
 // macOS leaves on foreign disks are not.
 func IsJSONL(path string) bool {
 	return strings.HasSuffix(Unpacked(path), ".jsonl") && !strings.HasPrefix(filepath.Base(path), "._")
-}
-
-// InManagedHome makes a client's command look where agents-cli keeps the session, if it does. dir is
-// the name of the client's folder, and variable the one that moves it.
-func InManagedHome(path, dir, variable string, command ...string) []string {
-	at := strings.LastIndex(path, "/"+dir+"/")
-	if at < 0 || !strings.Contains(path[:at], "/.agents/.history/") {
-		return command
-	}
-	return append([]string{"env", variable + "=" + path[:at+1] + dir}, command...)
 }

@@ -1,29 +1,69 @@
 package source
 
-import "astore/extract/record"
+import (
+	"bytes"
 
-// uniqueIDLength is the length from which an id is taken to be random, and not a counter.
-const uniqueIDLength = 16
+	"astore/extract/record"
+)
 
-// IDKey keys the current row by its id. A short id needs the row's time too, and a row that lacks
-// either is known only by its place in this session.
-func (s *Sink) IDKey(domain record.Key, id []byte, time record.Time) record.Key {
-	switch key := domain.With(id); {
-	case len(id) >= uniqueIDLength:
-		return key
-	case len(id) > 0 && time != 0:
-		return key.WithInt(int64(time))
-	default:
-		return key.WithString(s.Session.Identity).WithInt(int64(s.place.Row))
+const (
+	// minUniqueLength is the length from which an id can be random enough to stand alone.
+	minUniqueLength = 16
+	// maxCounterDigits is the length of the longest number that is taken for a counter.
+	maxCounterDigits = 6
+)
+
+// IsUniqueID reports whether an id can be trusted not to occur in an unrelated session. Gateways and
+// local model servers write constants and counters, such as msg_1, call_0 or functions.Bash:12.
+// An id is unique if it is long, unless it is only words and a counter.
+func IsUniqueID(id []byte) bool {
+	if len(id) < minUniqueLength {
+		return false
 	}
+	stem := len(id)
+	for stem > 0 && isDigit(id[stem-1]) {
+		stem--
+	}
+	counterDigits := len(id) - stem
+	if counterDigits == 0 || counterDigits > maxCounterDigits || bytes.IndexByte([]byte("-_:."), id[stem-1]) < 0 {
+		return true
+	}
+	// A counter may follow a UUID or a time, which have many digits of their own.
+	stemDigits := 0
+	for _, c := range id[:stem] {
+		if isDigit(c) {
+			stemDigits++
+		}
+	}
+	return stemDigits > maxCounterDigits
 }
 
-// EndSharedSession is EndSession for a file that holds many sessions, so that its path cannot be
-// all of an observation's id.
-func (s *Sink) EndSharedSession() {
-	before := len(s.result.Observations)
-	if s.EndSession(); len(s.result.Observations) > before {
-		last := &s.result.Observations[before]
-		last.ID = record.PublicID("obs", last.SourceID, s.Path, last.ProviderID)
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// ScopedKey returns the key of a response or call. A unique id is the whole key. Any other id, or
+// none, holds only within scope: something that copies of the row keep and unrelated sessions do not
+// share, such as the row's event key or its time in milliseconds.
+func ScopedKey(domain record.Key, id []byte, scope record.Key) record.Key {
+	if IsUniqueID(id) {
+		return domain.With(id)
 	}
+	return domain.With(id).WithInt(int64(scope))
+}
+
+// KeyOr returns the key of an id that the client itself made, or the fallback for a row without one.
+// An id that a model server made needs ScopedKey.
+func KeyOr(domain record.Key, id []byte, fallback record.Key) record.Key {
+	if len(id) == 0 {
+		return fallback
+	}
+	return domain.With(id)
+}
+
+// IDKey keys the current row by its id. One that is not unique needs the row's time too, and a row
+// that lacks either is known only by its place in this session.
+func (s *Sink) IDKey(domain record.Key, id []byte, time record.Time) record.Key {
+	if IsUniqueID(id) || len(id) > 0 && time != 0 {
+		return ScopedKey(domain, id, record.Key(time))
+	}
+	return domain.With(id).WithString(s.Session.Identity).WithInt(int64(s.place.Row))
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/hex"
 	"io"
 
@@ -11,20 +12,25 @@ import (
 )
 
 // readLines runs a format's line parser over a file, from its cursor if the reading is continued.
-func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) error {
+func readLines(ctx context.Context, sink *Sink, earlier []*record.Observation) error {
 	file, size, err := openRegular(sink.Path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 
-	stored, digest := &sink.result.File, sink.worker.options.Hashes.New()
+	stored := &sink.result.File
+	digest := sha256.New()
 	rows := rowReader{sink: sink, parser: sink.format.Lines(sink), at: cursor{Line: 1}}
 	if sink.result.Continued {
-		if sink.rereading = !rows.at.restore(stored.Cursor, file, digest, rows.parser); sink.rereading {
+		if !rows.at.restore(stored.Cursor, file, digest, rows.parser) {
+			sink.rereading = true
 			return nil
 		}
-		sink.Session, sink.observation, sink.context = earlier.Session, earlier.Key, rows.at.Context
+		sink.Session = earlier[0].Session
+		sink.observation = earlier[0].Key
+		sink.context = rows.at.Context
+		sink.futureTime = rows.at.FutureTime
 		sink.unreadKinds = rows.at.UnreadKinds
 	}
 	start, isPacked := rows.at.blockStart(), sink.Path != Unpacked(sink.Path)
@@ -43,12 +49,20 @@ func readLines(ctx context.Context, sink *Sink, earlier *record.Observation) err
 		return err
 	}
 
+	if sink.result.NoSession {
+		stored.Cursor = ""
+		stored.SHA256 = ""
+		return nil
+	}
+
 	rest, restStart := lines.Rest()
-	stored.Lines, stored.Cursor = rows.at.Row, ""
+	stored.Lines = rows.at.Row
+	stored.Cursor = summary{FutureTime: sink.futureTime}.encode()
 	if before := rows.at.blockStart() - restStart; before >= 0 && !isPacked && !rows.isUnsettled && sink.observation != 0 {
 		digest.Write(rest[:before])
 		rest = rest[before:]
 		rows.at.Context = sink.context
+		rows.at.FutureTime = sink.futureTime
 		rows.at.UnreadKinds = sink.unreadKinds
 		stored.Cursor = rows.at.save(file, digest, rows.parser)
 	}
@@ -72,7 +86,7 @@ type rowReader struct {
 
 func (r *rowReader) readAll(ctx context.Context, lines *jsonl.Reader) error {
 	defer r.applyEarly()
-	for !r.sink.rereading {
+	for !r.sink.rereading && !r.sink.result.NoSession {
 		line, ok := lines.Next()
 		if !ok {
 			break
@@ -156,6 +170,9 @@ func (r *rowReader) scan(text []byte) (looksRight bool, err error) {
 }
 
 func (r *rowReader) applyScanned(row piece) {
+	if r.sink.result.NoSession {
+		return
+	}
 	r.sink.MoveTo(RowPlace{
 		Row: row.row, Line: row.line, Offset: row.offset, Bytes: int32(len(row.text)), Hash: record.HashOf(row.text),
 	})

@@ -40,6 +40,7 @@ func (s *Sink) Problem(code, message string) { s.ProblemAt(s.Path, s.place.Line,
 
 // ProblemAt reports a line of this file or of a companion; line 0 stands for the whole file.
 func (s *Sink) ProblemAt(path string, line int32, code, message string) {
+	s.sessions.noteProblem()
 	problems := &s.result.Problems
 	if len(*problems) >= maxProblems {
 		s.worker.unlisted++
@@ -79,6 +80,8 @@ func FaultOf(err error) Fault {
 		return Fault{CodeInvalidJSON, err.Error()}
 	case errors.Is(err, jscan.ErrTooDeep):
 		return Fault{CodeTooDeep, err.Error()}
+	case errors.Is(err, jscan.ErrTooMany):
+		return Fault{CodeTooLarge, err.Error()}
 	case errors.As(err, &pathError):
 		return Fault{CodeUnreadable, "cannot be read: " + pathError.Err.Error()}
 	}

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"time"
 
-	"astore/extract/internal/multisha"
 	"astore/extract/record"
 )
 
-// batchRows is the number of events that a worker gathers before handing them on.
-const batchRows = 8192
+// batchRows is the number of records that a worker gathers before handing them on.
+const batchRows = 12288
 
 // Options are the settings that parsers obey.
 type Options struct {
@@ -17,8 +16,8 @@ type Options struct {
 	Titles bool
 	// Now bounds the times that are believed.
 	Now time.Time
-	// Hashes, if set, takes the hashes of several workers' files at once.
-	Hashes *multisha.Pool
+	// HomeDir is the home directory that is read.
+	HomeDir string
 }
 
 // Sink receives what a parser finds in one file.
@@ -48,6 +47,9 @@ type Sink struct {
 	rowText []byte
 	// unreadKinds are hashes of the row types that were reported as unread usage.
 	unreadKinds []record.Key
+	// futureTime is the earliest time that was too far ahead to be believed.
+	futureTime record.Time
+	sessions   sessionCache
 }
 
 // RowPlace is where a row stands in its file.
@@ -121,22 +123,24 @@ func (s *Sink) set(field *string, value []byte, limit int) {
 // Event records the current row. Usage and tool records that follow belong to it.
 func (s *Sink) Event(row Row) {
 	if s.observation == 0 {
-		if s.observation = s.result.File.Key; !s.IsNamedByPath {
-			s.observation = s.observation.WithString(s.Session.ProviderID).WithString(s.Session.AgentID)
-		}
+		s.observation = s.observationKey(s.Session.ProviderID, s.Session.AgentID)
 	}
 	if !s.isNumbered {
-		s.contextID, s.isNumbered = s.worker.contextID(s.context), true
+		s.contextID = s.worker.contextID(s.context)
+		s.isNumbered = true
 	}
 	if row.Time != 0 && !s.worker.isBelievable(row.Time) {
 		s.Problem(CodeBadTime, "the row's time is before 2010 or more than a year ahead, so the row has none")
+		if row.Time > earliestBelievable {
+			s.futureTime = record.Earliest(s.futureTime, row.Time)
+		}
 		row.Time = 0
 	}
 	s.last = record.EventHeader{
 		Position: record.Position{Observation: s.observation, Pass: s.result.File.Pass, Row: s.place.Row},
 		Key:      row.Key, Time: row.Time, Context: s.contextID, Flags: row.Flags,
 	}
-	if len(s.worker.rows.Events) >= batchRows {
+	if s.worker.rows.Len() >= batchRows {
 		s.worker.Flush()
 	}
 	rows := s.worker.rows
@@ -146,6 +150,17 @@ func (s *Sink) Event(row Row) {
 		ParserVersion: int32(s.format.Version),
 	})
 }
+
+func (s *Sink) observationKey(providerID, agentID string) record.Key {
+	if s.IsNamedByPath {
+		return s.result.File.Key
+	}
+	return s.result.File.Key.WithString(providerID).WithString(agentID)
+}
+
+// NoSession says that the file is no session, though it looks like one, and withdraws what earlier
+// parser versions recorded for it. Call it before any event. A file of lines is read no further.
+func (s *Sink) NoSession() { s.result.NoSession = true }
 
 // Usage records a bill under a key that its copies share. An empty model means the one in force.
 // A bill of no tokens is no response, and is dropped.
@@ -199,23 +214,13 @@ func (s *Sink) describe() record.Observation {
 	s.Session.Identity = cmp.Or(s.Session.Identity, s.Session.ProviderID)
 	observation := record.Observation{
 		Key: s.observation, File: file.Key, Pass: file.Pass, Provider: provider,
-		SourceID: sourceID(provider, file), Ref: record.FileRef(file.Path), Session: s.Session,
+		SourceID: record.SourceOf(provider, file.RootKind, file.Root, file.Path).ID(), Ref: record.FileRef(file.Path), Session: s.Session,
 		Alias: record.PublicID("session", provider, s.Session.ProviderID, file.Path),
 	}
 	observation.ID = record.PublicID("obs", observation.SourceID, file.Path)
 	if s.format.AliasByPath {
 		observation.Alias = record.PublicID("session", provider, file.Path)
 	}
-	if s.format.Resume != nil && !s.Session.Auxiliary {
-		observation.ResumeArgs = s.format.Resume(&s.Session, file.Path)
-	}
+	observation.ResumeArgs = s.resumeArgs()
 	return observation
-}
-
-// KeyOr gives the key of an id in a domain, or the fallback when the file has no id.
-func KeyOr(domain record.Key, id []byte, fallback record.Key) record.Key {
-	if len(id) == 0 {
-		return fallback
-	}
-	return domain.With(id)
 }

@@ -35,8 +35,8 @@ type Job struct {
 	// File has the new stamp, and the pass and cursor of the last reading.
 	File   record.File
 	Format *Format
-	// Earlier is the observation to go on with, if the file may have only grown.
-	Earlier *record.Observation
+	// Earlier are the observations of the last reading. It is empty if all must be read again.
+	Earlier []*record.Observation
 }
 
 // NewWorker makes a worker that hands its rows to exchange, which returns the next batch to fill.
@@ -44,7 +44,7 @@ func NewWorker(options Options, dictionary *record.Dictionary, exchange func(*re
 	return &Worker{
 		options: options, dictionary: dictionary, exchange: exchange, rows: &record.Rows{},
 		kinds: map[string]record.KindID{}, contexts: map[record.Context]record.ContextID{},
-		latest: record.TimeOf(options.Now.AddDate(1, 0, 0)),
+		latest: latestBelievable(options.Now),
 	}
 }
 
@@ -65,7 +65,7 @@ func (w *Worker) Close() {
 
 // Read reads a file. Whatever goes wrong becomes a problem of the reading.
 func (w *Worker) Read(ctx context.Context, job Job) record.FileResult {
-	if job.Earlier != nil && job.Format.Lines != nil {
+	if len(job.Earlier) > 0 && job.Format.Lines != nil {
 		if reading, ok := w.read(ctx, job, true); ok {
 			return reading
 		}
@@ -86,8 +86,7 @@ func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.File
 	if job.Format.Lines != nil {
 		err = readLines(ctx, sink, job.Earlier)
 	} else {
-		reading.File.Cursor = ""
-		err = job.Format.Read(sink)
+		err = readWhole(sink, job)
 	}
 	if sink.rereading {
 		return reading, false
@@ -99,7 +98,10 @@ func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.File
 	reading.File.Cursor = ""
 	if sink.last.Observation == 0 {
 		// Nothing was learnt, so what the store has from this file still stands.
-		reading.File.Pass, reading.Records, reading.Failed = job.File.Pass, record.SidecarRecords{}, true
+		reading.Failed = true
+		reading.File.Pass = job.File.Pass
+		reading.Records = record.SidecarRecords{}
+		reading.Unchanged = nil
 	}
 	if reading.Failed && errors.Is(err, fs.ErrNotExist) {
 		reading.File.Present = false // It was deleted since the scan, which is no problem.
@@ -111,6 +113,8 @@ func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.File
 }
 
 var earliestBelievable = record.TimeOf(time.Date(2010, 1, 1, 0, 0, 0, 0, time.UTC))
+
+func latestBelievable(now time.Time) record.Time { return record.TimeOf(now.AddDate(1, 0, 0)) }
 
 func (w *Worker) isBelievable(t record.Time) bool { return t >= earliestBelievable && t <= w.latest }
 
