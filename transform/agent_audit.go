@@ -4,29 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"astore/extract/record"
+	"astore/transform/agentlog"
+	"astore/transform/agents"
+	"astore/transform/ledger"
 )
 
 // agentAudit is the working state of auditAgents. Its agents and known are in the same order.
 type agentAudit struct {
-	*Roster
-	known []KnownAgent
+	*ledger.Roster
+	known []ledger.KnownAgent
 }
 
 // auditAgents lists what the files' readers found, and what only the whole roster shows.
-func (d *derivation) auditAgents(states []hostedState) {
+func (d *derivation) auditAgents(states []agentlog.State) {
 	a := agentAudit{&d.ledger.Roster, d.facts.KnownAgents}
 	a.adoptFindings(states)
 	a.findDuplicates(states)
-	isAlive := probeResults(d.facts.Processes)
+	isAlive := agentlog.ProbeResults(d.facts.Processes)
 	for i := range a.known {
-		if a.known[i].isPresent() {
+		if a.known[i].IsPresent() {
 			a.checkAgent(&a.Agents[i], &a.known[i], isAlive)
 		}
 	}
-	a.AgentFindings = append(a.AgentFindings, AuditHierarchy(a.PresentAgents())...)
+	a.AgentFindings = append(a.AgentFindings, agents.AuditHierarchy(a.PresentAgents())...)
 	a.findSharedSessions()
 	a.findReturns()
 	for _, state := range states {
@@ -42,19 +44,15 @@ func (d *derivation) auditAgents(states []hostedState) {
 	})
 }
 
-func findingOf(agent *Agent, code string, about record.AgentSubject, format string, args ...any) record.AgentFinding {
-	return record.AgentFinding{Code: code, Tool: agent.Tool, Path: agent.Path, Message: fmt.Sprintf(format, args...), About: about}
-}
-
 func (a *agentAudit) add(finding record.AgentFinding) {
 	a.AgentFindings = append(a.AgentFindings, finding)
 }
 
 // adoptFindings takes the readers' findings, but for the lost managers that curation has settled.
-func (a *agentAudit) adoptFindings(states []hostedState) {
+func (a *agentAudit) adoptFindings(states []agentlog.State) {
 	isSettled := map[string]bool{}
 	for i := range a.known {
-		isSettled[a.known[i].id()] = a.known[i].Source.IsReassigned || !a.known[i].isPresent()
+		isSettled[a.known[i].ID()] = a.known[i].Source.IsReassigned || !a.known[i].IsPresent()
 	}
 	for _, state := range states {
 		for _, finding := range state.Findings {
@@ -66,69 +64,40 @@ func (a *agentAudit) adoptFindings(states []hostedState) {
 }
 
 // findDuplicates reports an id that two files of one machine have.
-func (a *agentAudit) findDuplicates(states []hostedState) {
+func (a *agentAudit) findDuplicates(states []agentlog.State) {
 	first := map[[2]string]string{}
 	for _, state := range states {
 		for i := range state.Entries {
 			id := state.Entries[i].Agent.ID
-			if path, isTaken := first[[2]string{state.host, id}]; isTaken {
+			if path, isTaken := first[[2]string{state.Host, id}]; isTaken {
 				a.add(record.AgentFinding{
 					Code: record.AgentDuplicateID, Tool: state.Tool, Path: state.Path, About: record.AgentSubject{ID: id},
 					Message: fmt.Sprintf("two files have the id %s; %s counts", id, path),
 				})
 			} else {
-				first[[2]string{state.host, id}] = state.Path
+				first[[2]string{state.Host, id}] = state.Path
 			}
 		}
 	}
 }
 
-func (a *agentAudit) checkAgent(agent *Agent, known *KnownAgent, isAlive map[record.Key]bool) {
+func (a *agentAudit) checkAgent(agent *ledger.Agent, known *ledger.KnownAgent, isAlive map[record.Key]bool) {
 	about := record.AgentSubject{ID: agent.ID}
 	if lost := known.Source.LostManager; lost != "" {
-		a.add(findingOf(agent, record.AgentDanglingManager, record.AgentSubject{ID: agent.ID, Manager: lost},
+		a.add(agents.FindingOf(agent, record.AgentDanglingManager, record.AgentSubject{ID: agent.ID, Manager: lost},
 			"%s reports to %s, but there is no such agent", agent.Label(), lost))
 	}
 	if agent.Provisional {
-		a.add(findingOf(agent, record.AgentProvisionalSession, about,
+		a.add(agents.FindingOf(agent, record.AgentProvisionalSession, about,
 			"%s has only a provisional session id, so a reload would start a new conversation", agent.Label()))
 	}
 	switch alive, isProbed := isAlive[agent.ProcessKey()]; {
 	case alive || !isProbed || known.Source.Host != "":
 	case agent.Kind == record.KindProcess:
-		a.add(findingOf(agent, record.AgentStaleRow, about, "process %d of %s is dead, so its row will be pruned", agent.Details.PID, agent.Label()))
+		a.add(agents.FindingOf(agent, record.AgentStaleRow, about, "process %d of %s is dead, so its row will be pruned", agent.Details.PID, agent.Label()))
 	default:
-		a.add(findingOf(agent, record.AgentStaleRun, about, "%s is marked running, but its owner, process %d, is dead", agent.Label(), agent.Details.PID))
+		a.add(agents.FindingOf(agent, record.AgentStaleRun, about, "%s is marked running, but its owner, process %d, is dead", agent.Label(), agent.Details.PID))
 	}
-}
-
-// AuditHierarchy finds the loops among agents, and the running ones whose manager has exited.
-func AuditHierarchy(agents []Agent) (findings []record.AgentFinding) {
-	byID := make(map[string]*Agent, len(agents))
-	for i := range agents {
-		byID[agents[i].ID] = &agents[i]
-	}
-	for node := range WalkAgents(AgentTree(agents)) {
-		if about := (record.AgentSubject{IDs: node.Loop}); len(node.Loop) == 1 {
-			findings = append(findings, findingOf(node.Agent, record.AgentSelfManager, about, "%s is its own manager", node.Label()))
-		} else if len(node.Loop) > 1 {
-			labels := labelsOf(node.Loop, func(id string) *Agent { return byID[id] })
-			findings = append(findings, findingOf(node.Agent, record.AgentManagerCycle, about, "these manage each other in a loop: %s", labels))
-		}
-		if manager := byID[node.ManagerID]; manager != nil && manager.Status == record.AgentExited && node.Status == record.AgentRunning {
-			findings = append(findings, findingOf(node.Agent, record.AgentManagerExited, record.AgentSubject{ID: node.ID, ManagerID: manager.ID},
-				"%s is running, but its manager %s has exited", node.Label(), manager.Label()))
-		}
-	}
-	return findings
-}
-
-func labelsOf(ids []string, find func(id string) *Agent) string {
-	labels := make([]string, len(ids))
-	for i, id := range ids {
-		labels[i] = find(id).Label()
-	}
-	return strings.Join(labels, ", ")
 }
 
 // findSharedSessions reports the transcripts that several agents are in, whatever their managers.
@@ -136,15 +105,15 @@ func (a *agentAudit) findSharedSessions() {
 	sharers := map[record.SessionClaim][]string{}
 	for i := range a.known {
 		for _, claim := range a.known[i].Source.Entry.Sessions {
-			if a.known[i].isPresent() && claim.ID != "" && !claim.Provisional {
-				sharers[claim] = append(sharers[claim], a.known[i].id())
+			if a.known[i].IsPresent() && claim.ID != "" && !claim.Provisional {
+				sharers[claim] = append(sharers[claim], a.known[i].ID())
 			}
 		}
 	}
 	for claim, ids := range sharers {
 		report := func(code string, ids []string) {
-			finding := findingOf(a.AgentByID(ids[0]), code, record.AgentSubject{IDs: ids, ProviderSessionID: claim.ID},
-				"%d agents are on the %s session %s: %s", len(ids), cmp.Or(claim.Provider, "same"), claim.ID, labelsOf(ids, a.AgentByID))
+			finding := agents.FindingOf(a.AgentByID(ids[0]), code, record.AgentSubject{IDs: ids, ProviderSessionID: claim.ID},
+				"%d agents are on the %s session %s: %s", len(ids), cmp.Or(claim.Provider, "same"), claim.ID, agents.LabelsOf(ids, a.AgentByID))
 			if slices.ContainsFunc(ids, func(id string) bool { return a.AgentByID(id).Tool != finding.Tool }) {
 				finding.Tool, finding.Path = "", ""
 			}
@@ -162,27 +131,27 @@ func (a *agentAudit) findSharedSessions() {
 
 // findReturns reports an agent that appeared with the identity of one that had been closed.
 func (a *agentAudit) findReturns() {
-	closed := map[string]*Agent{}
+	closed := map[string]*ledger.Agent{}
 	for i := range a.Agents {
-		if agent := &a.Agents[i]; agent.GoneReason == GoneClosed && agent.LastingKey != "" {
+		if agent := &a.Agents[i]; agent.GoneReason == ledger.GoneClosed && agent.LastingKey != "" {
 			closed[agent.LastingKey] = agent
 		}
 	}
 	for i := range a.Agents {
 		agent := &a.Agents[i]
 		if earlier := closed[agent.LastingKey]; agent.Present && earlier != nil && earlier.GoneAt < agent.FirstSeen {
-			a.add(findingOf(agent, record.AgentClosedReturned, record.AgentSubject{ID: agent.ID, Target: earlier.ID},
+			a.add(agents.FindingOf(agent, record.AgentClosedReturned, record.AgentSubject{ID: agent.ID, Target: earlier.ID},
 				"%s has the identity of %s, which was closed", agent.Label(), earlier.ID))
 		}
 	}
 }
 
 // findHeld reports an unreadable file that agents are kept for.
-func (a *agentAudit) findHeld(state hostedState) bool {
+func (a *agentAudit) findHeld(state agentlog.State) bool {
 	var ids []string
 	for i := range a.known {
-		if known := &a.known[i]; known.Source.IsHeld && state.covers(known) {
-			ids = append(ids, known.id())
+		if known := &a.known[i]; known.Source.IsHeld && state.Covers(known) {
+			ids = append(ids, known.ID())
 		}
 	}
 	if len(ids) > 0 {

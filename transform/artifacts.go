@@ -5,42 +5,14 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
-
-// Artifacts are manual exports, linked to their sessions.
-type Artifacts struct {
-	ManualExports []ManualExport `table:"manual_exports"`
-}
-
-// The kinds of manual export, by the number of sessions that it names.
-const (
-	UnmatchedExport = "manual_export_unmatched"
-	SessionExport   = "manual_session_export"
-	SessionBundle   = "manual_session_bundle"
-)
-
-// ManualExport is a Markdown or HTML file that a person made of one session or several.
-type ManualExport struct {
-	ID       string      `db:"id"`
-	Kind     string      `db:"kind"`
-	Host     string      `db:"host"`
-	Path     string      `db:"path"`
-	Root     string      `db:"root"`
-	Size     int64       `db:"size"`
-	Lines    int32       `db:"line_count"`
-	Modified record.Time `db:"modified"`
-	SHA256   string      `db:"sha256"`
-	// ProviderSessionIDs are the ids of known sessions that it names, and Sessions those sessions.
-	// Moved copies share the former.
-	ProviderSessionIDs []string `db:"provider_session_ids"`
-	Sessions           []string `db:"session_ids"`
-}
 
 func (d *derivation) deriveArtifacts() {
 	if len(d.facts.Exports) == 0 {
 		return
 	}
-	mentioned := map[record.Key][]*Session{}
+	mentioned := map[record.Key][]*ledger.Session{}
 	for i := range d.ledger.Sessions {
 		// A sub-agent with an AgentID only borrows its parent's id.
 		if session := &d.ledger.Sessions[i]; session.AgentID == "" {
@@ -58,19 +30,19 @@ func (d *derivation) deriveArtifacts() {
 		if !isExport {
 			continue
 		}
-		export := ManualExport{
+		export := ledger.ManualExport{
 			ID: record.PublicID("artifact", "manual-export", file.Path), Host: d.hostName(file.Host), Path: file.Path,
 			Root: file.Root, Size: file.Size, Lines: file.Lines, Modified: file.ModifiedAt(), SHA256: file.SHA256,
 		}
-		export.link(keys, mentioned)
+		linkExport(&export, keys, mentioned)
 		d.ledger.ManualExports = append(d.ledger.ManualExports, export)
 	}
-	slices.SortFunc(d.ledger.ManualExports, func(a, b ManualExport) int {
+	slices.SortFunc(d.ledger.ManualExports, func(a, b ledger.ManualExport) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Host, b.Host))
 	})
 }
 
-func (e *ManualExport) link(keys []record.Key, mentioned map[record.Key][]*Session) {
+func linkExport(e *ledger.ManualExport, keys []record.Key, mentioned map[record.Key][]*ledger.Session) {
 	e.ProviderSessionIDs, e.Sessions = []string{}, []string{}
 	for _, key := range keys {
 		for i, session := range mentioned[key] {
@@ -83,10 +55,10 @@ func (e *ManualExport) link(keys []record.Key, mentioned map[record.Key][]*Sessi
 	slices.Sort(e.Sessions)
 	switch len(e.ProviderSessionIDs) {
 	case 0:
-		e.Kind = UnmatchedExport
+		e.Kind = ledger.UnmatchedExport
 	case 1:
-		e.Kind = SessionExport
+		e.Kind = ledger.SessionExport
 	default:
-		e.Kind = SessionBundle
+		e.Kind = ledger.SessionBundle
 	}
 }

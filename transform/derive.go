@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
 
 // derivation is the working state of Derive.
 type derivation struct {
-	facts   *Facts
+	facts   *ledger.Facts
 	options Options
-	ledger  *Ledger
+	ledger  *ledger.Ledger
 
 	// nodes are the sessions; after order, each at its SessionNo.
 	nodes   []*node
@@ -27,8 +29,8 @@ type derivation struct {
 }
 
 // Derive makes the ledger. The result depends on the facts alone, not on their order.
-func Derive(facts *Facts, options Options) *Ledger {
-	d := &derivation{facts: facts, options: options, ledger: &Ledger{Kinds: facts.Kinds, Relocations: facts.Relocations}}
+func Derive(facts *ledger.Facts, options Options) *ledger.Ledger {
+	d := &derivation{facts: facts, options: options, ledger: &ledger.Ledger{Kinds: facts.Kinds, Relocations: facts.Relocations}}
 	events := d.arrangeSessions()
 	var usage layout
 	var tools settledTools
@@ -89,12 +91,16 @@ func (d *derivation) listProblems() {
 
 func (d *derivation) hostName(recorded string) string { return cmp.Or(recorded, d.options.Host) }
 
-func compareBool(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
+// DefaultGrain is the grain of the intervals that are stored.
+const DefaultGrain = time.Minute
+
+// Options are the settings that a ledger depends on.
+type Options struct {
+	// Host is the name of this machine.
+	Host string
+	// Grain joins neighbouring gaps of at most this length into one interval. The ledger is then
+	// exact for any idle limit from Grain up. With 0, each gap is an interval of its own.
+	Grain time.Duration
 }
+
+func (d *derivation) deriveMigrations() { d.ledger.AccountMigrations = d.facts.AccountMigrations }

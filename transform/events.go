@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
 )
 
 func (d *derivation) eventPosition(row int32) *record.Position { return &d.facts.Events[row].Position }
@@ -46,7 +48,7 @@ type eventCredits struct {
 	holders holderCache
 	ticks   []tick
 	// seenIn is, at an owning row, the last session that was found to inherit it, plus 1.
-	seenIn []SessionNo
+	seenIn []ledger.SessionNo
 }
 
 // creditEvents gives each event to one session, and makes the intervals.
@@ -56,7 +58,7 @@ func (d *derivation) creditEvents(events layout) {
 		moment := &d.facts.Events[row]
 		return claim{moment.Key, rankOf(moment.Time, moment.Flags)}
 	})
-	c.seenIn = make([]SessionNo, len(d.facts.Events))
+	c.seenIn = make([]ledger.SessionNo, len(d.facts.Events))
 	for _, n := range d.nodes {
 		c.ticks = c.ticks[:0]
 		c.creditSession(n)
@@ -102,7 +104,7 @@ func hasOwnTime(moment *record.EventHeader) bool {
 	return moment.Time != 0 && moment.Flags&(record.Restamped|record.Passive) == 0
 }
 
-func (c *eventCredits) own(session *Session, row int32) {
+func (c *eventCredits) own(session *ledger.Session, row int32) {
 	moment := &c.facts.Events[row]
 	session.Events++
 	if !c.isHeld[row] {
@@ -120,11 +122,11 @@ func (c *eventCredits) own(session *Session, row int32) {
 		session.Prompts++
 	}
 	if moment.Flags&record.Compaction != 0 {
-		c.ledger.Compactions = append(c.ledger.Compactions, Compaction{session.ID, moment.Time, moment.Row})
+		c.ledger.Compactions = append(c.ledger.Compactions, ledger.Compaction{session.ID, moment.Time, moment.Row})
 	}
 }
 
-func (c *eventCredits) noteInherited(position record.Position, owner SessionNo) {
+func (c *eventCredits) noteInherited(position record.Position, owner ledger.SessionNo) {
 	if count := len(c.ledger.Inherited); count > 0 {
 		last := &c.ledger.Inherited[count-1]
 		if last.Observation == position.Observation && last.Pass == position.Pass && last.Owner == owner && position.Row-last.LastRow <= 1 {
@@ -132,7 +134,7 @@ func (c *eventCredits) noteInherited(position record.Position, owner SessionNo) 
 			return
 		}
 	}
-	c.ledger.Inherited = append(c.ledger.Inherited, InheritedRows{position, position.Row, owner})
+	c.ledger.Inherited = append(c.ledger.Inherited, ledger.InheritedRows{position, position.Row, owner})
 }
 
 // addIntervals turns the gaps between a session's ticks into intervals. A gap belongs to the later
@@ -142,7 +144,7 @@ func (c *eventCredits) addIntervals(n *node) {
 		if a.time != b.time {
 			return cmp.Compare(a.time, b.time)
 		}
-		return compareBool(a.row >= 0, b.row >= 0)
+		return sliceutil.CompareBool(a.row >= 0, b.row >= 0)
 	}
 	if !slices.IsSortedFunc(c.ticks, inOrder) {
 		slices.SortStableFunc(c.ticks, inOrder)
@@ -162,6 +164,6 @@ func (c *eventCredits) addIntervals(n *node) {
 				continue
 			}
 		}
-		c.ledger.Intervals = append(c.ledger.Intervals, Interval{credit, start, gap, moment.Key})
+		c.ledger.Intervals = append(c.ledger.Intervals, ledger.Interval{credit, start, gap, moment.Key})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 )
 
 // findFamilies gives related sessions one family key. Ancestors that were never read still join
@@ -50,7 +51,7 @@ func (d *derivation) findFamilies() {
 			family[i] = members[vertex.ID()]
 		}
 		founder := slices.MinFunc(family, func(a, b member) int {
-			return cmp.Or(compareBool(a.hasParent, b.hasParent), cmp.Compare(a.name.name, b.name.name))
+			return cmp.Or(sliceutil.CompareBool(a.hasParent, b.hasParent), cmp.Compare(a.name.name, b.name.name))
 		})
 		for _, relative := range family {
 			if n := d.refs.byIdentity[relative.name]; n != nil {

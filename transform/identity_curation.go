@@ -5,6 +5,9 @@ import (
 	"fmt"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
+	"astore/transform/repoidentity"
 )
 
 // Codes of the problems that only the whole sidecar shows.
@@ -15,7 +18,7 @@ const (
 
 // curation is the sidecar, with its references resolved.
 type curation struct {
-	Identities
+	ledger.Identities
 	// byID and byName give an identity's index. An identity can have several ids.
 	byID, byName map[string]int
 	// origins has the line of each identity and observation, by id.
@@ -25,7 +28,7 @@ type curation struct {
 
 func newCuration(notes []record.RepoRecord) *curation {
 	c := &curation{byID: map[string]int{}, byName: map[string]int{}, origins: map[string]record.SourceLine{}}
-	notes = sortedBy(notes, func(a, b *record.RepoRecord) int { return compareOrigins(a.SourceLine, b.SourceLine) })
+	notes = sliceutil.SortedBy(notes, func(a, b *record.RepoRecord) int { return ledger.CompareLines(a.SourceLine, b.SourceLine) })
 	// A line may name an identity that a later one declares.
 	for _, step := range []struct {
 		kind record.RepoNoteKind
@@ -50,24 +53,22 @@ func (c *curation) report(at record.SourceLine, code, format string, args ...any
 	})
 }
 
-func hashedIdentityID(stableName string) string { return record.PublicID("repo_identity", stableName) }
-
 func (c *curation) addIdentity(at record.SourceLine, line *record.RepoLine) {
-	id := cmp.Or(line.ID, hashedIdentityID(line.StableName))
+	id := cmp.Or(line.ID, repoidentity.HashedID(line.StableName))
 	if first, isTaken := c.byID[id]; isTaken && c.RepoIdentities[first].StableName != line.StableName {
 		c.report(at, CodeIdentityConflict, "line %d gives this id to another stableName, and keeps it", c.origins[id].Line)
-		id = hashedIdentityID(line.StableName)
+		id = repoidentity.HashedID(line.StableName)
 	}
 	index, isKnown := c.byName[line.StableName]
 	if !isKnown {
 		index = len(c.RepoIdentities)
 		c.byName[line.StableName] = index
-		c.RepoIdentities = append(c.RepoIdentities, RepoIdentity{
-			ID: id, StableName: line.StableName, Confidence: cmp.Or(line.Confidence, byPerson), Metadata: line.Metadata,
+		c.RepoIdentities = append(c.RepoIdentities, ledger.RepoIdentity{
+			ID: id, StableName: line.StableName, Confidence: cmp.Or(line.Confidence, ledger.ByPerson), Metadata: line.Metadata,
 		})
 	}
 	identity := &c.RepoIdentities[index]
-	if line.DisplayName != "" && identity.DisplayName != "" && line.DisplayName != identity.DisplayName && line.Confidence != byScan {
+	if line.DisplayName != "" && identity.DisplayName != "" && line.DisplayName != identity.DisplayName && line.Confidence != ledger.ByScan {
 		c.report(at, CodeIdentityConflict, "line %d gives this identity another displayName, which is kept", c.origins[identity.ID].Line)
 	}
 	identity.DisplayName, identity.Description = cmp.Or(identity.DisplayName, line.DisplayName), cmp.Or(identity.Description, line.Description)
@@ -105,10 +106,10 @@ func (c *curation) addObservation(at record.SourceLine, line *record.RepoLine) {
 		return
 	}
 	c.origins[id] = at
-	c.RepoObservations = append(c.RepoObservations, RepoObservation{
+	c.RepoObservations = append(c.RepoObservations, ledger.RepoObservation{
 		ID: id, IdentityID: identity, Path: line.Path, Bucket: line.Bucket, Remote: line.Remote,
 		ValidFrom: writtenTime(line.ValidFrom), ValidTo: writtenTime(line.ValidTo),
-		Confidence: cmp.Or(line.Confidence, byPerson), Evidence: line.Evidence, Metadata: line.Metadata,
+		Confidence: cmp.Or(line.Confidence, ledger.ByPerson), Evidence: line.Evidence, Metadata: line.Metadata,
 	})
 }
 
@@ -121,9 +122,9 @@ func (c *curation) addEvent(at record.SourceLine, line *record.RepoLine) {
 		return
 	}
 	c.origins[id] = at
-	c.RepoEvents = append(c.RepoEvents, RepoEvent{
+	c.RepoEvents = append(c.RepoEvents, ledger.RepoEvent{
 		ID: id, Type: line.EventType, IdentityID: identity, RelatedID: related, FromPath: line.FromPath, ToPath: line.ToPath,
-		Time: writtenTime(line.Timestamp), Confidence: cmp.Or(line.Confidence, byPerson), Source: record.IdentityFile,
+		Time: writtenTime(line.Timestamp), Confidence: cmp.Or(line.Confidence, ledger.ByPerson), Source: record.IdentityFile,
 		NeedsReview: line.NeedsReview == nil || *line.NeedsReview, Summary: line.Summary, Evidence: line.Evidence, Metadata: line.Metadata,
 	})
 }
@@ -135,3 +136,5 @@ func writtenTime(text string) record.Time {
 	time, _ := record.ParseTime([]byte(text))
 	return time
 }
+
+func (c *curation) identity(id string) *ledger.RepoIdentity { return &c.RepoIdentities[c.byID[id]] }

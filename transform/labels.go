@@ -4,17 +4,12 @@ import (
 	"cmp"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
 )
 
-// pins lists the lineage names, the oldest first.
-func (l *Ledger) pins() []record.LineageName {
-	return sortedBy(l.LineageNames, func(a, b *record.LineageName) int {
-		return cmp.Or(cmp.Compare(cmp.Or(a.Updated, a.Created), cmp.Or(b.Updated, b.Created)), compareOrigins(a.SourceLine, b.SourceLine))
-	})
-}
-
 func (d *derivation) listLabels() {
-	add := func(n *node, path string, label Label) {
+	add := func(n *node, path string, label ledger.Label) {
 		if n == nil || label.Value == "" {
 			return
 		}
@@ -25,28 +20,28 @@ func (d *derivation) listLabels() {
 		d.ledger.Labels = append(d.ledger.Labels, label)
 	}
 	for _, pin := range d.pinsInForce() {
-		add(pin.on, pin.path, Label{Type: PinnedName, Value: pin.Name, Confidence: Authoritative, Note: pin.Key})
+		add(pin.on, pin.path, ledger.Label{Type: ledger.PinnedName, Value: pin.Name, Confidence: ledger.Authoritative, Note: pin.Key})
 	}
 	for _, o := range d.ledger.OverlaysOf(record.RootOverlay) {
-		add(d.refs.anyFile(o.Subject), o.Subject, Label{Type: RootLabel, Value: o.Label, Confidence: o.Confidence, Note: o.Key})
+		add(d.refs.anyFile(o.Subject), o.Subject, ledger.Label{Type: ledger.RootLabel, Value: o.Label, Confidence: o.Confidence, Note: o.Key})
 	}
 	for _, o := range d.ledger.OverlaysOf(record.LabelOverlay) {
-		add(d.refs.anyFile(o.Subject), o.Subject, Label{Type: FolderLabel, Value: o.Label, Confidence: o.Confidence, Note: o.Key})
+		add(d.refs.anyFile(o.Subject), o.Subject, ledger.Label{Type: ledger.FolderLabel, Value: o.Label, Confidence: o.Confidence, Note: o.Key})
 	}
 	for _, mark := range d.ledger.Marks {
 		if mark.Label == "" {
 			continue
 		}
 		kind := mark.Type
-		if kind == Preserve {
-			kind = PreservedBranch
+		if kind == ledger.Preserve {
+			kind = ledger.PreservedBranch
 		}
-		d.ledger.Labels = append(d.ledger.Labels, Label{
+		d.ledger.Labels = append(d.ledger.Labels, ledger.Label{
 			record.PublicID("label", mark.SessionID, mark.ObservationID, kind, mark.Label),
 			mark.SessionID, mark.ObservationID, kind, mark.Label, mark.Confidence, mark.Note,
 		})
 	}
-	d.ledger.Labels = distinctBy(d.ledger.Labels, func(l *Label) string { return l.ID })
+	d.ledger.Labels = sliceutil.DistinctBy(d.ledger.Labels, func(l *ledger.Label) string { return l.ID })
 }
 
 // pin is a lineage name on one session.
@@ -60,7 +55,7 @@ type pin struct {
 // none of its own gets its chain's name, if all names of the chain agree.
 func (d *derivation) pinsInForce() (pins []pin) {
 	ofCurrent, ofRoot, isDisputed := map[*node]pin{}, map[*node]pin{}, map[*node]bool{}
-	for _, name := range d.ledger.pins() {
+	for _, name := range d.ledger.Pins() {
 		root := d.refs.anyFile(name.Root)
 		isDisputed[root] = isDisputed[root] || ofRoot[root].Name != "" && ofRoot[root].Name != name.Name
 		ofRoot[root] = pin{name, root, name.Root}

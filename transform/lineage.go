@@ -5,21 +5,20 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
 )
 
 // link is an edge while it is being derived.
 type link struct {
 	source, target *node
-	Edge
+	ledger.Edge
 	// relocation is the record behind a manifest's edge, and manifestIndex its place in Moves, from 1.
 	relocation    *record.Relocation
 	manifestIndex int32
 	// overlay is the key of the overlay behind a curated edge.
 	overlay record.Key
 }
-
-// SharedEvents is the provenance of an edge that no file states: the target begins with the source's events.
-const SharedEvents = "shared-events"
 
 // move is a relocation as it bears on folders: rows up to its time were written in cwd, unless an
 // earlier move claims them.
@@ -29,18 +28,10 @@ type move struct {
 	earlier *move
 }
 
-func (d *derivation) addLink(source, target *node, edge Edge) *link {
+func (d *derivation) addLink(source, target *node, edge ledger.Edge) *link {
 	d.links = append(d.links, link{source: source, target: target, Edge: edge})
 	target.parents = append(target.parents, source)
 	return &d.links[len(d.links)-1]
-}
-
-// Moves lists the manifests' records in time order, without repeats.
-func (l *Ledger) Moves() []record.Relocation {
-	moves := sortedBy(l.Relocations, func(a, b *record.Relocation) int {
-		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Key, b.Key), compareOrigins(a.SourceLine, b.SourceLine))
-	})
-	return slices.CompactFunc(moves, func(a, b record.Relocation) bool { return a.Key == b.Key })
 }
 
 // linkMoves applies the manifests. A file that one names is a session even if it was never read.
@@ -60,7 +51,7 @@ func (d *derivation) linkMoves() {
 			target.move = &move{until: m.Time, cwd: from, earlier: source.move}
 		}
 		if source != target {
-			added := d.addLink(source, target, Edge{
+			added := d.addLink(source, target, ledger.Edge{
 				ID:   record.PublicID("edge", "manifest", m.Time.String(), source.id, target.id),
 				Type: m.Relation, Time: m.Time, Confidence: m.Confidence, Provenance: m.Tool + "-manifest", Move: m.Key,
 			})
@@ -89,8 +80,8 @@ func (d *derivation) linkParents() {
 			parent = d.refs.file(n.provider, n.lineage.ParentRef, n)
 		}
 		if parent != nil && parent != n {
-			d.addLink(parent, n, Edge{
-				Type: n.lineage.Relation, Time: n.born, Confidence: Authoritative,
+			d.addLink(parent, n, ledger.Edge{
+				Type: n.lineage.Relation, Time: n.born, Confidence: ledger.Authoritative,
 				Provenance: n.provider + "-" + n.lineage.Evidence,
 			})
 		}
@@ -102,7 +93,7 @@ func (d *derivation) linkParents() {
 func (d *derivation) order() {
 	byAge := d.nodes
 	slices.SortFunc(byAge, func(a, b *node) int {
-		return cmp.Or(cmp.Compare(a.born, b.born), compareBool(a.isCopy, b.isCopy),
+		return cmp.Or(cmp.Compare(a.born, b.born), sliceutil.CompareBool(a.isCopy, b.isCopy),
 			cmp.Compare(a.end, b.end), cmp.Compare(a.id, b.id))
 	})
 	d.nodes = make([]*node, 0, len(byAge))
@@ -119,7 +110,7 @@ func (d *derivation) order() {
 		if n.move == nil && n.lineage.Relation == record.Fork && len(n.parents) > 0 {
 			n.move = n.parents[0].move
 		}
-		n.no, d.nodes = SessionNo(len(d.nodes)), append(d.nodes, n)
+		n.no, d.nodes = ledger.SessionNo(len(d.nodes)), append(d.nodes, n)
 	}
 	for _, n := range byAge {
 		place(n)
@@ -129,7 +120,7 @@ func (d *derivation) order() {
 // recoverParent links a session that names no known parent to the owner of the history it begins
 // with: the owner of the last copied row is the nearest ancestor.
 func (d *derivation) recoverParent(n, owner *node, isRestamped bool) {
-	edge := Edge{Type: record.Fork, Time: n.born, Confidence: High, Provenance: SharedEvents}
+	edge := ledger.Edge{Type: record.Fork, Time: n.born, Confidence: ledger.High, Provenance: ledger.SharedEvents}
 	switch {
 	case n.lineage.Relation != "" && !n.isCopy:
 		edge.Type = n.lineage.Relation
@@ -151,9 +142,9 @@ func (d *derivation) listEdges() {
 			link.ID = record.PublicID("edge", string(link.Type), link.Source, link.Target)
 		}
 	}
-	d.links = distinctBy(d.links, func(l *link) string { return l.ID })
-	d.links = sortedBy(d.links, func(a, b *link) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
-	d.ledger.Edges = make([]Edge, len(d.links))
+	d.links = sliceutil.DistinctBy(d.links, func(l *link) string { return l.ID })
+	d.links = sliceutil.SortedBy(d.links, func(a, b *link) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID)) })
+	d.ledger.Edges = make([]ledger.Edge, len(d.links))
 	for i := range d.links {
 		d.ledger.Edges[i] = d.links[i].Edge
 	}

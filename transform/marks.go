@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
+	"astore/transform/redundancy"
 )
 
 // handMark is a mark of the sidecar that found its file.
@@ -16,7 +19,7 @@ type handMark struct {
 	kind string
 }
 
-func (d *derivation) addMark(on *holder, mark Mark) {
+func (d *derivation) addMark(on *holder, mark ledger.Mark) {
 	mark.SessionID, mark.ObservationID = on.SessionID, on.ID
 	d.ledger.Marks = append(d.ledger.Marks, mark)
 }
@@ -50,19 +53,19 @@ func (d *derivation) markFromSidecar() {
 		return
 	}
 	targets := d.newMarkTargets()
-	for _, note := range d.ledger.distinctMarkNotes() {
+	for _, note := range d.ledger.DistinctMarkNotes() {
 		kind := note.Type
 		if kind == "intentional_branch" {
-			kind = Preserve
+			kind = ledger.Preserve
 		}
 		on := targets.byObservationID[note.ObservationID]
 		if on == nil && note.Target != "" {
 			on = d.refs.anyFile(note.Target).holderAt(note.Target)
 			// A file that was found under another path may not be the copy that was meant.
-			note.NeedsReview = note.NeedsReview || kind == DeletionCandidate && on != nil && on.Path != note.Target
+			note.NeedsReview = note.NeedsReview || kind == ledger.DeletionCandidate && on != nil && on.Path != note.Target
 		}
 		if bearers := targets.bySessionID[note.SessionID]; on == nil && len(bearers) > 0 {
-			if len(bearers) > 1 && (kind == DeletionCandidate || kind == Superseded) {
+			if len(bearers) > 1 && (kind == ledger.DeletionCandidate || kind == ledger.Superseded) {
 				d.refuseNote(note.SourceLine, "several sessions have this sessionId; name the file by path or observationId")
 				continue
 			}
@@ -72,20 +75,13 @@ func (d *derivation) markFromSidecar() {
 			continue
 		}
 		d.handMarks = append(d.handMarks, handMark{on, kind})
-		d.addMark(on, Mark{
+		d.addMark(on, ledger.Mark{
 			ID: record.PublicID("mark", "sidecar", on.ID, kind, note.Label, note.Time.String()), Type: kind, Label: note.Label,
 			Reason: note.Reason, Replacement: note.Replacement, Source: note.Source, Time: note.Time,
 			Confidence: note.Confidence, NeedsReview: note.NeedsReview, Note: note.Key,
 		})
 	}
-	d.ledger.Marks = distinctBy(d.ledger.Marks, func(m *Mark) string { return m.ID })
-}
-
-// isInTrash also holds for the folder in which pruned sessions wait for deletion.
-func isInTrash(path string) bool {
-	return slices.ContainsFunc([]string{"/.Trash/", "/.local/share/Trash/", "/session-archive/to-delete/"}, func(folder string) bool {
-		return strings.Contains(path, folder)
-	})
+	d.ledger.Marks = sliceutil.DistinctBy(d.ledger.Marks, func(m *ledger.Mark) string { return m.ID })
 }
 
 // markRestored marks the files that lie in the trash, and those that a manifest copied out of it.
@@ -94,18 +90,18 @@ func (d *derivation) markRestored() {
 	mark := func(on *holder, reason string) {
 		if on != nil && !isMarked[on] {
 			isMarked[on] = true
-			d.addMark(on, Mark{
-				ID: record.PublicID("mark", on.ID, Restored), Type: Restored, Reason: reason, Source: "path", Confidence: Medium, NeedsReview: true,
+			d.addMark(on, ledger.Mark{
+				ID: record.PublicID("mark", on.ID, ledger.Restored), Type: ledger.Restored, Reason: reason, Source: "path", Confidence: ledger.Medium, NeedsReview: true,
 			})
 		}
 	}
 	for i := range d.ledger.Observations {
-		if seen := &d.ledger.Observations[i]; isInTrash(seen.Path) {
+		if seen := &d.ledger.Observations[i]; record.IsInTrash(seen.Path) {
 			mark(d.holders[seen.Key], "the file lies in the trash")
 		}
 	}
 	for _, link := range d.links {
-		if link.relocation != nil && isInTrash(link.relocation.Source) {
+		if link.relocation != nil && record.IsInTrash(link.relocation.Source) {
 			mark(link.target.holderAt(link.relocation.Destination), "the file was copied out of the trash")
 		}
 	}
@@ -120,12 +116,12 @@ func (d *derivation) markMoves(tips *tips) {
 	verdicts := d.checkMoveSources(moves)
 	isPreserved := map[*node]bool{}
 	for _, mark := range d.handMarks {
-		isPreserved[mark.on.node] = isPreserved[mark.on.node] || mark.kind == Preserve
+		isPreserved[mark.on.node] = isPreserved[mark.on.node] || mark.kind == ledger.Preserve
 	}
 	for _, move := range moves {
 		on, replacement := move.source.holderAt(move.relocation.Source), move.target.holderAt(move.relocation.Destination)
 		mark := func(kind, reason string) {
-			m := Mark{
+			m := ledger.Mark{
 				Type: kind, Reason: reason, Source: move.Provenance, Time: move.Time, Confidence: move.Confidence, NeedsReview: true, Note: move.Move,
 			}
 			if replacement != nil {
@@ -134,24 +130,24 @@ func (d *derivation) markMoves(tips *tips) {
 			m.ID = record.PublicID("mark", on.ID, kind, m.Replacement, m.Time.String())
 			d.addMark(on, m)
 		}
-		verdict := cmp.Or(verdicts[on.File], &FileVerdict{})
-		if last := tips.lastMessage(move.source); verdict.Verdict != Redundant && last != nil && last.Time > move.Time && !tips.carriesOn(&move, Continuation) {
-			mark(GrewAfterMove, fmt.Sprintf("used after it was moved; rows found nowhere else: %d", verdict.Unique))
+		verdict := cmp.Or(verdicts[on.File], &redundancy.FileVerdict{})
+		if last := tips.lastMessage(move.source); verdict.Verdict != redundancy.Redundant && last != nil && last.Time > move.Time && !tips.carriesOn(&move, ledger.Continuation) {
+			mark(ledger.GrewAfterMove, fmt.Sprintf("used after it was moved; rows found nowhere else: %d", verdict.Unique))
 			continue
 		}
-		mark(Superseded, "relocated by "+move.relocation.Tool)
-		if verdict.Verdict == Redundant && !isPreserved[move.source] {
-			mark(DeletionCandidate, "old copy after relocation; all its events also exist in "+strings.Join(verdict.Copies, " and "))
+		mark(ledger.Superseded, "relocated by "+move.relocation.Tool)
+		if verdict.Verdict == redundancy.Redundant && !isPreserved[move.source] {
+			mark(ledger.DeletionCandidate, "old copy after relocation; all its events also exist in "+strings.Join(verdict.Copies, " and "))
 		}
 	}
-	d.ledger.Marks = distinctBy(d.ledger.Marks, func(m *Mark) string { return m.ID })
+	d.ledger.Marks = sliceutil.DistinctBy(d.ledger.Marks, func(m *ledger.Mark) string { return m.ID })
 }
 
 // checkMoveSources tests the sources of all moves together, so that no two vouch for each other.
 // Only live files of the same thread and machine count as copies: a backup may be deleted because
 // the source exists.
-func (d *derivation) checkMoveSources(moves []link) map[record.Key]*FileVerdict {
-	verdicts := map[record.Key]*FileVerdict{}
+func (d *derivation) checkMoveSources(moves []link) map[record.Key]*redundancy.FileVerdict {
+	verdicts := map[record.Key]*redundancy.FileVerdict{}
 	for _, host := range d.hosts {
 		isDoomed, threads := map[record.Key]bool{}, map[string]bool{}
 		for _, move := range moves {
@@ -164,15 +160,15 @@ func (d *derivation) checkMoveSources(moves []link) map[record.Key]*FileVerdict 
 		isKept := map[record.Key]bool{}
 		for _, n := range d.nodes {
 			for _, h := range n.holders {
-				if threads[d.ledger.Sessions[n.no].Thread] && h.Host == host && h.RootKind == record.Live && !h.Auxiliary && !isInTrash(h.Path) {
+				if threads[d.ledger.Sessions[n.no].Thread] && h.Host == host && h.RootKind == record.Live && !h.Auxiliary && !record.IsInTrash(h.Path) {
 					isKept[h.File] = true
 				}
 			}
 		}
 		for _, mark := range d.handMarks {
-			isKept[mark.on.File] = isKept[mark.on.File] && mark.kind != DeletionCandidate
+			isKept[mark.on.File] = isKept[mark.on.File] && mark.kind != ledger.DeletionCandidate
 		}
-		maps.Copy(verdicts, CheckCopies(d.facts,
+		maps.Copy(verdicts, redundancy.CheckCopies(d.facts,
 			func(f *record.File) bool { return isDoomed[f.Key] }, func(f *record.File) bool { return isKept[f.Key] }))
 	}
 	return verdicts

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
 
 // nameCuratedFiles makes a session for each file that an overlay or a lineage name speaks of, but
@@ -30,7 +31,7 @@ func (d *derivation) nameCuratedFiles() {
 			name(o.Provider, o.Subject, "", o.Cwd, 0)
 		}
 	}
-	for _, pin := range l.pins() {
+	for _, pin := range l.Pins() {
 		name(pin.Provider, pin.Root, pin.SessionID, "", pin.Created)
 		name(pin.Provider, pin.Current, pin.SessionID, "", pin.Created)
 	}
@@ -42,7 +43,7 @@ func (d *derivation) linkOverlays() {
 	type ends struct{ source, target *node }
 	recovered := map[ends]int{}
 	for i, link := range d.links {
-		if link.Provenance == SharedEvents {
+		if link.Provenance == ledger.SharedEvents {
 			recovered[ends{link.source, link.target}] = i
 		}
 	}
@@ -52,7 +53,7 @@ func (d *derivation) linkOverlays() {
 			d.refuseNote(o.SourceLine, "the edge's source and destination are one session")
 			continue
 		}
-		curated := link{source: source, target: target, overlay: o.Key, Edge: Edge{
+		curated := link{source: source, target: target, overlay: o.Key, Edge: ledger.Edge{
 			ID:   record.PublicID("edge", "overlay", source.id, target.id, o.Time.String()),
 			Type: record.Relation(cmp.Or(o.LineageKind, "curated")), Time: o.Time, Confidence: o.Confidence, Provenance: "lineage-overlays",
 		}}

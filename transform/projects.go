@@ -4,61 +4,15 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"astore/extract/record"
+	"astore/transform/folderpath"
+	"astore/transform/ledger"
+	"astore/transform/repoidentity"
 )
-
-// ProjectKind says what a project's name rests on.
-type ProjectKind string
-
-// The kinds of project. A repository that only a scan wrote into the sidecar is still a repository.
-const (
-	IdentityProject   ProjectKind = "identity"
-	RepositoryProject ProjectKind = "repository"
-	FolderProject     ProjectKind = "folder"
-)
-
-// Project is what time and tokens are credited to.
-type Project struct {
-	// Key is a stable name, or a folder's path.
-	Key string `db:"key"`
-	// Name is the name to show.
-	Name string      `db:"name"`
-	Kind ProjectKind `db:"kind"`
-	// IdentityID is empty for a project that the sidecar does not name.
-	IdentityID string   `db:"repo_identity_id"`
-	Sessions   int32    `db:"session_count"`
-	Providers  []string `db:"providers"`
-	Folders    []string `db:"folders"`
-	// History has the same folders, the earliest first.
-	History []FolderUse `db:"history"`
-}
-
-// FolderUse is when a folder was worked in for a project.
-type FolderUse struct {
-	Folder   string      `json:"folder"`
-	First    record.Time `json:"first"`
-	Last     record.Time `json:"last"`
-	Sessions int32       `json:"sessions"`
-	// Repository is the stable name of the repository that it was last in, whatever its project,
-	// and Top the top of that work tree.
-	Repository string `json:"repository,omitempty"`
-	Top        string `json:"top,omitempty"`
-	RootCommit string `json:"rootCommit,omitempty"`
-}
-
-// ProjectsByKey indexes the projects.
-func (l *Ledger) ProjectsByKey() map[string]*Project {
-	byKey := make(map[string]*Project, len(l.Projects))
-	for i := range l.Projects {
-		byKey[l.Projects[i].Key] = &l.Projects[i]
-	}
-	return byKey
-}
 
 // projects finds the project of a folder.
-type projects struct {
+type projectFinder struct {
 	curation     *curation
 	claims       *claims
 	repositories *repositories
@@ -66,53 +20,45 @@ type projects struct {
 	// scanned has the name that a scan gave to a remote, where that is not the remote's own.
 	scanned map[string]string
 	// known describes the projects that are more than a folder.
-	known map[string]Project
+	known map[string]ledger.Project
 	// last has each folder's last answer, which nearly always fits the next question too.
 	last map[hostFolder]projectClaim
 }
 
-func newProjects(d *derivation, folders *folders) *projects {
+func newProjects(d *derivation, folders *folders) *projectFinder {
 	c := newCuration(d.facts.RepoNotes)
-	p := &projects{
+	p := &projectFinder{
 		curation: c, repositories: newRepositories(d, c), folders: folders,
-		scanned: map[string]string{}, known: map[string]Project{}, last: map[hostFolder]projectClaim{},
+		scanned: map[string]string{}, known: map[string]ledger.Project{}, last: map[hostFolder]projectClaim{},
 	}
 	p.claims = newClaims(c, p.repositories)
 	for i := range c.RepoObservations {
 		seen := &c.RepoObservations[i]
-		identity, remote := c.identity(seen.IdentityID), remoteKey(seen.Remote)
-		kind := IdentityProject
-		if isScan := seen.isScanOf(identity); isScan || seen.Confidence == byGitHub {
-			kind = cmp.Or(p.known[identity.StableName].Kind, RepositoryProject)
+		identity, remote := c.identity(seen.IdentityID), repoidentity.RemoteKey(seen.Remote)
+		kind := ledger.IdentityProject
+		if isScan := repoidentity.IsScanOf(seen, identity); isScan || seen.Confidence == ledger.ByGitHub {
+			kind = cmp.Or(p.known[identity.StableName].Kind, ledger.RepositoryProject)
 			if isScan && remote != "" {
 				p.scanned[remote] = cmp.Or(p.scanned[remote], identity.StableName)
 			}
 		}
-		p.known[identity.StableName] = Project{Name: identity.Name(), Kind: kind, IdentityID: identity.ID}
+		p.known[identity.StableName] = ledger.Project{Name: identity.Name(), Kind: kind, IdentityID: identity.ID}
 	}
 	return p
 }
 
-// Name is the name to show.
-func (i *RepoIdentity) Name() string { return cmp.Or(i.DisplayName, i.StableName) }
-
-func baseName(path string) string {
-	trimmed := strings.TrimRight(path, `/\`)
-	return cmp.Or(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:], path)
-}
-
 // at gives a folder's project at a time, and the times for which that holds.
-func (p *projects) at(host, folder string, time record.Time) (string, window) {
+func (p *projectFinder) at(host, folder string, time record.Time) (string, ledger.Window) {
 	answer, isKnown := p.last[hostFolder{host, folder}]
-	if !isKnown || !answer.has(time) {
-		answer.window = always
-		answer.project = p.find(host, folder, time, &answer.window)
+	if !isKnown || !answer.Contains(time) {
+		answer.Window = ledger.Always
+		answer.project = p.find(host, folder, time, &answer.Window)
 		p.last[hostFolder{host, folder}] = answer
 	}
-	return answer.project, answer.window
+	return answer.project, answer.Window
 }
 
-func (p *projects) find(host, folder string, time record.Time, valid *window) string {
+func (p *projectFinder) find(host, folder string, time record.Time, valid *ledger.Window) string {
 	if project := p.claims.at(folder, time, valid); project != "" {
 		return project
 	}
@@ -128,13 +74,13 @@ func (p *projects) find(host, folder string, time record.Time, valid *window) st
 	}
 	key := cmp.Or(p.scanned[repository.key], repository.key)
 	if _, isKnown := p.known[key]; !isKnown {
-		p.known[key] = Project{Name: repository.name, Kind: RepositoryProject}
+		p.known[key] = ledger.Project{Name: repository.name, Kind: ledger.RepositoryProject}
 	}
 	return key
 }
 
 // list describes the projects of the places, by key.
-func (p *projects) list(places []Dimensions) []Project {
+func (p *projectFinder) list(places []ledger.Dimensions) []ledger.Project {
 	folders := map[string]map[string]bool{}
 	for _, place := range places {
 		if folders[place.Project] == nil {
@@ -143,11 +89,11 @@ func (p *projects) list(places []Dimensions) []Project {
 		folders[place.Project][place.Folder] = true
 	}
 	delete(folders, "")
-	list := make([]Project, 0, len(folders))
+	list := make([]ledger.Project, 0, len(folders))
 	for _, key := range slices.Sorted(maps.Keys(folders)) {
 		project, isKnown := p.known[key]
 		if !isKnown {
-			project = Project{Name: baseName(key), Kind: FolderProject}
+			project = ledger.Project{Name: folderpath.Base(key), Kind: ledger.FolderProject}
 		}
 		if index, isNamed := p.curation.byName[key]; isNamed {
 			identity := &p.curation.RepoIdentities[index]

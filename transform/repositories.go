@@ -7,11 +7,15 @@ import (
 	"strings"
 
 	"astore/extract/record"
+	"astore/transform/folderpath"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
+	"astore/transform/repoidentity"
 )
 
 // sighting says that a folder was in a repository at some time.
 type sighting struct {
-	window
+	ledger.Window
 	key, name string
 	hasRemote bool
 	// top is the folder that it is filed under, and main the main work tree if that is a linked one.
@@ -41,22 +45,22 @@ func newRepositories(d *derivation, c *curation) *repositories {
 	for _, n := range d.nodes {
 		for _, h := range n.holders {
 			if h.Remote != "" && h.Cwd != "" {
-				seen := newSighting(h.Remote, "", window{cmp.Or(h.Born, h.First), h.Last})
-				r.add(hostFolder{h.Host, r.likelyTop(h.Host, FolderKey(h.Cwd), seen.name)}, seen)
+				seen := newSighting(h.Remote, "", ledger.Window{cmp.Or(h.Born, h.First), h.Last})
+				r.add(hostFolder{h.Host, r.likelyTop(h.Host, folderpath.Key(h.Cwd), seen.name)}, seen)
 			}
 		}
 	}
 	for i := range c.RepoObservations {
-		if scan := &c.RepoObservations[i]; scan.Path != "" && scan.isScanOf(c.identity(scan.IdentityID)) {
-			seen := newSighting(scan.Remote, scan.Path, window{scan.ValidFrom, scan.ValidFrom})
+		if scan := &c.RepoObservations[i]; scan.Path != "" && repoidentity.IsScanOf(scan, c.identity(scan.IdentityID)) {
+			seen := newSighting(scan.Remote, scan.Path, ledger.Window{scan.ValidFrom, scan.ValidFrom})
 			if name := c.identity(scan.IdentityID).StableName; scan.Remote == "" {
 				seen.key, seen.hasRemote = name, !strings.HasPrefix(name, "path:")
 			}
-			seen.rootCommit = metadataOf(scan.Metadata).FirstCommit
-			r.add(hostFolder{r.host, FolderKey(scan.Path)}, seen)
+			seen.rootCommit = repoidentity.ParseMetadata(scan.Metadata).FirstCommit
+			r.add(hostFolder{r.host, folderpath.Key(scan.Path)}, seen)
 		}
 	}
-	for _, checkout := range sortedBy(d.facts.Checkouts, func(a, b *record.Checkout) int { return cmp.Compare(a.Folder, b.Folder) }) {
+	for _, checkout := range sliceutil.SortedBy(d.facts.Checkouts, func(a, b *record.Checkout) int { return cmp.Compare(a.Folder, b.Folder) }) {
 		r.addCheckout(d.hostName(checkout.Host), checkout)
 	}
 	for folder, list := range r.sightings {
@@ -65,9 +69,9 @@ func newRepositories(d *derivation, c *curation) *repositories {
 	return r
 }
 
-func newSighting(remote, root string, when window) sighting {
-	key, name := RepositoryName(remote, root)
-	return sighting{window: when, key: key, name: name, hasRemote: remote != ""}
+func newSighting(remote, root string, when ledger.Window) sighting {
+	key, name := repoidentity.RepositoryName(remote, root)
+	return sighting{Window: when, key: key, name: name, hasRemote: remote != ""}
 }
 
 func (r *repositories) add(folder hostFolder, seen sighting) {
@@ -76,11 +80,11 @@ func (r *repositories) add(folder hostFolder, seen sighting) {
 }
 
 func (r *repositories) addCheckout(host string, checkout record.Checkout) {
-	seen := newSighting(checkout.Remote, checkout.Root, window{math.MaxInt64, math.MaxInt64})
+	seen := newSighting(checkout.Remote, checkout.Root, ledger.Window{math.MaxInt64, math.MaxInt64})
 	if checkout.RootCommit != record.UnknownCommit {
 		seen.rootCommit = checkout.RootCommit
 	}
-	folder, top := hostFolder{host, FolderKey(checkout.Folder)}, hostFolder{host, FolderKey(checkout.Top)}
+	folder, top := hostFolder{host, folderpath.Key(checkout.Folder)}, hostFolder{host, folderpath.Key(checkout.Top)}
 	if checkout.Top == "" {
 		top, r.homes[folder] = folder, true
 	} else if checkout.Top != checkout.Root {
@@ -89,7 +93,7 @@ func (r *repositories) addCheckout(host string, checkout record.Checkout) {
 	r.add(top, seen)
 	// A client's word on a folder that git never saw counts for more than the repository around it.
 	if folder != top && !checkout.IsInferred {
-		if _, isRecorded := r.sightings[folder]; isRecorded || !isAtOrBelow(folder.folder, top.folder) {
+		if _, isRecorded := r.sightings[folder]; isRecorded || !folderpath.IsAtOrBelow(folder.folder, top.folder) {
 			r.add(folder, seen)
 		}
 	}
@@ -98,36 +102,26 @@ func (r *repositories) addCheckout(host string, checkout record.Checkout) {
 // likelyTop guesses the top of a work tree that a client named only a folder of: clones are named
 // after their repository.
 func (r *repositories) likelyTop(host, folder, name string) string {
-	for above := range lineOf(folder) {
+	for above := range folderpath.SelfAndAncestors(folder) {
 		if r.isHome(host, above) {
 			break
 		}
-		if strings.EqualFold(baseName(above), name) {
+		if strings.EqualFold(folderpath.Base(above), name) {
 			return above
 		}
 	}
 	return folder
 }
 
-// isHome reports whether a FolderKey has the form of a home directory, or of a folder that all share.
-func isHome(key string) bool {
-	holdsHomes := func(key string) bool { return key == "/home" || key == "/Users" || key == "c:/users" }
-	return parentOf(key) == "" || holdsHomes(key) || holdsHomes(parentOf(key)) || key == "/root" || key == "/tmp"
-}
-
 // isHome also knows the homes of unusual form that sessions or dotfiles were found in.
 func (r *repositories) isHome(host, key string) bool {
-	return isHome(key) || r.homes[hostFolder{host, key}]
-}
-
-func isAtOrBelow(key, above string) bool {
-	return key == above || strings.HasPrefix(key, strings.TrimSuffix(above, "/")+"/")
+	return folderpath.IsHome(key) || r.homes[hostFolder{host, key}]
 }
 
 // timeline gives each moment to one sighting. The first holds for all earlier history, and each
 // holds until another repository is seen. What git shows now holds since the last dated sighting.
 func timeline(list []sighting) []sighting {
-	slices.SortStableFunc(list, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.key, b.key)) })
+	slices.SortStableFunc(list, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.key, b.key)) })
 	// A repository that gets its first remote is still the same one.
 	if slices.ContainsFunc(list, func(s sighting) bool { return s.hasRemote }) {
 		list = slices.DeleteFunc(list, func(s sighting) bool { return !s.hasRemote })
@@ -136,29 +130,29 @@ func timeline(list []sighting) []sighting {
 	for _, seen := range list[1:] {
 		last := &line[len(line)-1]
 		if seen.key == last.key {
-			last.to, last.main, last.rootCommit = max(last.to, seen.to), cmp.Or(seen.main, last.main), cmp.Or(seen.rootCommit, last.rootCommit)
+			last.To, last.main, last.rootCommit = max(last.To, seen.To), cmp.Or(seen.main, last.main), cmp.Or(seen.rootCommit, last.rootCommit)
 			continue
 		}
-		if seen.from == math.MaxInt64 && last.to < math.MaxInt64 {
-			seen.from = max(last.from, last.to) + 1
+		if seen.From == math.MaxInt64 && last.To < math.MaxInt64 {
+			seen.From = max(last.From, last.To) + 1
 		}
-		last.to, line = seen.from, append(line, seen)
+		last.To, line = seen.From, append(line, seen)
 	}
-	line[0].from, line[len(line)-1].to = always.from, always.to
+	line[0].From, line[len(line)-1].To = ledger.Always.From, ledger.Always.To
 	return line
 }
 
 // at gives the repository that a folder was in, or nil, and narrows valid to the times it was.
-func (r *repositories) at(host, folder string, time record.Time, valid *window) *sighting {
-	key := FolderKey(folder)
-	for above := range lineOf(key) {
+func (r *repositories) at(host, folder string, time record.Time, valid *ledger.Window) *sighting {
+	key := folderpath.Key(folder)
+	for above := range folderpath.SelfAndAncestors(key) {
 		line := r.sightings[hostFolder{host, above}]
 		if above != key && r.isHome(host, above) {
 			break
 		}
 		for i := range line {
-			if line[i].has(time) {
-				*valid = valid.within(line[i].window)
+			if line[i].Contains(time) {
+				*valid = valid.Intersect(line[i].Window)
 				return &line[i]
 			}
 		}
@@ -168,8 +162,8 @@ func (r *repositories) at(host, folder string, time record.Time, valid *window) 
 
 // isSubfolder reports whether the folder above a path is in the same repository.
 func (r *repositories) isSubfolder(path, remote string) bool {
-	valid := always
-	above := r.at(r.host, parentOf(FolderKey(path)), math.MaxInt64-1, &valid)
+	valid := ledger.Always
+	above := r.at(r.host, folderpath.Parent(folderpath.Key(path)), math.MaxInt64-1, &valid)
 	return above != nil && above.key == remote
 }
 
@@ -177,10 +171,10 @@ func (r *repositories) isSubfolder(path, remote string) bool {
 func (r *repositories) worktreeOwner(host, path string) string {
 	slashed := strings.ReplaceAll(path, `\`, "/")
 	end := strings.Index(slashed, "/.worktrees/")
-	if hidden, _, found := strings.Cut(slashed, "/worktrees/"); end < 0 && found && strings.HasPrefix(baseName(hidden), ".") {
+	if hidden, _, found := strings.Cut(slashed, "/worktrees/"); end < 0 && found && strings.HasPrefix(folderpath.Base(hidden), ".") {
 		end = strings.LastIndexByte(hidden, '/')
 	}
-	if end <= 0 || r.isHome(host, FolderKey(path[:end])) {
+	if end <= 0 || r.isHome(host, folderpath.Key(path[:end])) {
 		return ""
 	}
 	return path[:end]

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
 
 // tips finds the sessions at which a thread's work stopped.
@@ -49,15 +50,15 @@ func (t *tips) hasEvent(n *node, key record.Key) bool {
 
 // carriesOn reports whether the target goes on from where the source stopped, so that nothing is
 // left behind by resuming the target.
-func (t *tips) carriesOn(l *link, relation ThreadRelation) bool {
-	if l.Type == record.Branched || relation == Delegation || relation == ContextJump || t.ledger.Sessions[l.target.no].IsSubagent {
+func (t *tips) carriesOn(l *link, relation ledger.ThreadRelation) bool {
+	if l.Type == record.Branched || relation == ledger.Delegation || relation == ledger.ContextJump || t.ledger.Sessions[l.target.no].IsSubagent {
 		return false
 	}
 	last, wasRead := t.lastMessage(l.source), len(l.target.holders) > 0
 	switch {
 	case last == nil || wasRead && t.hasEvent(l.target, last.Key):
 		return true
-	case l.Type == record.Fork || l.overlay != 0 && relation == ThreadFork:
+	case l.Type == record.Fork || l.overlay != 0 && relation == ledger.ThreadFork:
 		return false
 	case (l.Type == record.Moved || l.Type == record.RepoMove) && l.overlay == 0 && wasRead:
 		return false // A copy that lacks the last message has not taken over.
@@ -71,7 +72,7 @@ func (t *tips) isLive(n *node) bool {
 		return false
 	}
 	best := n.best()
-	return best.RootKind == record.Live && best.file.Host == "" && !best.Auxiliary && !isInTrash(best.Path)
+	return best.RootKind == record.Live && best.file.Host == "" && !best.Auxiliary && !record.IsInTrash(best.Path)
 }
 
 // settle applies the edges and the marks that people made.
@@ -99,16 +100,16 @@ func (t *tips) settle() {
 	}
 	for _, mark := range t.handMarks {
 		switch n := mark.on.node; mark.kind {
-		case Preserve:
+		case ledger.Preserve:
 			t.isPreserved[n.no] = true
-		case Superseded, DeletionCandidate:
+		case ledger.Superseded, ledger.DeletionCandidate:
 			t.wasLeft[n.no] = t.wasLeft[n.no] || mark.on == n.best()
 		}
 	}
 }
 
 // choose gives a thread its resume target.
-func (t *tips) choose(thread *Thread, members []*node) {
+func (t *tips) choose(thread *ledger.Thread, members []*node) {
 	newestFirst := slices.Clone(members)
 	slices.SortFunc(newestFirst, func(a, b *node) int { return cmp.Or(cmp.Compare(b.end, a.end), cmp.Compare(b.no, a.no)) })
 	var passed []string
@@ -128,12 +129,12 @@ func (t *tips) choose(thread *Thread, members []*node) {
 	}
 	switch {
 	case len(thread.Active) == 1:
-		thread.Status, thread.Recommended = Deterministic, thread.Active[0]
+		thread.Status, thread.Recommended = ledger.Deterministic, thread.Active[0]
 	case len(thread.Active) > 1:
-		thread.Status, thread.Recommended = BranchChoices, thread.Active[0]
+		thread.Status, thread.Recommended = ledger.BranchChoices, thread.Active[0]
 	case len(thread.Recoverable) > 0:
-		thread.Status, thread.Recommended = RecoverableOnly, thread.Recoverable[0]
+		thread.Status, thread.Recommended = ledger.RecoverableOnly, thread.Recoverable[0]
 	default:
-		thread.Status = NoTarget
+		thread.Status = ledger.NoTarget
 	}
 }

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
 )
 
 // node is a session while it is being derived.
 type node struct {
-	no       SessionNo
+	no       ledger.SessionNo
 	id       string
 	provider string
 	identity string
@@ -32,7 +34,7 @@ type node struct {
 
 // holder is an observation while it is being derived.
 type holder struct {
-	*Observation
+	*ledger.Observation
 	node *node
 	file *record.File
 	// index is its place in the ledger's observations, and host in the derivation's hosts.
@@ -57,18 +59,18 @@ func (d *derivation) gatherSessions() {
 		}
 	}
 	slices.Sort(d.hosts)
-	observations := make([]Observation, 0, len(d.facts.Observations))
+	observations := make([]ledger.Observation, 0, len(d.facts.Observations))
 	for i := range d.facts.Observations {
 		seen := &d.facts.Observations[i]
 		if file := files[seen.File]; file != nil {
-			observations = append(observations, Observation{
+			observations = append(observations, ledger.Observation{
 				Observation: *seen, Present: file.Present && seen.Pass == file.Pass, Host: d.hostName(file.Host),
 				Path: file.Path, Root: file.Root, RootKind: file.RootKind, Size: file.Size,
 				Modified: file.ModifiedAt(), Lines: file.Lines, SHA256: file.SHA256,
 			})
 		}
 	}
-	d.ledger.Observations = sortedBy(observations, func(a, b *Observation) int {
+	d.ledger.Observations = sliceutil.SortedBy(observations, func(a, b *ledger.Observation) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Host, b.Host), cmp.Compare(a.Identity, b.Identity), cmp.Compare(a.Key, b.Key))
 	})
 
@@ -87,20 +89,6 @@ func (d *derivation) gatherSessions() {
 	}
 }
 
-// sortedBy sorts wide rows by moving each only once.
-func sortedBy[T any](rows []T, compare func(a, b *T) int) []T {
-	pointers := make([]*T, len(rows))
-	for i := range rows {
-		pointers[i] = &rows[i]
-	}
-	slices.SortFunc(pointers, compare)
-	sorted := make([]T, len(rows))
-	for i, row := range pointers {
-		sorted[i] = *row
-	}
-	return sorted
-}
-
 func (d *derivation) addNode(provider, identity string) *node {
 	session := &node{id: sessionID(provider, identity), provider: provider, identity: identity}
 	d.nodes = append(d.nodes, session)
@@ -113,7 +101,7 @@ func (d *derivation) addNode(provider, identity string) *node {
 func (n *node) summarise() {
 	// Of two files with one row, the one that ends first is where the row was first written.
 	slices.SortStableFunc(n.holders, func(a, b *holder) int {
-		return cmp.Or(compareBool(a.Auxiliary, b.Auxiliary), cmp.Compare(a.Last, b.Last))
+		return cmp.Or(sliceutil.CompareBool(a.Auxiliary, b.Auxiliary), cmp.Compare(a.Last, b.Last))
 	})
 	for _, held := range n.holders {
 		n.cwd = cmp.Or(n.cwd, held.Cwd)
@@ -132,9 +120,9 @@ func (n *node) summarise() {
 // best is the file to show or resume.
 func (n *node) best() *holder {
 	return slices.MinFunc(n.holders, func(a, b *holder) int {
-		return cmp.Or(compareBool(a.Auxiliary, b.Auxiliary), compareBool(b.Present, a.Present),
-			compareBool(a.file.Host != "", b.file.Host != ""),
-			compareBool(a.RootKind != record.Live, b.RootKind != record.Live),
+		return cmp.Or(sliceutil.CompareBool(a.Auxiliary, b.Auxiliary), sliceutil.CompareBool(b.Present, a.Present),
+			sliceutil.CompareBool(a.file.Host != "", b.file.Host != ""),
+			sliceutil.CompareBool(a.RootKind != record.Live, b.RootKind != record.Live),
 			cmp.Compare(b.Last, a.Last), cmp.Compare(b.Events, a.Events), cmp.Compare(a.index, b.index))
 	})
 }
@@ -142,10 +130,10 @@ func (n *node) best() *holder {
 // describeSessions fills in what does not depend on ownership.
 func (d *derivation) describeSessions() {
 	titles := d.outsideTitles()
-	d.ledger.Sessions = make([]Session, len(d.nodes))
+	d.ledger.Sessions = make([]ledger.Session, len(d.nodes))
 	for no, n := range d.nodes {
 		session := &d.ledger.Sessions[no]
-		*session = Session{
+		*session = ledger.Session{
 			ID: n.id, Provider: n.provider, ProviderSessionID: n.namedID, Path: n.namedPath, Top: n.id,
 			IsSubagent: n.lineage.Relation == record.Subagent, Host: d.options.Host,
 		}
@@ -165,12 +153,8 @@ func (d *derivation) describeSessions() {
 
 func (d *derivation) outsideTitles() map[scoped]string {
 	titles := map[scoped]string{}
-	for _, title := range sortedBy(d.facts.Titles, func(a, b *record.Title) int { return compareOrigins(a.SourceLine, b.SourceLine) }) {
+	for _, title := range sliceutil.SortedBy(d.facts.Titles, func(a, b *record.Title) int { return ledger.CompareLines(a.SourceLine, b.SourceLine) }) {
 		titles[scoped{title.Provider, title.Identity}] = title.Title
 	}
 	return titles
-}
-
-func compareOrigins(a, b record.SourceLine) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
 }

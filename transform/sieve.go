@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/tombstone"
+	"astore/transform/ledger"
 )
 
 // Sieve says what must not be in the facts, beside what their own tombstones do.
@@ -48,20 +50,20 @@ type Removal struct {
 // sifting is the working state of Sift.
 type sifting struct {
 	*derivation
-	*graveyard
+	*tombstone.Graveyard
 	sieve   Sieve
 	removal *Removal
-	plots   []plot
+	plots   []tombstone.Plot
 	// contexts takes in those of rows that had to be given another.
 	contexts record.Numbering[record.Context]
 
 	// verdicts has one for each session, and losses one for each observation.
-	verdicts []cause
+	verdicts []tombstone.Cause
 	losses   []loss
 	// isAlive has the hashes of names that something in the store still bears.
 	isAlive map[record.Key]bool
 	// livingPlaces are those in which a row stays.
-	livingPlaces map[DimensionsNo]bool
+	livingPlaces map[ledger.DimensionsNo]bool
 	// lostFolders are those in which a rule for projects or an exclusion struck.
 	lostFolders map[string]lostFolder
 	buried      map[string]bool
@@ -72,7 +74,7 @@ type sifting struct {
 
 // loss is what happened to an observation's rows.
 type loss struct {
-	why cause
+	why tombstone.Cause
 	// folder is that of the first row that stays, and survivors their number.
 	folder    string
 	survivors int
@@ -81,22 +83,22 @@ type loss struct {
 }
 
 type lostFolder struct {
-	why    cause
+	why    tombstone.Cause
 	before record.Time
 }
 
 // Sift takes out of the facts all that tombstones and exclusions cover, with every mention of it.
 // The tables of the inventory that change become new slices.
-func Sift(facts *Facts, sieve Sieve) *Removal {
-	fresh := NewTombstones(facts.Tombstones, sieve.Tombstones)
+func Sift(facts *ledger.Facts, sieve Sieve) *Removal {
+	fresh := tombstone.NewTombstones(facts.Tombstones, sieve.Tombstones)
 	if len(facts.Tombstones)+len(fresh)+len(sieve.Exclude) == 0 {
 		return &Removal{IsEmpty: true}
 	}
 	s := &sifting{
-		derivation: &derivation{facts: facts, options: Options{Host: sieve.Host}, ledger: &Ledger{Relocations: facts.Relocations}},
-		graveyard:  newGraveyard(slices.Concat(facts.Tombstones, fresh), sieve.Exclude),
+		derivation: &derivation{facts: facts, options: Options{Host: sieve.Host}, ledger: &ledger.Ledger{Relocations: facts.Relocations}},
+		Graveyard:  tombstone.NewGraveyard(slices.Concat(facts.Tombstones, fresh), sieve.Exclude),
 		sieve:      sieve, removal: &Removal{IsEmpty: true, Tombstones: fresh},
-		isAlive: map[record.Key]bool{}, livingPlaces: map[DimensionsNo]bool{}, lostFolders: map[string]lostFolder{}, buried: map[string]bool{},
+		isAlive: map[record.Key]bool{}, livingPlaces: map[ledger.DimensionsNo]bool{}, lostFolders: map[string]lostFolder{}, buried: map[string]bool{},
 		hosts: map[string]bool{}, transcripts: map[string]bool{}, notes: map[string]bool{},
 	}
 	s.contexts.Restore(slices.Clip(facts.Contexts))
@@ -111,10 +113,10 @@ func Sift(facts *Facts, sieve Sieve) *Removal {
 	s.siftContexts()
 
 	r := s.removal
-	if r.Tombstones = append(r.Tombstones, s.dug(forgotten)...); len(s.rows.dug[excluded])+len(s.names.dug[excluded]) > 0 {
-		facts.Tombstones, r.IsEmpty = slices.Concat(facts.Tombstones, s.dug(excluded)), false
+	if r.Tombstones = append(r.Tombstones, s.Dug(tombstone.Forgotten)...); len(s.Rows.Dug[tombstone.Excluded])+len(s.Names.Dug[tombstone.Excluded]) > 0 {
+		facts.Tombstones, r.IsEmpty = slices.Concat(facts.Tombstones, s.Dug(tombstone.Excluded)), false
 	}
-	r.Names = slices.DeleteFunc(slices.Sorted(maps.Keys(s.buried)), func(name string) bool { return !s.isGone(nameHashes, name) })
+	r.Names = slices.DeleteFunc(slices.Sorted(maps.Keys(s.buried)), func(name string) bool { return !s.isGone(tombstone.NameHashes, name) })
 	r.Hosts, r.Transcripts, r.Notes = slices.Sorted(maps.Keys(s.hosts)), slices.Sorted(maps.Keys(s.transcripts)), slices.Sorted(maps.Keys(s.notes))
 	return r
 }
@@ -122,16 +124,16 @@ func Sift(facts *Facts, sieve Sieve) *Removal {
 // judgeSessions finds the sessions that go whole: those with a tombstone, and their sub-agents. One
 // that was never read has only its folder and time to go by.
 func (s *sifting) judgeSessions() {
-	s.verdicts = make([]cause, len(s.nodes))
-	hasTombstone := func(id string) bool { return s.sessions[hashName(sessionHashes, id)] }
+	s.verdicts = make([]tombstone.Cause, len(s.nodes))
+	hasTombstone := func(id string) bool { return s.Sessions[tombstone.HashName(tombstone.SessionHashes, id)] }
 	for no, n := range s.nodes {
 		isSubagent := n.lineage.Relation == record.Subagent
 		switch {
 		case hasTombstone(n.id), isSubagent && hasTombstone(sessionID(n.provider, n.lineage.Parent)),
-			isSubagent && len(n.parents) > 0 && len(n.parents[0].holders) > 0 && s.verdicts[n.parents[0].no] == forgotten:
-			s.verdicts[no] = forgotten
-		case len(n.holders) == 0 && n.born != 0 && n.born < s.before:
-			s.verdicts[no] = forgotten
+			isSubagent && len(n.parents) > 0 && len(n.parents[0].holders) > 0 && s.verdicts[n.parents[0].no] == tombstone.Forgotten:
+			s.verdicts[no] = tombstone.Forgotten
+		case len(n.holders) == 0 && n.born != 0 && n.born < s.Before:
+			s.verdicts[no] = tombstone.Forgotten
 		case len(n.holders) == 0:
 			s.verdicts[no] = s.judgePlace(s.places.at(s.sieve.Host, record.Context{Cwd: n.cwd}, n.born).no, n.born)
 		}
@@ -139,13 +141,13 @@ func (s *sifting) judgeSessions() {
 }
 
 // judgePlace says whether work in a place at a time goes, and notes the folder if so.
-func (s *sifting) judgePlace(no DimensionsNo, time record.Time) cause {
+func (s *sifting) judgePlace(no ledger.DimensionsNo, time record.Time) tombstone.Cause {
 	for int(no) >= len(s.plots) {
-		s.plots = append(s.plots, s.plotOf(&s.places.list[len(s.plots)]))
+		s.plots = append(s.plots, s.PlotOf(&s.places.list[len(s.plots)]))
 	}
-	why := s.plots[no].causeAt(time)
-	if folder := s.places.list[no].Folder; why != kept && folder != "" && s.lostFolders[folder].why < why {
-		s.lostFolders[folder] = lostFolder{why, s.plots[no].before}
+	why := s.plots[no].CauseAt(time)
+	if folder := s.places.list[no].Folder; why != tombstone.Kept && folder != "" && s.lostFolders[folder].why < why {
+		s.lostFolders[folder] = lostFolder{why, s.plots[no].Before}
 	}
 	return why
 }
@@ -155,11 +157,11 @@ func (s *sifting) judgePlace(no DimensionsNo, time record.Time) cause {
 func (s *sifting) buryFolders() {
 	byTime := map[record.Time][]record.Key{}
 	for folder, lost := range s.lostFolders {
-		if s.isAlive[hashName(nameHashes, folder)] {
+		if s.isAlive[tombstone.HashName(tombstone.NameHashes, folder)] {
 			continue
 		}
 		s.bury(lost.why, folder)
-		if hash := hashName(projectHashes, folder); lost.why == forgotten && s.projects[hash] < lost.before {
+		if hash := tombstone.HashName(tombstone.ProjectHashes, folder); lost.why == tombstone.Forgotten && s.Projects[hash] < lost.before {
 			byTime[lost.before] = append(byTime[lost.before], hash)
 		}
 	}
@@ -168,10 +170,10 @@ func (s *sifting) buryFolders() {
 	}
 }
 
-func (s *sifting) bury(why cause, names ...string) {
+func (s *sifting) bury(why tombstone.Cause, names ...string) {
 	for _, name := range names {
 		if name != "" && name != "." {
-			s.names.add(hashName(nameHashes, name), why)
+			s.Names.Add(tombstone.HashName(tombstone.NameHashes, name), why)
 			s.buried[name] = true
 		}
 	}
@@ -179,12 +181,12 @@ func (s *sifting) bury(why cause, names ...string) {
 
 // isGone reports whether a name has a tombstone, and nothing in the store bears it now.
 func (s *sifting) isGone(domain record.Key, name string) bool {
-	return s.causeOf(domain, name) != kept
+	return s.causeOf(domain, name) != tombstone.Kept
 }
 
-func (s *sifting) causeOf(domain record.Key, name string) cause {
-	if hash := hashName(domain, name); name != "" && !s.isAlive[hash] {
-		return s.names.causes[hash]
+func (s *sifting) causeOf(domain record.Key, name string) tombstone.Cause {
+	if hash := tombstone.HashName(domain, name); name != "" && !s.isAlive[hash] {
+		return s.Names.Causes[hash]
 	}
-	return kept
+	return tombstone.Kept
 }

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"astore/extract/record"
+	"astore/transform/folderpath"
+	"astore/transform/internal/tombstone"
 )
 
 // namesOf lists what other files may call an observation or its session.
@@ -15,19 +17,17 @@ func namesOf(h *holder, file string) []string {
 	return []string{h.node.id, h.Identity, h.ProviderID, h.AgentID, h.ID, h.Alias, file, record.FileRef(file), path.Base(record.FileRef(file))}
 }
 
-func folderAbove(file string) string { return file[:max(strings.LastIndexAny(file, `/\`), 0)] }
-
 // siftSessions drops the observations that have no row left, and takes out of the others what they
 // say of anything that is gone.
 func (s *sifting) siftSessions() {
 	var staying []*holder
 	for _, n := range s.nodes {
-		if len(n.holders) == 0 && s.verdicts[n.no] != kept {
+		if len(n.holders) == 0 && s.verdicts[n.no] != tombstone.Kept {
 			s.bury(s.verdicts[n.no], n.id, n.namedID, n.namedPath, record.FileRef(n.namedPath))
 		}
 		for _, h := range n.holders {
 			lost := s.losses[h.index]
-			if lost.why != kept {
+			if lost.why != tombstone.Kept {
 				s.hosts[h.Host] = true
 				if h.Present && h.file.Host == "" {
 					s.transcripts[h.Path] = true
@@ -38,9 +38,9 @@ func (s *sifting) siftSessions() {
 				continue
 			}
 			s.bury(lost.why, namesOf(h, h.Path)...)
-			s.names.add(record.MentionKey(h.ProviderID), lost.why)
-			s.names.add(hashName(titleHashes, h.Title), lost.why)
-			s.names.add(hashName(holderHashes, folderAbove(h.Path)), s.causeOf(nameHashes, h.Cwd))
+			s.Names.Add(record.MentionKey(h.ProviderID), lost.why)
+			s.Names.Add(tombstone.HashName(tombstone.TitleHashes, h.Title), lost.why)
+			s.Names.Add(tombstone.HashName(tombstone.HolderHashes, folderpath.Dir(h.Path)), s.causeOf(tombstone.NameHashes, h.Cwd))
 		}
 	}
 	for _, h := range staying {
@@ -48,9 +48,9 @@ func (s *sifting) siftSessions() {
 	}
 	for _, h := range staying {
 		for _, name := range namesOf(h, h.Path) {
-			s.isAlive[hashName(nameHashes, name)] = true
+			s.isAlive[tombstone.HashName(tombstone.NameHashes, name)] = true
 		}
-		s.isAlive[hashName(holderHashes, folderAbove(h.Path))], s.isAlive[record.MentionKey(h.ProviderID)] = true, true
+		s.isAlive[tombstone.HashName(tombstone.HolderHashes, folderpath.Dir(h.Path))], s.isAlive[record.MentionKey(h.ProviderID)] = true, true
 	}
 	s.replaceObservations(staying)
 }
@@ -58,13 +58,13 @@ func (s *sifting) siftSessions() {
 // leaveGoneFolder moves a session that began in a folder that is gone to where the rest of it ran.
 // Some clients name a session's file after its folder; such a file loses its path.
 func (s *sifting) leaveGoneFolder(h *holder) {
-	why := s.causeOf(nameHashes, h.Cwd)
-	if why == kept {
+	why := s.causeOf(tombstone.NameHashes, h.Cwd)
+	if why == tombstone.Kept {
 		return
 	}
-	if strings.Contains(lettersOf(h.Path), lettersOf(baseName(h.Cwd))) {
+	if strings.Contains(lettersOf(h.Path), lettersOf(folderpath.Base(h.Cwd))) {
 		s.bury(why, h.Path, h.Ref)
-		s.names.add(hashName(holderHashes, folderAbove(h.Path)), why)
+		s.Names.Add(tombstone.HashName(tombstone.HolderHashes, folderpath.Dir(h.Path)), why)
 		h.Path = fmt.Sprintf("forgotten/%016x", uint64(h.File))
 		h.Ref, h.ResumeArgs = h.Path, nil
 	}
@@ -86,12 +86,12 @@ func (s *sifting) replaceObservations(staying []*holder) {
 	for _, h := range staying {
 		stays[h.Key] = h
 		for _, name := range []*string{&h.Parent, &h.ParentRef, &h.Ancestor} {
-			if s.isGone(nameHashes, *name) {
+			if s.isGone(tombstone.NameHashes, *name) {
 				*name = ""
 			}
 		}
 		// A fork inherits its source's title along with the rows.
-		if s.losses[h.index].why != kept && s.isGone(titleHashes, h.Title) {
+		if s.losses[h.index].why != tombstone.Kept && s.isGone(tombstone.TitleHashes, h.Title) {
 			h.Title, h.TitleByUser = "", false
 		}
 	}
@@ -133,7 +133,7 @@ func (s *sifting) siftFiles() {
 			if file.Path = now.path; now.isEndChanged {
 				file.Cursor = ""
 			}
-		case now.wasRead || !hasNotes[file.Key] && (s.mentionsGone(file.Path) || s.isGone(holderHashes, folderAbove(file.Path))):
+		case now.wasRead || !hasNotes[file.Key] && (s.mentionsGone(file.Path) || s.isGone(tombstone.HolderHashes, folderpath.Dir(file.Path))):
 			file = record.File{Key: file.Key, Host: file.Host, Reader: file.Reader, Stamp: file.Stamp, Present: file.Present, Pass: file.Pass}
 		}
 		isHidden[file.Key], s.removal.IsEmpty = file.Path != before.Path, s.removal.IsEmpty && file == before

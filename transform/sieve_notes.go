@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"astore/extract/record"
+	"astore/transform/folderpath"
+	"astore/transform/internal/tombstone"
 )
 
 // noteTables gives the tables in which anything may be mentioned, whatever they are.
@@ -51,7 +53,7 @@ func (s *sifting) siftNotes() {
 	hosts := map[record.Key]string{}
 	for i := range s.facts.Files {
 		file := &s.facts.Files[i]
-		if hosts[file.Key] = file.Host; file.Root != "" && !s.isAlive[hashName(aboveHashes, file.Root)] {
+		if hosts[file.Key] = file.Host; file.Root != "" && !s.isAlive[tombstone.HashName(aboveHashes, file.Root)] {
 			s.keepAbove(file.Root + "/.")
 		}
 	}
@@ -66,15 +68,15 @@ func (s *sifting) siftNotes() {
 			}
 		})
 	}
-	s.facts.renumber()
+	s.facts.Renumber()
 }
 
 // aboveHashes are of the folders that something in the store lies below.
 var aboveHashes = record.NewKey("folder above")
 
 func (s *sifting) keepAbove(path string) {
-	for dir := folderAbove(path); dir != ""; dir = folderAbove(dir) {
-		s.isAlive[hashName(aboveHashes, dir)] = true
+	for dir := folderpath.Dir(path); dir != ""; dir = folderpath.Dir(dir) {
+		s.isAlive[tombstone.HashName(aboveHashes, dir)] = true
 	}
 }
 
@@ -85,13 +87,13 @@ func (s *sifting) buryCuratedProjects() {
 		isAlive[s.places.list[no].Project] = true
 	}
 	isGone := func(key string) bool {
-		return key != "" && !isAlive[key] && s.projects[hashName(projectHashes, key)] != 0
+		return key != "" && !isAlive[key] && s.Projects[tombstone.HashName(tombstone.ProjectHashes, key)] != 0
 	}
 	for key, project := range s.places.projects.known {
 		if isGone(key) {
-			s.bury(forgotten, project.IdentityID)
+			s.bury(tombstone.Forgotten, project.IdentityID)
 		} else if isAlive[key] {
-			s.isAlive[hashName(nameHashes, project.IdentityID)] = true
+			s.isAlive[tombstone.HashName(tombstone.NameHashes, project.IdentityID)] = true
 		}
 	}
 	s.facts.RepoNotes = slices.DeleteFunc(slices.Clone(s.facts.RepoNotes), func(note record.RepoRecord) bool {
@@ -106,10 +108,10 @@ func (s *sifting) buryCuratedProjects() {
 // buryAgents gives tombstones to the agents of folders that are gone, so that their log and edits go too.
 func (s *sifting) buryAgents() {
 	for i := range s.facts.KnownAgents {
-		if agent := &s.facts.KnownAgents[i].Agent; s.isGone(nameHashes, agent.Folder) {
-			s.bury(s.causeOf(nameHashes, agent.Folder), agent.ID)
+		if agent := &s.facts.KnownAgents[i].Agent; s.isGone(tombstone.NameHashes, agent.Folder) {
+			s.bury(s.causeOf(tombstone.NameHashes, agent.Folder), agent.ID)
 		} else {
-			s.isAlive[hashName(nameHashes, agent.ID)] = true
+			s.isAlive[tombstone.HashName(tombstone.NameHashes, agent.ID)] = true
 		}
 	}
 }
@@ -117,11 +119,11 @@ func (s *sifting) buryAgents() {
 // buryManualExports gives tombstones to the files that people made only of sessions that are gone.
 func (s *sifting) buryManualExports() {
 	for _, export := range s.facts.Exports {
-		why := kept
+		why := tombstone.Kept
 		for _, mention := range export.Mentions {
-			why = max(why, s.names.causes[mention])
+			why = max(why, s.Names.Causes[mention])
 		}
-		if why != kept && !slices.ContainsFunc(export.Mentions, func(mention record.Key) bool { return s.isAlive[mention] }) {
+		if why != tombstone.Kept && !slices.ContainsFunc(export.Mentions, func(mention record.Key) bool { return s.isAlive[mention] }) {
 			s.bury(why, export.Path)
 		}
 	}
@@ -191,7 +193,7 @@ func (s *sifting) mentionsGone(text string) bool {
 	if s.isGoneOrBelow(text) {
 		return true
 	}
-	if len(text) <= shortestID || s.isAlive[hashName(nameHashes, text)] {
+	if len(text) <= shortestID || s.isAlive[tombstone.HashName(tombstone.NameHashes, text)] {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;()", r) }) {
@@ -200,7 +202,7 @@ func (s *sifting) mentionsGone(text string) bool {
 		}
 	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(word) >= shortestID && s.isGone(nameHashes, word) {
+		if len(word) >= shortestID && s.isGone(tombstone.NameHashes, word) {
 			return true
 		}
 	}
@@ -208,20 +210,20 @@ func (s *sifting) mentionsGone(text string) bool {
 }
 
 func (s *sifting) isGoneOrBelow(name string) bool {
-	if s.isGone(nameHashes, name) {
+	if s.isGone(tombstone.NameHashes, name) {
 		return true
 	}
 	if !record.IsAbsolute(name) {
 		return false
 	}
-	if ref := record.FileRef(name); s.isGone(nameHashes, ref) {
+	if ref := record.FileRef(name); s.isGone(tombstone.NameHashes, ref) {
 		return true
 	}
-	for dir := name; dir != ""; dir = folderAbove(dir) {
-		if s.isAlive[hashName(nameHashes, dir)] || s.isAlive[hashName(aboveHashes, dir)] {
+	for dir := name; dir != ""; dir = folderpath.Dir(dir) {
+		if s.isAlive[tombstone.HashName(tombstone.NameHashes, dir)] || s.isAlive[tombstone.HashName(aboveHashes, dir)] {
 			return false
 		}
-		if s.isGone(nameHashes, dir) {
+		if s.isGone(tombstone.NameHashes, dir) {
 			return true
 		}
 	}

@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/tombstone"
+	"astore/transform/ledger"
 )
 
 // fate is what becomes of an event, and so of the usage and tool records of its row.
 type fate struct {
-	why cause
+	why tombstone.Cause
 	// isCopy means that only this copy goes, and the key lives on in another file.
 	isCopy  bool
 	context record.ContextID
@@ -30,7 +32,7 @@ func (s *sifting) siftRows(events layout) {
 	fates := map[record.Position]fate{}
 	isFolderGone := make([]bool, len(s.facts.Contexts))
 	for id, context := range s.facts.Contexts {
-		isFolderGone[id] = s.isGone(nameHashes, context.Cwd)
+		isFolderGone[id] = s.isGone(tombstone.NameHashes, context.Cwd)
 	}
 	for _, n := range s.nodes {
 		copiesGo := s.judgeCopies(n, events, owners, causes)
@@ -38,8 +40,8 @@ func (s *sifting) siftRows(events layout) {
 			lost := &s.losses[h.index]
 			for _, row := range events.of(h) {
 				moment, owner := &moments[row], owners.owner[row]
-				f := fate{why: max(causes[owner], copiesGo), isCopy: causes[owner] == kept, context: RemovedRow}
-				if f.why == kept {
+				f := fate{why: max(causes[owner], copiesGo), isCopy: causes[owner] == tombstone.Kept, context: RemovedRow}
+				if f.why == tombstone.Kept {
 					f.folder = s.places.list[placeOf[owner]].Folder
 					lost.folder, lost.survivors = cmp.Or(lost.folder, f.folder), lost.survivors+1
 					if lost.isEndChanged = isFolderGone[moment.Context]; !lost.isEndChanged {
@@ -76,9 +78,9 @@ func (s *sifting) markHoles(events layout) {
 }
 
 // judgeEvents gives, at each owning row, whether its key goes and where it was written.
-func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []DimensionsNo) {
-	causes, placeOf := make([]cause, len(s.facts.Events)), make([]DimensionsNo, len(s.facts.Events))
-	lastAlive := DimensionsNo(-1)
+func (s *sifting) judgeEvents(events layout, owners ownership) ([]tombstone.Cause, []ledger.DimensionsNo) {
+	causes, placeOf := make([]tombstone.Cause, len(s.facts.Events)), make([]ledger.DimensionsNo, len(s.facts.Events))
+	lastAlive := ledger.DimensionsNo(-1)
 	for _, n := range s.nodes {
 		for _, h := range n.holders {
 			// A row without a time takes that of the row before it.
@@ -92,17 +94,17 @@ func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []Dimen
 					continue
 				}
 				// An exclusion can be taken back, so it leaves alone what could not be read again.
-				if why == excluded && !owners.isHeld[row] && !isImported {
-					why = kept
+				if why == tombstone.Excluded && !owners.isHeld[row] && !isImported {
+					why = tombstone.Kept
 				}
-				if time < s.before {
-					why = forgotten
+				if time < s.Before {
+					why = tombstone.Forgotten
 				}
-				causes[row], placeOf[row] = max(why, s.verdicts[n.no], s.rows.causes[moment.Key]), place
-				if causes[row] != kept {
-					s.rows.add(moment.Key, causes[row])
+				causes[row], placeOf[row] = max(why, s.verdicts[n.no], s.Rows.Causes[moment.Key]), place
+				if causes[row] != tombstone.Kept {
+					s.Rows.Add(moment.Key, causes[row])
 				} else if place != lastAlive {
-					s.isAlive[hashName(nameHashes, s.places.list[place].Folder)], s.livingPlaces[place], lastAlive = true, true, place
+					s.isAlive[tombstone.HashName(tombstone.NameHashes, s.places.list[place].Folder)], s.livingPlaces[place], lastAlive = true, true, place
 				}
 			}
 			s.judgePlace(s.places.at(h.Host, record.Context{Cwd: h.Cwd}, time).no, time)
@@ -113,14 +115,14 @@ func (s *sifting) judgeEvents(events layout, owners ownership) ([]cause, []Dimen
 
 // judgeCopies says whether a session goes together with the copies that it holds: it does when it
 // was struck and has no row of its own left.
-func (s *sifting) judgeCopies(n *node, events layout, owners ownership, causes []cause) cause {
+func (s *sifting) judgeCopies(n *node, events layout, owners ownership, causes []tombstone.Cause) tombstone.Cause {
 	why := s.verdicts[n.no]
 	for _, h := range n.holders {
-		why = max(why, s.causeOf(nameHashes, h.Cwd))
+		why = max(why, s.causeOf(tombstone.NameHashes, h.Cwd))
 		for _, row := range events.of(h) {
 			owner := owners.owner[row]
-			if owner == row && causes[row] == kept {
-				return kept
+			if owner == row && causes[row] == tombstone.Kept {
+				return tombstone.Kept
 			}
 			why = max(why, causes[owner])
 		}
@@ -174,7 +176,7 @@ func (s *sifting) siftAttached(fates map[record.Position]fate, count int, at fun
 		owners := s.settle(rows, count, position, claimOf)
 		s.eachRow(rows, func(h *holder, row int32) {
 			if f := fates[*position(row)]; owners.owner[row] == row && !f.isCopy {
-				s.rows.add(claimOf(h.node, row).key, f.why)
+				s.Rows.Add(claimOf(h.node, row).key, f.why)
 			}
 		})
 	}
@@ -182,7 +184,7 @@ func (s *sifting) siftAttached(fates map[record.Position]fate, count int, at fun
 		r := at(row)
 		f, isChanged := fates[*r.position]
 		switch {
-		case f.why != kept || s.rows.causes[claimOf(h.node, row).key] != kept:
+		case f.why != tombstone.Kept || s.Rows.Causes[claimOf(h.node, row).key] != tombstone.Kept:
 			*r.context = RemovedRow
 		case isChanged:
 			*r.context = s.inFolder(*r.context, f.folder)
@@ -219,6 +221,6 @@ func (s *sifting) siftContexts() {
 	s.facts.Contexts = contexts[:end]
 	s.facts.Checkouts = slices.DeleteFunc(slices.Clone(s.facts.Checkouts), func(c record.Checkout) bool {
 		used, isKnown := isUsed[c.Folder]
-		return isKnown && !used && !s.isAlive[hashName(nameHashes, c.Folder)] || s.isGone(nameHashes, c.Folder)
+		return isKnown && !used && !s.isAlive[tombstone.HashName(tombstone.NameHashes, c.Folder)] || s.isGone(tombstone.NameHashes, c.Folder)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
 
 func (d *derivation) deriveThreads(events layout) {
@@ -18,7 +19,7 @@ func (d *derivation) deriveThreads(events layout) {
 	d.listLabels()
 	names := d.threadNames()
 	tips.settle()
-	d.ledger.Threads = make([]Thread, len(members))
+	d.ledger.Threads = make([]ledger.Thread, len(members))
 	for i, group := range members {
 		thread := &d.ledger.Threads[i]
 		thread.ID, thread.Members = d.ledger.Sessions[group[0].no].Thread, int32(len(group))
@@ -29,9 +30,9 @@ func (d *derivation) deriveThreads(events layout) {
 }
 
 // kinship joins sessions into groups, each led by its first in order of precedence.
-type kinship []SessionNo
+type kinship []ledger.SessionNo
 
-func (k kinship) leader(no SessionNo) SessionNo {
+func (k kinship) leader(no ledger.SessionNo) ledger.SessionNo {
 	for k[no] != no {
 		k[no] = k[k[no]]
 		no = k[no]
@@ -39,7 +40,7 @@ func (k kinship) leader(no SessionNo) SessionNo {
 	return no
 }
 
-func (k kinship) join(a, b SessionNo) {
+func (k kinship) join(a, b ledger.SessionNo) {
 	a, b = k.leader(a), k.leader(b)
 	k[max(a, b)] = min(a, b)
 }
@@ -47,7 +48,7 @@ func (k kinship) join(a, b SessionNo) {
 // groupThreads joins the sessions that an edge links, that share the client's id, or that name the
 // same ancestor, even one that was never read. It gives each session its thread.
 func (d *derivation) groupThreads() (groups [][]*node) {
-	kin, bearers := make(kinship, len(d.nodes)), make(map[scoped]SessionNo, len(d.nodes))
+	kin, bearers := make(kinship, len(d.nodes)), make(map[scoped]ledger.SessionNo, len(d.nodes))
 	for _, n := range d.nodes {
 		kin[n.no] = n.no
 		for _, name := range d.kinNames(n) {
@@ -142,14 +143,14 @@ func (d *derivation) relateEdges() {
 			d.refuseNote(o.SourceLine, "no manifest record has this manifestIndex; the merged records count from 1 in time order")
 		}
 	}
-	d.ledger.ThreadEdges = make([]ThreadEdge, len(d.links))
+	d.ledger.ThreadEdges = make([]ledger.ThreadEdge, len(d.links))
 	for i := range d.links {
 		link := &d.links[i]
 		class := classes[link.manifestIndex]
 		if link.overlay != 0 {
 			class = string(link.Type)
 		}
-		edge := ThreadEdge{
+		edge := ledger.ThreadEdge{
 			EdgeID: link.ID, Thread: d.ledger.Sessions[link.source.no].Thread, Overlay: link.overlay, ManifestIndex: link.manifestIndex,
 		}
 		edge.Relation, edge.Reason = relationOf(link, strings.ToLower(class), successors[link.source] == nil)
@@ -157,26 +158,26 @@ func (d *derivation) relateEdges() {
 	}
 }
 
-func relationOf(l *link, class string, hasSiblings bool) (relation ThreadRelation, reason string) {
+func relationOf(l *link, class string, hasSiblings bool) (relation ledger.ThreadRelation, reason string) {
 	switch {
 	case l.Type == record.Subagent:
-		return Delegation, "spawned-subagent"
+		return ledger.Delegation, "spawned-subagent"
 	case strings.Contains(class, "context"):
-		return ContextJump, "classified-context-jump"
+		return ledger.ContextJump, "classified-context-jump"
 	case l.Type == record.Branched || l.Type == record.Fork:
-		return ThreadFork, "explicit-branch"
+		return ledger.ThreadFork, "explicit-branch"
 	case strings.Contains(class, "fork") || strings.Contains(class, "branch"):
-		return ThreadFork, "classified-fork"
+		return ledger.ThreadFork, "classified-fork"
 	case hasSiblings:
-		return ThreadFork, "multiple-outgoing-edges"
-	case l.Move != 0 && l.Confidence == Authoritative:
-		return Continuation, "authoritative-manifest-move"
+		return ledger.ThreadFork, "multiple-outgoing-edges"
+	case l.Move != 0 && l.Confidence == ledger.Authoritative:
+		return ledger.Continuation, "authoritative-manifest-move"
 	case strings.Contains(class, "continuation"):
-		return Continuation, "classified-continuation"
+		return ledger.Continuation, "classified-continuation"
 	case l.Move == 0 && l.overlay == 0:
-		return Continuation, "copied-history"
+		return ledger.Continuation, "copied-history"
 	}
-	return UnknownRelation, "insufficient-deterministic-evidence"
+	return ledger.UnknownRelation, "insufficient-deterministic-evidence"
 }
 
 // refuseNote reports a curated line that is well-formed but cannot be applied.

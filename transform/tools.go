@@ -1,6 +1,9 @@
 package transform
 
-import "astore/extract/record"
+import (
+	"astore/extract/record"
+	"astore/transform/ledger"
+)
 
 // settledTools says which record owns each call, and at those whether the call failed.
 type settledTools struct {
@@ -27,11 +30,11 @@ func (d *derivation) settleTools() settledTools {
 }
 
 func (d *derivation) creditToolCalls(o settledTools) {
-	d.ledger.ToolCalls = make([]ToolCall, 0, o.owners())
+	d.ledger.ToolCalls = make([]ledger.ToolCall, 0, o.owners())
 	d.eachRow(o.rows, func(h *holder, row int32) {
 		if call := &d.facts.Tools[row]; o.owner[row] == row && !call.IsResult() {
 			d.ledger.Sessions[h.node.no].ToolCalls++
-			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ToolCall{
+			d.ledger.ToolCalls = append(d.ledger.ToolCalls, ledger.ToolCall{
 				Attribution: d.places.credit(h.node, o.host[row], call.Context, call.Time), Name: call.Name, Failed: o.failed[row],
 			})
 		}

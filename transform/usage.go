@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"astore/extract/record"
+	"astore/transform/ledger"
 )
 
 func (d *derivation) usagePosition(row int32) *record.Position { return &d.facts.Usage[row].Position }
@@ -23,7 +24,7 @@ func (d *derivation) creditUsage(rows layout) {
 
 	// counted is, at an owning row, its index in the ledger.
 	counted := make([]int32, len(records))
-	d.ledger.Usage = make([]Usage, 0, o.owners())
+	d.ledger.Usage = make([]ledger.Usage, 0, o.owners())
 	var current *node
 	d.eachRow(rows, func(h *holder, row int32) {
 		d.ledger.Sessions[h.node.no].HasUsage = true
@@ -34,7 +35,7 @@ func (d *derivation) creditUsage(rows layout) {
 		}
 		if usage := &records[row]; o.owner[row] == row {
 			counted[row] = int32(len(d.ledger.Usage))
-			d.ledger.Usage = append(d.ledger.Usage, Usage{
+			d.ledger.Usage = append(d.ledger.Usage, ledger.Usage{
 				Attribution: d.places.credit(h.node, o.host[row], usage.Context, usage.Time),
 				Key:         keyIn(h.node, row), UsageAmounts: usage.UsageAmounts, LedgerOnly: !o.isHeld[row],
 			})
@@ -46,7 +47,7 @@ func (d *derivation) creditUsage(rows layout) {
 			usage.UsageAmounts = record.LargerUsage(usage.UsageAmounts, records[row].UsageAmounts)
 		}
 	})
-	seenIn := make([]SessionNo, len(d.ledger.Usage))
+	seenIn := make([]ledger.SessionNo, len(d.ledger.Usage))
 	d.eachRow(rows, func(h *holder, row int32) {
 		index, no := counted[o.owner[row]], h.node.no
 		if usage := &d.ledger.Usage[index]; usage.Session != no && seenIn[index] != no+1 {

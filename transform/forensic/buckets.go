@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // The statuses of a bucket.
@@ -24,7 +24,7 @@ const (
 // Bucket is a folder in which a client keeps the sessions of one cwd.
 type Bucket struct {
 	Root, Name string
-	Files      []*transform.Observation
+	Files      []*ledger.Observation
 	// Cwds are those that its files name, and Own those of them that give the bucket's name.
 	Cwds, Own []string
 	// Exists says which of Cwds are on this machine.
@@ -49,10 +49,10 @@ type Disk struct {
 }
 
 // Buckets describes the buckets that still hold files, the live ones first.
-func Buckets(ledger *transform.Ledger, disk Disk) []*Bucket {
+func Buckets(l *ledger.Ledger, disk Disk) []*Bucket {
 	byPlace := map[[2]string]*Bucket{}
-	for i := range ledger.Observations {
-		seen := &ledger.Observations[i]
+	for i := range l.Observations {
+		seen := &l.Observations[i]
 		dir := filepath.Dir(seen.Path)
 		if !seen.Present || !disk.IsBucket(filepath.Base(dir)) {
 			continue
@@ -64,7 +64,7 @@ func Buckets(ledger *transform.Ledger, disk Disk) []*Bucket {
 		start := cmp.Or(seen.Born, seen.First)
 		bucket.Earliest, bucket.Latest = record.Earliest(bucket.Earliest, start), max(bucket.Latest, start)
 	}
-	buckets, notes := slices.Collect(maps.Values(byPlace)), newBucketNotes(ledger, disk)
+	buckets, notes := slices.Collect(maps.Values(byPlace)), newBucketNotes(l, disk)
 	for _, bucket := range buckets {
 		bucket.describe(notes, disk)
 		bucket.Status, bucket.Confidence, bucket.Reason = bucket.judge(disk.Host)
@@ -79,20 +79,20 @@ func Buckets(ledger *transform.Ledger, disk Disk) []*Bucket {
 // bucketNotes index the manifests by bucket name, labels by observation or folder, and checkouts by name.
 type bucketNotes struct{ cwds, movedTo, labels, checkouts map[string][]string }
 
-func newBucketNotes(ledger *transform.Ledger, disk Disk) bucketNotes {
+func newBucketNotes(l *ledger.Ledger, disk Disk) bucketNotes {
 	n := bucketNotes{map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	add := func(to map[string][]string, key, value string) { to[key] = append(to[key], value) }
-	for _, move := range ledger.Moves() {
+	for _, move := range l.Moves() {
 		add(n.cwds, filepath.Dir(move.SourceRef), move.FromCwd)
 		add(n.cwds, filepath.Dir(move.DestinationRef), move.ToCwd)
 		add(n.movedTo, filepath.Dir(move.SourceRef), move.ToCwd)
 	}
-	for _, label := range ledger.Labels {
-		if label.Type == transform.RootLabel || label.Type == transform.FolderLabel {
+	for _, label := range l.Labels {
+		if label.Type == ledger.RootLabel || label.Type == ledger.FolderLabel {
 			add(n.labels, label.ObservationID, label.Value)
 		}
 	}
-	for _, alias := range ledger.FolderAliases() {
+	for _, alias := range l.FolderAliases() {
 		add(n.labels, alias.Folder, alias.Label)
 	}
 	for _, checkout := range disk.Checkouts {
@@ -140,19 +140,19 @@ func (b *Bucket) judge(host string) (status, confidence, reason string) {
 	existing := slices.IndexFunc(b.Cwds, func(cwd string) bool { return b.Exists[cwd] })
 	switch {
 	case b.Files[0].RootKind != record.Live:
-		return ExternalImport, transform.High, "session root is outside the live sessions"
+		return ExternalImport, ledger.High, "session root is outside the live sessions"
 	case b.Files[0].Host != host:
-		return OtherMachine, transform.High, "its folders are on " + b.Files[0].Host
+		return OtherMachine, ledger.High, "its folders are on " + b.Files[0].Host
 	case b.Exists[b.Folder()]:
-		return ActiveExact, transform.High, "the folder that gave the bucket its name exists"
+		return ActiveExact, ledger.High, "the folder that gave the bucket its name exists"
 	case existing >= 0:
-		return ActiveViaCwd, transform.High, "session row cwd exists: " + b.Cwds[existing]
+		return ActiveViaCwd, ledger.High, "session row cwd exists: " + b.Cwds[existing]
 	case len(b.MovedTo) > 0:
-		return MovedCandidate, transform.High, "a manifest moved its sessions to " + b.MovedTo[0]
+		return MovedCandidate, ledger.High, "a manifest moved its sessions to " + b.MovedTo[0]
 	case len(b.Namesakes) > 0:
-		return MovedCandidate, transform.Medium, "a repository of the same name exists: " + b.Namesakes[0]
+		return MovedCandidate, ledger.Medium, "a repository of the same name exists: " + b.Namesakes[0]
 	case len(b.Cwds) != 1:
-		return Ambiguous, transform.Low, "its files name no folder, or several that do not exist"
+		return Ambiguous, ledger.Low, "its files name no folder, or several that do not exist"
 	}
-	return Missing, transform.Low, "its folder does not exist"
+	return Missing, ledger.Low, "its folder does not exist"
 }

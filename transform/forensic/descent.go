@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // maxAlternatives bounds the more distant ancestors that a file is compared with.
@@ -16,7 +16,7 @@ const maxAlternatives = 5
 type Descent struct {
 	Source, Destination *File
 	// Edge is the ledger's edge between them, or nil for a more distant ancestor.
-	Edge *transform.Edge
+	Edge *ledger.Edge
 	// Shared counts the destination's rows that the source has too.
 	Shared int
 	// SourceEnd and DestinationEnd count each file's rows up to the last that is shared.
@@ -26,7 +26,7 @@ type Descent struct {
 	Reasons []string
 }
 
-func compare(source, destination *File, edge *transform.Edge) *Descent {
+func compare(source, destination *File, edge *ledger.Edge) *Descent {
 	d := &Descent{Source: source, Destination: destination, Edge: edge}
 	ends := make(map[record.Key]int, len(source.Rows))
 	for i := range source.Rows {
@@ -62,18 +62,18 @@ func (d *Descent) IsInManifest() bool { return d.Edge != nil && d.Edge.Move != 0
 
 // IsRecovered reports whether the ledger has the edge from shared events alone.
 func (d *Descent) IsRecovered() bool {
-	return d.Edge != nil && d.Edge.Provenance == transform.SharedEvents
+	return d.Edge != nil && d.Edge.Provenance == ledger.SharedEvents
 }
 
 // Confidence is that of the source being the direct parent.
 func (d *Descent) Confidence() string {
 	switch {
 	case d.Shared == 0:
-		return transform.Low
+		return ledger.Low
 	case d.Edge == nil:
-		return transform.Medium
+		return ledger.Medium
 	}
-	return transform.High
+	return ledger.High
 }
 
 // SourceCoverage is the share of the source's rows that the destination has.
@@ -119,7 +119,7 @@ func (a *Ancestry) IsAmbiguous() bool {
 // Ancestries compares each file with its parents in the ledger, and with the nearest of the other
 // sessions whose events it holds. Spawning a sub-agent is no descent. They are in path order.
 func (h *History) Ancestries() (ancestries []Ancestry) {
-	edges, owners := map[*File][]*transform.Edge{}, map[record.Key][]transform.SessionNo{}
+	edges, owners := map[*File][]*ledger.Edge{}, map[record.Key][]ledger.SessionNo{}
 	for i := range h.Ledger.Edges {
 		if edge := &h.Ledger.Edges[i]; edge.Type != record.Subagent {
 			edges[h.bySession[edge.Target]] = append(edges[h.bySession[edge.Target]], edge)
@@ -137,9 +137,9 @@ func (h *History) Ancestries() (ancestries []Ancestry) {
 	return ancestries
 }
 
-func (h *History) ancestry(file *File, edges []*transform.Edge, owners []transform.SessionNo) Ancestry {
+func (h *History) ancestry(file *File, edges []*ledger.Edge, owners []ledger.SessionNo) Ancestry {
 	ancestry, isCompared := Ancestry{Destination: file}, map[*File]bool{}
-	consider := func(source *File, edge *transform.Edge) {
+	consider := func(source *File, edge *ledger.Edge) {
 		if isCompared[source] {
 			return
 		}

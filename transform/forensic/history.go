@@ -7,39 +7,39 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // File is the best file of a session.
 type File struct {
-	Session *transform.Session
+	Session *ledger.Session
 	// Observation is empty, but for its Path, when the file was never read.
-	*transform.Observation
+	*ledger.Observation
 	// Rows are those of its last reading, in file order.
 	Rows []record.Event
-	no   transform.SessionNo
+	no   ledger.SessionNo
 }
 
 // History is the ledger with the rows of its sessions.
 type History struct {
-	Ledger *transform.Ledger
+	Ledger *ledger.Ledger
 	// Files has one for each session, in order of precedence.
 	Files     []*File
 	bySession map[string]*File
 }
 
 // NewHistory sorts the events into their files.
-func NewHistory(ledger *transform.Ledger, events []record.Event) *History {
-	h := &History{Ledger: ledger, bySession: make(map[string]*File, len(ledger.Sessions))}
-	byObservation := make(map[record.Key]*File, len(ledger.Sessions))
-	for i := range ledger.Sessions {
-		session := &ledger.Sessions[i]
-		file := &File{Session: session, Observation: &transform.Observation{Path: session.Path}, no: transform.SessionNo(i)}
+func NewHistory(l *ledger.Ledger, events []record.Event) *History {
+	h := &History{Ledger: l, bySession: make(map[string]*File, len(l.Sessions))}
+	byObservation := make(map[record.Key]*File, len(l.Sessions))
+	for i := range l.Sessions {
+		session := &l.Sessions[i]
+		file := &File{Session: session, Observation: &ledger.Observation{Path: session.Path}, no: ledger.SessionNo(i)}
 		h.Files, h.bySession[session.ID], byObservation[session.Observation] = append(h.Files, file), file, file
 	}
-	for i := range ledger.Observations {
-		if file := byObservation[ledger.Observations[i].Key]; file != nil {
-			file.Observation, file.Rows = &ledger.Observations[i], make([]record.Event, 0, ledger.Observations[i].Events)
+	for i := range l.Observations {
+		if file := byObservation[l.Observations[i].Key]; file != nil {
+			file.Observation, file.Rows = &l.Observations[i], make([]record.Event, 0, l.Observations[i].Events)
 		}
 	}
 	for _, event := range events {
@@ -71,7 +71,7 @@ type Move struct {
 
 // Moves lists the records of all manifests.
 func (h *History) Moves() (moves []Move) {
-	edges := map[record.Key]*transform.Edge{}
+	edges := map[record.Key]*ledger.Edge{}
 	for i := range h.Ledger.Edges {
 		edges[h.Ledger.Edges[i].Move] = &h.Ledger.Edges[i]
 	}

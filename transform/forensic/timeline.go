@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // Tolerance is how far a manifest's time may lie from the signs of the move.
@@ -44,7 +44,7 @@ func (m *Move) Warnings(source, destination record.FileTimes) (warnings []string
 }
 
 // IsInferred reports whether the record was written after the fact.
-func (m *Move) IsInferred() bool { return m.Confidence != transform.Authoritative }
+func (m *Move) IsInferred() bool { return m.Confidence != ledger.Authoritative }
 
 // Kind says whether the events bear the record out. A mover's own record is believed where one of
 // its files was never read.

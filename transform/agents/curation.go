@@ -1,0 +1,163 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
+	"astore/transform/ledger"
+)
+
+// minIDPrefix is the shortest beginning of an id that stands for it.
+const minIDPrefix = 4
+
+// Find finds an agent by its id; else by its name ignoring case, by what its manager calls it,
+// or by the beginning of its id. Of namesakes it takes one that is present, then one that is
+// running, then the latest changed, and also gives the others.
+func Find(r *ledger.Roster, query string) (agent *ledger.Agent, others []*ledger.Agent, err error) {
+	if agent := r.AgentByID(query); agent != nil {
+		return agent, nil, nil
+	}
+	found := r.AgentsWhere(func(a *ledger.Agent) bool { return strings.EqualFold(a.Name, query) || a.ToolID == query })
+	if len(found) == 0 && len(query) >= minIDPrefix {
+		if found = r.AgentsWhere(func(a *ledger.Agent) bool { return strings.HasPrefix(a.ID, query) }); len(found) > 1 {
+			return nil, nil, fmt.Errorf("%d agents have an id that begins with %q", len(found), query)
+		}
+	}
+	if len(found) == 0 || query == "" {
+		return nil, nil, fmt.Errorf("no agent has the id or name %q", query)
+	}
+	isExact := func(a *ledger.Agent) bool { return a.Kind == record.KindProcess && a.Name == query }
+	slices.SortStableFunc(found, func(a, b *ledger.Agent) int {
+		return cmp.Or(sliceutil.CompareBool(b.Present, a.Present), sliceutil.CompareBool(isExact(b), isExact(a)), sliceutil.CompareBool(b.IsLive(), a.IsLive()),
+			sliceutil.CompareBool(b.Status == record.AgentRunning, a.Status == record.AgentRunning),
+			cmp.Compare(b.GoneAt, a.GoneAt), cmp.Compare(b.Updated, a.Updated))
+	})
+	return found[0], found[1:], nil
+}
+
+func edit(a *ledger.Agent, action string) record.AgentEdit {
+	return record.AgentEdit{Action: action, AgentID: a.ID, AgentKey: a.LastingKey}
+}
+
+func checkPresent(a *ledger.Agent) error {
+	switch {
+	case a.Present:
+		return nil
+	case a.Successor != "":
+		return fmt.Errorf("%s was reloaded as %s", a.Describe(), a.Successor)
+	}
+	return fmt.Errorf("%s was %s", a.Describe(), a.GoneReason)
+}
+
+// Rename gives the edit that renames an agent. Like the other edits, it gives none when there is
+// nothing to change, and an error when the change is refused.
+func Rename(r *ledger.Roster, agent *ledger.Agent, name string) ([]record.AgentEdit, error) {
+	if err := checkPresent(agent); err != nil || agent.Name == name {
+		return nil, err
+	}
+	if err := checkNameIsFree(r, agent, name); err != nil {
+		return nil, err
+	}
+	edit := edit(agent, record.EditRename)
+	edit.Name = name
+	return []record.AgentEdit{edit}, nil
+}
+
+func checkNameIsFree(r *ledger.Roster, agent *ledger.Agent, name string) error {
+	holders := r.AgentsWhere(func(a *ledger.Agent) bool {
+		isCaseSensitive := a.Kind == record.KindProcess && agent.Kind == record.KindProcess
+		return a.IsLive() && a.ID != agent.ID && (a.Name == name || !isCaseSensitive && strings.EqualFold(a.Name, name))
+	})
+	if len(holders) > 0 {
+		return fmt.Errorf("the name %q is held by a live agent: %s", name, holders[0].Describe())
+	}
+	return nil
+}
+
+// SetManager gives the edit that puts an agent under a manager or, with nil, makes it a root.
+func SetManager(r *ledger.Roster, agent, manager *ledger.Agent) ([]record.AgentEdit, error) {
+	if err := checkPresent(agent); err != nil {
+		return nil, err
+	}
+	edit := edit(agent, record.EditSetManager)
+	if manager != nil {
+		if err := checkMayManage(r, manager, agent); err != nil {
+			return nil, err
+		}
+		edit.ManagerID, edit.ManagerKey = manager.ID, manager.LastingKey
+	}
+	// An agent whose manager is lost shows as a root already, but the edit settles the finding.
+	isLost := slices.ContainsFunc(r.AgentFindings, func(f record.AgentFinding) bool {
+		return f.Code == record.AgentDanglingManager && f.About.ID == agent.ID
+	})
+	if edit.ManagerID == agent.ManagerID && !isLost {
+		return nil, nil
+	}
+	return []record.AgentEdit{edit}, nil
+}
+
+func checkMayManage(r *ledger.Roster, manager, agent *ledger.Agent) error {
+	if manager.ID == agent.ID {
+		return fmt.Errorf("that would be a cycle: %s cannot be its own manager", agent.Describe())
+	}
+	// The climb is bounded, since the managers' own files can hold a loop.
+	for above, steps := manager, 0; above != nil && steps < len(r.Agents); above, steps = r.AgentByID(above.ManagerID), steps+1 {
+		if above.ID == agent.ID {
+			return fmt.Errorf("that would be a cycle: %s is below %s", manager.Describe(), agent.Describe())
+		}
+	}
+	return checkPresent(manager)
+}
+
+// Pin gives the edit that pins or unpins an agent.
+func Pin(r *ledger.Roster, agent *ledger.Agent, pinned bool) ([]record.AgentEdit, error) {
+	if err := checkPresent(agent); err != nil || agent.Pinned == pinned {
+		return nil, err
+	}
+	if pinned {
+		return []record.AgentEdit{edit(agent, record.EditPin)}, nil
+	}
+	return []record.AgentEdit{edit(agent, record.EditUnpin)}, nil
+}
+
+// ErrHasReports refuses to remove a manager when nothing says where its reports go.
+var ErrHasReports = errors.New("still manages")
+
+// Remove gives the edits that take an agent off the roster. Its reports go to the heir or, with
+// force and no heir, become roots.
+func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []record.AgentEdit, err error) {
+	if agent.GoneReason == ledger.GoneRemoved {
+		return nil, nil
+	}
+	if err = checkPresent(agent); err == nil && heir != nil {
+		err = checkMayManage(r, heir, agent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, report := range r.ReportsOf(agent) {
+		moves, err := SetManager(r, report, heir)
+		if err != nil {
+			return nil, err
+		}
+		edits, names = append(edits, moves...), append(names, report.Describe())
+	}
+	if len(names) > 0 && heir == nil && !force {
+		return nil, fmt.Errorf("%s %w %s", agent.Describe(), ErrHasReports, strings.Join(names, ", "))
+	}
+	return append(edits, edit(agent, record.EditRemove)), nil
+}
+
+// Restore gives the edit that puts a removed agent back, for as long as its manager lists it.
+func Restore(r *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
+	if agent.GoneReason != ledger.GoneRemoved {
+		return nil, checkPresent(agent)
+	}
+	return []record.AgentEdit{edit(agent, record.EditRestore)}, nil
+}

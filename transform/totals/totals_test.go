@@ -1,0 +1,194 @@
+package totals
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"astore/extract/record"
+	"astore/transform/ledger"
+)
+
+func zoneNamed(t *testing.T, name string) *time.Location {
+	t.Helper()
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return zone
+}
+
+var testPrices = &Prices{Models: map[string]*Price{
+	"small": {Rates: Rates{1e-6, 5e-6, 1e-7, 1.25e-6, 2e-6}},
+	"large": {Rates: Rates{3e-6, 15e-6, 3e-7, 3.75e-6, 6e-6}, LongAbove: 200_000, Long: Rates{6e-6, 22.5e-6, 6e-7, 7.5e-6, 12e-6}},
+}}
+
+// randomLedger has sessions that overlap in the days around an instant.
+func randomLedger(random *rand.Rand, around record.Time) *ledger.Ledger {
+	const minute, sessions, places = 60_000, 12, 8
+	name := func(prefix string) string { return fmt.Sprint(prefix, random.IntN(3)) }
+	l := &ledger.Ledger{}
+	for i := range places {
+		l.Dimensions = append(l.Dimensions, ledger.Dimensions{name("host"), name("folder"), name("project"), name("branch"), []string{"small", "large", "other", ""}[i%4]})
+	}
+	for no := range ledger.SessionNo(sessions) {
+		s := ledger.Session{ID: fmt.Sprint("s", no), Provider: name("client"), Thread: name("thread"), Agent: name("agent"), HasUsage: true}
+		if s.Top = s.ID; no > 0 && random.IntN(3) == 0 {
+			s.IsSubagent, s.Top = true, l.Sessions[random.IntN(int(no))].Top
+		}
+		l.Sessions = append(l.Sessions, s)
+		at := around + record.Time(random.Int64N(72*60*minute)-48*60*minute)
+		for range 60 {
+			gap := 1 + random.Int64N(45*minute)
+			credit := ledger.Attribution{no, ledger.DimensionsNo(random.IntN(places)), at + record.Time(gap)}
+			l.Intervals = append(l.Intervals, ledger.Interval{Attribution: credit, Start: at, LongestGap: gap})
+			tokens := record.Tokens{Input: random.Int64N(900), Output: random.Int64N(900), CacheRead: random.Int64N(300_000), CacheWrite: 500}
+			bill := record.UsageAmounts{Tokens: tokens, CacheWrite1h: random.Int64N(500), ClientCost: float64(random.IntN(2)) / 8}
+			l.Usage, at = append(l.Usage, ledger.Usage{Attribution: credit, UsageAmounts: bill}), credit.Time
+		}
+	}
+	return l
+}
+
+// The clocks change by an hour, at midnight, and by half an hour; one zone skips a whole day.
+var clockChanges = map[string]string{
+	"Europe/Paris": "2025-03-30T01:00:00Z", "America/New_York": "2025-11-02T06:00:00Z", "America/Havana": "2025-11-02T05:00:00Z",
+	"America/Santiago": "2025-09-07T04:00:00Z", "Australia/Lord_Howe": "2025-04-05T15:00:00Z", "Pacific/Apia": "2011-12-30T10:00:00Z",
+}
+
+func TestEveryGroupingAddsUpToTheSameTotals(t *testing.T) {
+	for name, change := range clockChanges {
+		t.Run(name, func(t *testing.T) {
+			around, _ := record.ParseTime([]byte(change))
+			l := randomLedger(rand.New(rand.NewPCG(uint64(around), 1)), around)
+			for _, query := range []Query{{}, {Since: around - 7e7, Until: around + 3e7, Providers: []string{"client0", "client1"}}} {
+				query.Zone, query.Prices = zoneNamed(t, name), testPrices
+				usage, times := Usage(l, query).Total, Time(l, query).Total
+				if usage.Cost == 0 || usage.UnpricedTokens == 0 || times.Active >= times.Agent {
+					t.Fatal("the ledger does not exercise prices and parallel work")
+				}
+				for _, first := range AllDimensions {
+					for _, second := range AllDimensions {
+						query.By = slices.Compact([]*Dimension{first, second})
+						checkUsageAddsUp(t, l, query, usage)
+						checkTimeAddsUp(t, l, query, times)
+					}
+				}
+			}
+		})
+	}
+}
+
+func checkUsageAddsUp(t *testing.T, l *ledger.Ledger, query Query, want UsageSum) {
+	t.Helper()
+	var sum UsageSum
+	for _, group := range Usage(l, query).Groups {
+		sum.Add(group.Tokens)
+		sum.Cost, sum.UnpricedTokens = sum.Cost+group.Cost, sum.UnpricedTokens+group.UnpricedTokens
+		sum.SubagentTokens += group.SubagentTokens
+	}
+	if sum.Tokens != want.Tokens || math.Abs(sum.Cost-want.Cost) > 1e-9 || sum.UnpricedTokens != want.UnpricedTokens || sum.SubagentTokens != want.SubagentTokens {
+		t.Fatalf("by %s and %s the rows add up to %+v, want %+v", query.By[0].Name, query.By[len(query.By)-1].Name, sum, want)
+	}
+}
+
+func checkTimeAddsUp(t *testing.T, l *ledger.Ledger, query Query, want TimeSum) {
+	t.Helper()
+	totals := Time(l, query)
+	var agent, active time.Duration
+	for _, group := range totals.Groups {
+		agent, active = agent+group.Agent, active+group.Active
+	}
+	onlyPeriods := query.By[0].IsPeriod() && query.By[len(query.By)-1].IsPeriod()
+	if agent != want.Agent || totals.Total.Active != want.Active || active < want.Active || onlyPeriods && active != want.Active {
+		t.Fatalf("by %s and %s: agent %v, active %v, rows active %v; want %v and %v",
+			query.By[0].Name, query.By[len(query.By)-1].Name, agent, totals.Total.Active, active, want.Agent, want.Active)
+	}
+}
+
+func TestADayAskedForByItselfEqualsItsRow(t *testing.T) {
+	for name, change := range clockChanges {
+		around, _ := record.ParseTime([]byte(change))
+		l, zone := randomLedger(rand.New(rand.NewPCG(uint64(around), 2)), around), zoneNamed(t, name)
+		days, _ := Overviews(l, Query{By: []*Dimension{ByDay}, Zone: zone})
+		for _, day := range days {
+			since, until, _ := ParseSpan(day.Key[0], time.Time{}, zone)
+			_, alone := Overviews(l, Query{Since: since, Until: until, Zone: zone})
+			if alone.Time.Active != day.Time.Active || alone.Usage.Tokens != day.Usage.Tokens {
+				t.Errorf("%s in %s has %v and %v, but its row %v and %v", day.Key[0], name, alone.Time.Active, alone.Usage.Tokens, day.Time.Active, day.Usage.Tokens)
+			}
+		}
+	}
+}
+
+func TestParseSpan(t *testing.T) {
+	zone := zoneNamed(t, "Europe/Paris")
+	now := time.Date(2025, 4, 2, 0, 30, 0, 0, zone)
+	for text, want := range map[string]string{
+		"2025-03-30":           "03-29T23:00 03-30T22:00",
+		"20251026":             "10-25T22:00 10-26T23:00",
+		"2025-03":              "02-28T23:00 03-31T22:00",
+		"today":                "04-01T22:00 04-02T22:00",
+		"yesterday":            "03-31T22:00 04-01T22:00",
+		"7d":                   "03-26T23:00 03-26T23:00",
+		"1w":                   "03-26T23:00 03-26T23:00",
+		"3h":                   "04-01T19:30 04-01T19:30",
+		"2025-01-05 10:00":     "01-05T09:00 01-05T09:00",
+		"2025-01-05T10:00:00Z": "01-05T10:00 01-05T10:00",
+		"2025-02-30":           "", "0d": "", "-1d": "", "7": "", "7y": "", "": "",
+	} {
+		got := ""
+		if since, until, ok := ParseSpan(text, now, zone); ok {
+			got = since.String()[5:16] + " " + until.String()[5:16]
+		}
+		if got != want {
+			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzParseSpan(f *testing.F) {
+	for _, seed := range []string{"2025-03-30", "0000", "65535w", "today", "2025-01-05T10:00+02:00"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if since, until, ok := ParseSpan(text, time.Unix(1e9, 0), time.UTC); ok && (since < 1 || until < since) {
+			t.Fatalf("%q is from %d to %d", text, since, until)
+		}
+	})
+}
+
+func TestCostUsesEachRate(t *testing.T) {
+	short := record.UsageAmounts{Tokens: record.Tokens{Input: 1000, Output: 2000, CacheRead: 10_000, CacheWrite: 4000}, CacheWrite1h: 1000}
+	long := short
+	long.CacheRead = 200_000
+	whole := long
+	whole.WholeSession = true
+	for bill, want := range map[record.UsageAmounts]float64{
+		short: 0.003 + 0.03 + 0.003 + 0.01125 + 0.006,
+		long:  0.006 + 0.045 + 0.12 + 0.0225 + 0.012,
+		whole: 0.003 + 0.03 + 0.06 + 0.01125 + 0.006,
+	} {
+		if got := testPrices.Models["large"].Cost(&bill); math.Abs(got-want) > 1e-12 {
+			t.Errorf("%+v costs %v, want %v", bill, got, want)
+		}
+	}
+}
+
+func TestFindTakesOffAdditionsButNeverGuesses(t *testing.T) {
+	price := &Price{}
+	prices := &Prices{Models: map[string]*Price{"acme-big-4-5": price}}
+	for model, isFound := range map[string]bool{
+		"acme-big-4-5": true, "Acme-Big-4.5": true, "acme-big-4-5-20250929": true, "acme-big-4-5@20250929": true, "acme-big-4-5[1m]": true,
+		"router/acme/acme-big-4.5": true, "us.acme.acme-big-4-5-20250929-v1:0": true,
+		"acme-big-4": false, "acme-big-4-5-mini": false, "acme-big-4-55": false, "": false, "/": false,
+	} {
+		if (prices.Find(model) == price) != isFound {
+			t.Errorf("finding %q should be %v", model, isFound)
+		}
+	}
+}
