@@ -152,7 +152,7 @@ func LargerUsage(a, b UsageAmounts) UsageAmounts {
 		cmp.Compare(a.CacheWrite, b.CacheWrite), cmp.Compare(a.CacheWrite1h, b.CacheWrite1h),
 		cmp.Compare(a.ClientCost, b.ClientCost), cmp.Compare(a.Reasoning, b.Reasoning),
 		cmp.Compare(a.WebSearches, b.WebSearches), cmp.Compare(a.ContextWindow, b.ContextWindow))
-	if order < 0 {
+	if order < 0 || order == 0 && a.Partial {
 		return b
 	}
 	return a

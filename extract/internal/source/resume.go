@@ -15,6 +15,8 @@ type HomeVariable struct {
 	Default string
 	// Folders are the slash paths below the client's folder that hold its sessions.
 	Folders []string
+	// Holds, if set, tells whether a file below such a folder is where the variable would lead.
+	Holds func(path string) bool
 }
 
 // Dirs lists the folder that the variable names, if any, and the default one.
@@ -27,6 +29,9 @@ func (v HomeVariable) Roots(home Home) []string { return Below(v.Dirs(home), v.F
 
 // valueFor returns the client's folder that holds a file, or "" if that is the default or unknown.
 func (v HomeVariable) valueFor(path, userHome string) string {
+	if v.Holds != nil && !v.Holds(path) {
+		return ""
+	}
 	end := -1
 	for _, folder := range v.Folders {
 		end = max(end, strings.LastIndex(filepath.ToSlash(path), "/"+folder+"/"))
