@@ -16,7 +16,7 @@ import (
 // stampedName is STAMP_ID: the name of a session's file, and of the folder of its sub-agents.
 var stampedName = regexp.MustCompile(`^\d{4}-\d\d-\d\dT[\d-]+Z_([\w-]+)`)
 
-// idIn gives the session id in the last part of a path, or "".
+// idIn returns the session id in the last part of a path, or "".
 func idIn(file string) string {
 	if match := stampedName.FindStringSubmatch(path.Base(file)); match != nil {
 		return match[1]
@@ -32,7 +32,8 @@ type dialect struct {
 }
 
 func (d *dialect) Describe(entry *pi.Entry) bool {
-	session, byUser := &d.sink.Session, string(entry.TitleSource) == "user"
+	session := &d.sink.Session
+	byUser := string(entry.TitleSource) == "user"
 	if string(entry.Kind) == "title" {
 		d.sink.SetTitle(entry.Title, byUser)
 		d.hasSlot = true
@@ -48,30 +49,40 @@ func (d *dialect) Describe(entry *pi.Entry) bool {
 		}
 	case "session_init":
 		// A fork of a sub-agent has this row too, from before its own birth.
-		if entry.Time >= session.Born && session.Relation != record.Subagent {
-			session.Relation, session.Evidence = record.Subagent, cmp.Or(session.Evidence, "session_init")
+		if entry.Time >= session.Born {
+			session.Relation = record.Subagent
+			session.Evidence = cmp.Or(session.Evidence, "session_init")
+		}
+		if session.Relation == record.Subagent {
+			d.sink.SetAgentType(entry.Agent)
 		}
 	case "model_change":
-		entry.Model = entry.Model[bytes.IndexByte(entry.Model, '/')+1:] // It is written as provider/id.
+		if provider, model, hasProvider := bytes.Cut(entry.Model, []byte("/")); hasProvider {
+			entry.Provider = provider
+			entry.Model = model
+		}
 	}
 	return true
 }
 
 // identify names the session by its id alone, which a move and the copies of a sub-agent keep.
 func (d *dialect) identify(entry *pi.Entry) {
-	session, file := &d.sink.Session, record.Clean(filepath.ToSlash(d.sink.Path), record.MaxPath)
+	session := &d.sink.Session
+	file := record.Clean(filepath.ToSlash(d.sink.Path), record.MaxPath)
 	session.ProviderID = cmp.Or(idIn(file), record.FileRef(file))
 	var parent string
 	if string(entry.Kind) == "session" {
 		session.ProviderID = cmp.Or(record.Clean(string(entry.ID), record.MaxName), session.ProviderID)
-		session.Born, parent = entry.Time, record.Clean(string(entry.ParentSession), record.MaxPath)
+		session.Born = entry.Time
+		parent = record.Clean(string(entry.ParentSession), record.MaxPath)
 	}
 	session.Identity = session.ProviderID
 	if parent != "" {
 		session.Lineage = lineageOf(record.Fork, parent, "parentSession")
 	}
 	if isSubagentFile(file) {
-		if session.Relation = record.Subagent; parent == "" {
+		session.Relation = record.Subagent
+		if parent == "" {
 			session.Lineage = lineageOf(record.Subagent, path.Dir(file)+".jsonl", "folder")
 		}
 	}
@@ -100,10 +111,34 @@ func isSubagentFile(file string) bool {
 }
 
 // Adjust leaves out the usage in a task's result, which repeats the sub-agent's own file.
-func (d *dialect) Adjust(entry *pi.Entry, event *source.Row) bool {
+func (d *dialect) Adjust(entry *pi.Entry, event *pi.Event) {
 	event.Subtype = entry.CustomType
+	event.IsKnown = event.IsKnown || isOwnType(entry.Kind)
 	if string(entry.CustomType) == "session_exit" {
 		event.Flags |= record.Passive
 	}
-	return string(event.Role) == "assistant" || string(entry.Kind) == "model_usage"
+	if string(event.Role) != "assistant" && string(entry.Kind) != "model_usage" {
+		event.UsageKey = 0
+	}
+	adjustImported(entry, event)
+}
+
+func isOwnType(kind []byte) bool {
+	switch string(kind) {
+	case "model_usage", "title_change", "session_init", "service_tier_change", "mode_change", "ttsr_injection",
+		"reset_boundary", "credential_pin":
+		return true
+	}
+	return false
+}
+
+// RecordCall reads a name of the form mcp__SERVER_TOOL.
+func (d *dialect) RecordCall(key record.Key, tool []byte) {
+	rest, isMCP := bytes.CutPrefix(tool, []byte("mcp__"))
+	if !isMCP || bytes.Contains(rest, []byte("__")) {
+		d.sink.ToolCall(key, tool)
+		return
+	}
+	server, _, _ := bytes.Cut(rest, []byte("_"))
+	d.sink.MCPCall(key, server, tool)
 }

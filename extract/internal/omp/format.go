@@ -15,17 +15,27 @@ import (
 
 // Transcript is a session or a sub-agent. It must be listed before Pi's, which takes all the rest.
 var Transcript = &source.Format{
-	Name: "oh-my-pi/transcript", Provider: "oh-my-pi", Version: 1,
-	Roots:      sessionRoots,
-	Matches:    source.IsJSONL,
-	Recognises: recognises,
-	Lines:      func(sink *source.Sink) source.LineParser { return pi.NewParser(sink, &dialect{sink: sink}) },
+	Name:          "oh-my-pi/transcript",
+	Provider:      "oh-my-pi",
+	Version:       2,
+	CheckedClient: "18.2.3",
+	Roots:         sessionRoots,
+	Matches:       source.IsJSONL,
+	Recognises:    recognises,
+	Lines:         func(sink *source.Sink) source.LineParser { return pi.NewParser(sink, &dialect{sink: sink}) },
 	Resume: func(session *record.Session, path string) []string {
 		if session.Relation == record.Subagent {
 			return nil
 		}
 		return []string{"omp", "--resume", path}
 	},
+	Home: source.HomeVariable{Name: "PI_CODING_AGENT_DIR", Default: ".omp/agent", Folders: []string{"sessions"}, Holds: isInAgentDir},
+}
+
+// isInAgentDir leaves out the archive and the XDG data folder, which hold sessions but no settings.
+func isInAgentDir(path string) bool {
+	owner := filepath.Base(filepath.Join(path, "..", "..", ".."))
+	return pi.IsInBucket(path) && owner != "archive" && owner != "omp"
 }
 
 func sessionRoots(home source.Home) []string {

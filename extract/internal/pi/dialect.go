@@ -3,21 +3,35 @@ package pi
 import (
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
+	"astore/extract/record"
 )
 
-// Dialect is what a client that descends from Pi does differently. Row keys stay Pi's, since such
-// a client can open a copy of a Pi session.
+// Dialect is what Pi, or a client that descends from it, does in its own way. Row keys are always
+// Pi's, since such a client can open a copy of a Pi session.
 type Dialect interface {
 	// Describe sees each row first, and fills in the sink's session. It reports whether the row is
 	// an event.
 	Describe(*Entry) bool
-	// Adjust completes a row's event, and reports whether the usage in the row counts.
-	Adjust(*Entry, *source.Row) bool
+	// Adjust completes a row's event.
+	Adjust(*Entry, *Event)
+	// RecordCall hands a tool call to the sink, with its MCP server if it has one.
+	RecordCall(key record.Key, tool []byte)
+}
+
+// Event is a row's event, and what counts with it.
+type Event struct {
+	source.Row
+	// UsageKey is the key of the row's usage, or 0 if that does not count.
+	UsageKey record.Key
+	// SkipsCalls is set for a row whose tool calls count elsewhere.
+	SkipsCalls bool
+	// IsKnown is set if the row is of a type that the client is known to write.
+	IsKnown bool
 }
 
 // NewParser makes a parser for a dialect.
 func NewParser(sink *source.Sink, dialect Dialect) source.LineParser {
-	return &parser{sink: sink, dialect: dialect}
+	return &parser{sink: sink, dialect: dialect, models: map[record.Key]string{}}
 }
 
 // IsSession reports whether a file begins as a session of Pi or of a dialect does.

@@ -1,9 +1,11 @@
-// Package pi reads Pi's session files and the manifests of pi-session-move.
+// Package pi reads Pi's session files and the manifests of pi-session-move. It takes a file and hands
+// its rows to a source.Sink. Clients that descend from Pi share the parser through Dialect.
 package pi
 
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	json "github.com/goccy/go-json"
 
@@ -11,7 +13,10 @@ import (
 	"astore/extract/record"
 )
 
-const provider = "pi"
+const (
+	provider      = "pi"
+	parserVersion = 2
+)
 
 // AgentDirs lists the folders that hold Pi's sessions, settings and manifests, the one in use first.
 func AgentDirs(home source.Home) []string {
@@ -24,14 +29,28 @@ func AgentDirs(home source.Home) []string {
 
 // Transcript is a session in format 1, 2 or 3.
 var Transcript = &source.Format{
-	Name: "pi/transcript", Provider: provider, Version: 1, AliasByPath: true,
-	Roots:      sessionRoots,
-	Matches:    source.IsJSONL,
-	Recognises: func(_ string, head []byte) bool { return IsSession(head) },
-	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume: func(_ *record.Session, path string) []string {
+	Name:          "pi/transcript",
+	Provider:      provider,
+	Version:       parserVersion,
+	CheckedClient: "1.10.0",
+	AliasByPath:   true,
+	Roots:         sessionRoots,
+	Matches:       source.IsJSONL,
+	Recognises:    func(_ string, head []byte) bool { return IsSession(head) },
+	Lines:         func(sink *source.Sink) source.LineParser { return NewParser(sink, native{sink: sink}) },
+	Resume: func(session *record.Session, path string) []string {
+		if session.Relation == record.Subagent {
+			return nil
+		}
 		return []string{"pi", "--session", path}
 	},
+	Home: source.HomeVariable{Name: "PI_CODING_AGENT_DIR", Default: ".pi/agent", Folders: []string{"sessions"}, Holds: IsInBucket},
+}
+
+// IsInBucket reports whether a file lies where an agent directory keeps it, as sessions/BUCKET/FILE.
+// A session directory that a setting names has no buckets.
+func IsInBucket(path string) bool {
+	return filepath.Base(filepath.Dir(filepath.Dir(path))) == "sessions"
 }
 
 func sessionRoots(home source.Home) []string {
@@ -41,7 +60,8 @@ func sessionRoots(home source.Home) []string {
 		roots = append(roots, named)
 	}
 	for _, dir := range dirs {
-		if configured := configuredSessionDir(dir); filepath.IsAbs(configured) || len(configured) > 1 && configured[:2] == "~/" {
+		configured := configuredSessionDir(dir)
+		if filepath.IsAbs(configured) || strings.HasPrefix(configured, "~/") {
 			roots = append(roots, home.Expand(configured))
 		}
 		// One release saved its sessions straight into the agent directory.

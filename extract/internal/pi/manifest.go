@@ -12,7 +12,7 @@ import (
 // manifestFormat describes a pair of manifests: the legacy one and the namespaced one.
 func manifestFormat(name string, parser func(*source.Sink) source.LineParser) *source.Format {
 	return &source.Format{
-		Name: "pi/" + name, Provider: provider, Version: 1, IsSidecar: true, Lines: parser,
+		Name: "pi/" + name, Provider: provider, Version: parserVersion, IsSidecar: true, Lines: parser,
 		Roots: func(home source.Home) []string {
 			return source.Below(AgentDirs(home), name+".jsonl", "session-move/manifests/"+name+".jsonl")
 		},

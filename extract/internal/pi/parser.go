@@ -1,30 +1,22 @@
 package pi
 
 import (
-	"bytes"
 	"cmp"
-	"path/filepath"
-	"regexp"
-	"strings"
 
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
 
-var (
-	rowKeys = record.NewKey("pi row")
-
-	// namePattern is STAMP_ID, with the suffix of a moved copy if there is one.
-	namePattern = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\dT[\d-]+Z_)?(.*?)(_relocated_[\w-]+)?$`)
-)
+var rowKeys = record.NewKey("pi row")
 
 type parser struct {
-	sink *source.Sink
-	// dialect is nil for Pi itself.
+	sink    *source.Sink
 	dialect Dialect
 	row     row
-	state   state
+	// event is the current row's. It is kept here so that handing it to the dialect allocates nothing.
+	event Event
+	state state
 	// models has the model in force at each row of this reading, for rows that branch off there.
 	models map[record.Key]string
 }
@@ -33,79 +25,69 @@ type state struct {
 	LastID record.Key `json:"lastId"`
 	// Calls are the tool calls of the last response that made any.
 	Calls source.OpenCalls `json:"calls,omitempty"`
+	// Writes are those of Calls that write a whole file. Their results do not have the lines.
+	Writes []write `json:"writes,omitempty"`
 	// HasSwitched is set once a second model has been in force.
 	HasSwitched bool `json:"hasSwitched,omitempty"`
 }
 
+type write struct {
+	Call  record.Key `json:"call"`
+	Lines int32      `json:"lines"`
+}
+
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
-func (p *parser) IsHeader() bool             { return string(p.row.Kind) == "session" }
+func (p *parser) IsHeader() bool             { return string(p.row.Kind) == "session" || p.row.isArtifact }
 
 func (p *parser) Apply() {
-	r, m, sink := &p.row, &p.row.message, p.sink
-	if p.dialect != nil && !p.dialect.Describe(&r.Entry) {
+	r := &p.row
+	if !p.dialect.Describe(&r.Entry) || !p.followModel() {
 		return
 	}
-	if sink.Session.Identity == "" {
-		p.identify()
+	p.setContext()
+	p.makeEvent()
+	event := &p.event
+	p.dialect.Adjust(&r.Entry, event)
+	p.sink.Event(event.Row)
+	if event.UsageKey != 0 {
+		p.sink.Usage(event.UsageKey, r.Model, r.bill)
+		p.recordDelegated(event.UsageKey)
 	}
-	switch string(r.Kind) {
-	case "session":
-		sink.SetCwd(r.Cwd)
-	case "session_info":
-		sink.SetTitle(r.name, true)
+	isRead := event.UsageKey != 0 && r.bill.Sum()+r.message.bill.Sum() > 0
+	if !event.IsKnown && !isRead {
+		p.sink.UnknownRow(r.Kind)
 	}
-	if !p.followModel() {
-		return
+	if string(r.Kind) == "compaction" {
+		sizes := record.DetailValues{Type: record.CompactionSizes, Tokens: int64(r.tokensBefore), TokensAfter: int64(r.tokensAfter)}
+		p.sink.Detail(event.Key, sizes)
 	}
-	event := p.event()
-	isBilled := p.dialect == nil || p.dialect.Adjust(&r.Entry, &event)
-	sink.Event(event)
-	if isBilled {
-		sink.Usage(event.Key, r.Model, r.bill)
-		sink.Usage(event.Key, m.model, m.bill)
-	}
-	if isBilled && m.bill.Sum() == 0 {
-		for i, child := range m.children {
-			sink.Usage(event.Key.WithInt(int64(i)), child.model, child.bill)
-		}
-	}
-	if len(m.calls) > 0 {
-		p.state.Calls = p.state.Calls[:0]
-	}
-	for i, call := range m.calls {
-		sink.ToolCall(p.state.Calls.Add(call.id, event.Key.WithInt(int64(i))), call.name)
-	}
-	if key, known := p.state.Calls.Find(m.callID); m.failed && known {
-		sink.ToolFailed(key)
+	if !event.SkipsCalls {
+		p.recordCalls(event.Key)
+		p.recordResult()
 	}
 }
 
-// identify names the session. A moved copy keeps the header's id, and is told apart by its name
-// and its folder. Where the header is lost, the name has to do.
-func (p *parser) identify() {
-	r, session := &p.row, &p.sink.Session
-	stem := strings.TrimSuffix(filepath.Base(source.Unpacked(p.sink.Path)), ".jsonl")
-	name := namePattern.FindStringSubmatch(strings.ReplaceAll(record.Clean(stem, record.MaxName), "\n", " "))
-	session.ProviderID, session.IsCopy = name[1], name[2] != ""
-	if string(r.Kind) != "session" {
-		session.Identity = name[0]
-		return
+func (p *parser) setContext() {
+	r := &p.row
+	if string(r.Kind) == "session" {
+		p.sink.SetCwd(r.Cwd)
 	}
-	session.ProviderID = cmp.Or(record.Clean(string(r.ID), record.MaxName), session.ProviderID)
-	session.Born = r.Time
-	session.Identity = record.PublicID(session.ProviderID+name[2], r.Time.String(), string(r.Cwd))
-	if len(r.ParentSession) > 0 {
-		parent := record.FileRef(record.Clean(string(r.ParentSession), record.MaxPath))
-		session.Lineage = record.Lineage{Relation: record.Fork, ParentRef: parent, Evidence: "parentSession"}
+	if len(r.Provider) > 0 {
+		p.sink.SetBiller(r.Provider)
+	}
+	if len(r.thinkingLevel) > 0 {
+		p.sink.SetEffort(r.thinkingLevel)
 	}
 }
 
 // followModel tracks the model in force on the row's branch. It reports false when the row
 // branches off at one that an earlier reading saw, so that the file has to be read again.
 func (p *parser) followModel() bool {
-	r, before := &p.row, p.sink.Model()
-	if parent := record.HashOf(r.parentID); len(r.parentID) > 0 && parent != p.state.LastID && p.state.HasSwitched {
+	r := &p.row
+	before := p.sink.Model()
+	parent := record.HashOf(r.parentID)
+	if len(r.parentID) > 0 && parent != p.state.LastID && p.state.HasSwitched {
 		model, known := p.models[parent]
 		if !known && p.sink.Reread() {
 			return false
@@ -118,46 +100,100 @@ func (p *parser) followModel() bool {
 	case string(r.Kind) == "model_change":
 		p.sink.SetModel(r.Model)
 	case string(r.Kind) == "session":
-		// Format 1 writes provider/model.
-		p.sink.SetModel(r.Model[bytes.IndexByte(r.Model, '/')+1:])
+		p.sink.SetModel(withoutProvider(r.Model)) // Only format 1 has one.
 	}
 	p.state.HasSwitched = p.state.HasSwitched || before != "" && before != p.sink.Model()
-	if p.models == nil {
-		p.models = map[record.Key]string{}
-	}
 	p.state.LastID = record.HashOf(r.ID)
 	p.models[p.state.LastID] = p.sink.Model()
 	return true
 }
 
-// event keys a row without its id where it can: format 1 has none, and gains random ones later.
-func (p *parser) event() source.Row {
-	r, m := &p.row, &p.row.message
-	event := source.Row{Time: cmp.Or(r.Time, m.time), Type: r.Kind, Role: m.role}
-	event.Key = rowKeys.With(r.Kind).WithInt(int64(r.Time))
+// customRole is the name of the role hookMessage from format 3 on.
+var customRole = []byte("custom")
+
+// makeEvent keys a row without its id where it can: format 1 has none, and gains random ones later.
+func (p *parser) makeEvent() {
+	r := &p.row
+	m := &r.message
+	event := source.Row{Time: cmp.Or(r.Time, r.MessageTime), Type: r.Kind, Role: m.role}
+	key := rowKeys.With(r.Kind).WithInt(int64(r.Time))
 	switch string(r.Kind) {
 	case "message":
 		if string(m.role) == "hookMessage" {
-			event.Role = []byte("custom") // Its name from format 3 on.
+			event.Role = customRole
 		}
-		event.Key = event.Key.With(event.Role).WithInt(int64(m.time)).With(m.responseID).With(m.callID)
+		key = key.With(event.Role).WithInt(int64(r.MessageTime)).With(r.ResponseID).With(m.callID)
 		if m.isDelegated {
 			// Sub-agents that are started together get their tasks in one millisecond.
-			event.Key = event.Key.With(r.ID)
+			key = key.With(r.ID)
 		}
 		event.Flags = record.Message
 		if string(m.role) == "user" {
 			event.Flags |= record.Prompt
 		}
 	case "compaction":
-		event.Key, event.Flags = event.Key.WithInt(int64(r.tokensBefore)), record.Compaction
+		key = key.WithInt(int64(r.tokensBefore))
+		event.Flags = record.Compaction
 	case "label":
-		event.Key = event.Key.With(r.targetID)
+		key = key.With(r.targetID)
+	case "usage":
+		key = key.With(r.ID)
+		event.Subtype = r.usageKind
+		if string(r.usageKind) == "cache_warm" {
+			event.Flags = record.Passive // It is billed, but written while nobody works.
+		}
 	default:
-		event.Key = event.Key.With(r.ID)
+		key = key.With(r.ID)
 	}
 	if event.Time == 0 {
-		event.Key = event.Key.WithString(p.sink.Session.ProviderID).WithInt(int64(p.sink.Place().Row))
+		key = key.WithString(p.sink.Session.ProviderID).WithInt(int64(p.sink.Place().Row))
 	}
-	return event
+	event.Key = key
+	p.event = Event{Row: event, UsageKey: key, IsKnown: isKnownType(r.Kind)}
+}
+
+func isKnownType(kind []byte) bool {
+	switch string(kind) {
+	case "message", "session", "session_info", "model_change", "thinking_level_change", "compaction",
+		"branch_summary", "label", "context_edit", "usage", "custom", "custom_message":
+		return true
+	}
+	return false
+}
+
+// recordCalls keys a call by its place in its row, since a gateway's call ids repeat.
+func (p *parser) recordCalls(event record.Key) {
+	calls := p.row.message.calls
+	if len(calls) > 0 {
+		p.state.Calls = p.state.Calls[:0]
+		p.state.Writes = p.state.Writes[:0]
+	}
+	for i, call := range calls {
+		key := p.state.Calls.Add(call.id, event.WithInt(int64(i)))
+		p.dialect.RecordCall(key, call.name)
+		if string(call.name) == "write" {
+			p.state.Writes = append(p.state.Writes, write{Call: key, Lines: source.TextLines(call.content)})
+		}
+	}
+}
+
+func (p *parser) recordResult() {
+	m := &p.row.message
+	if string(m.role) != "toolResult" {
+		return
+	}
+	key, isKnown := p.state.Calls.Find(m.callID)
+	if !isKnown {
+		return
+	}
+	result := m.result
+	if !result.Failed {
+		result.LinesAdded, result.LinesRemoved = source.DiffLines(m.diff)
+		for _, write := range p.state.Writes {
+			if write.Call == key && len(m.diff) == 0 {
+				result.LinesAdded = write.Lines
+			}
+		}
+	}
+	p.sink.ToolResult(key, result)
 }
