@@ -18,6 +18,7 @@ import (
 	"astore/extract/internal/factory"
 	"astore/extract/internal/gemini"
 	"astore/extract/internal/identities"
+	"astore/extract/internal/kilo"
 	"astore/extract/internal/late"
 	"astore/extract/internal/omp"
 	"astore/extract/internal/opencode"
@@ -36,6 +37,7 @@ var formats = []*source.Format{
 	copilot.Events,
 	gemini.Log,
 	gemini.Document,
+	kilo.Database,
 	opencode.Database,
 	opencode.Tree,
 	rovodev.Context,

@@ -10,7 +10,6 @@ import (
 
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
-	"astore/extract/record"
 )
 
 // storageDir is the top of the tree, for session/PROJECT/ID.json or session/ID.json. Else it is "".
@@ -65,31 +64,23 @@ func readTree(sink *source.Sink) error {
 	for _, path := range list(messageDir(sink.Path)) {
 		m := &message{id: idOf(path)}
 		isValid := sink.ScanCompanion(path, func(scanner *jscan.Scanner) {
-			m.scanText(scanner.Value(), func(inner *jscan.Scanner) { sink.ReportAnomaliesOf(path, inner) })
+			sink.ReportAnomaliesOf(path, m.scanText(scanner.Value()))
 		})
 		if !isValid {
 			continue
 		}
 		for _, path := range list(filepath.Join(storageDir(sink.Path), "part", m.id)) {
-			if p := new(part); sink.ScanCompanion(path, p.scan) {
-				m.add(p)
+			var p part
+			if sink.ScanCompanion(path, p.scan) {
+				m.add(&p)
 			}
 		}
 		s.messages = append(s.messages, m)
 	}
 	if s.created != 0 || len(s.messages) > 0 {
-		s.record(sink)
+		s.record(sink, openCode)
 	}
 	return nil
-}
-
-// scanText reads a message from its JSON text, and lets check look at the scanner afterwards.
-func (m *message) scanText(text []byte, check func(*jscan.Scanner)) {
-	var scanner jscan.Scanner
-	scanner.Reset(text)
-	m.scan(&scanner)
-	m.size, m.hash = int32(len(text)), record.HashOf(text)
-	check(&scanner)
 }
 
 func (s *session) scan(scanner *jscan.Scanner) {
