@@ -20,12 +20,16 @@ const (
 	eventsName  = "events.jsonl"
 )
 
+var homeVariable = source.HomeVariable{Name: "COPILOT_HOME", Default: ".copilot", Folders: []string{stateFolder}}
+
 // Events is a session, as ID/events.jsonl or the older ID.jsonl. Its sub-agents share the file.
 var Events = &source.Format{
-	Name: "copilot/events", Provider: "copilot", Version: 1,
-	Roots: func(home source.Home) []string {
-		return source.Below(home.Dirs("COPILOT_HOME", ".copilot"), stateFolder)
-	},
+	Name:          "copilot/events",
+	Provider:      "copilot",
+	Version:       2,
+	CheckedClient: "1.0.102",
+	Roots:         homeVariable.Roots,
+	Home:          homeVariable,
 	// A session's folder also holds backups of the project's files.
 	Enters: isSessionFolder,
 	Matches: func(path string) bool {

@@ -29,7 +29,8 @@ type meter struct {
 func (m *meter) addMessage(model string, output int64) {
 	at := find(m.Counted, model)
 	if at < 0 {
-		at, m.Counted = len(m.Counted), append(m.Counted, modelTotal{Model: model})
+		at = len(m.Counted)
+		m.Counted = append(m.Counted, modelTotal{Model: model})
 	}
 	m.Counted[at].Tokens.Output += output
 	m.Launch.Tokens.Output += output
@@ -41,7 +42,8 @@ func (m *meter) addMessage(model string, output int64) {
 func (m *meter) isRunningTotal(totals []modelTotal) bool {
 	var gain modelTotal
 	for _, total := range totals {
-		gain.Requests, gain.Tokens.Output = gain.Requests+total.Requests, gain.Tokens.Output+total.Tokens.Output
+		gain.Requests += total.Requests
+		gain.Tokens.Output += total.Tokens.Output
 	}
 	hasRequests := gain.Requests > 0
 	for _, last := range m.Last {
@@ -52,7 +54,8 @@ func (m *meter) isRunningTotal(totals []modelTotal) bool {
 		if rest := minus(totals[at].Tokens, last.Tokens); min(rest.Input, rest.Output, rest.CacheRead, rest.CacheWrite) < 0 {
 			return false
 		}
-		gain.Requests, gain.Tokens.Output = gain.Requests-last.Requests, gain.Tokens.Output-last.Tokens.Output
+		gain.Requests -= last.Requests
+		gain.Tokens.Output -= last.Tokens.Output
 	}
 	if m.Launch.Tokens.Output == 0 && hasRequests {
 		return gain.Requests >= m.Launch.Requests
@@ -60,12 +63,13 @@ func (m *meter) isRunningTotal(totals []modelTotal) bool {
 	return gain.Tokens.Output >= m.Launch.Tokens.Output
 }
 
-// shutdown gives the part of the totals that has not been recorded yet.
+// shutdown returns the part of the totals that has not been recorded yet.
 func (m *meter) shutdown(totals []modelTotal) []modelTotal {
 	if len(totals) == 0 {
 		return nil
 	}
-	added, isRunning := slices.Clone(totals), m.isRunningTotal(totals)
+	added := slices.Clone(totals)
+	isRunning := m.isRunningTotal(totals)
 	// Old messages name no model, so their output may stand under any name.
 	var unplaced int64
 	for _, counted := range m.Counted {
@@ -73,7 +77,8 @@ func (m *meter) shutdown(totals []modelTotal) []modelTotal {
 	}
 	deduct := func(output *int64, most int64) {
 		taken := max(min(*output, most), 0)
-		*output, unplaced = *output-taken, unplaced-taken
+		*output -= taken
+		unplaced -= taken
 	}
 	for i := range added {
 		if at := find(m.Last, added[i].Model); isRunning && at >= 0 {

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -11,8 +12,10 @@ import (
 
 var rowKeys = record.NewKey("copilot row")
 
-// maxOpenCalls bounds the calls that are remembered, since an aborted one never completes.
-const maxOpenCalls = 256
+var (
+	userRole      = []byte("user")
+	assistantRole = []byte("assistant")
+)
 
 type parser struct {
 	sink  *source.Sink
@@ -22,59 +25,125 @@ type parser struct {
 
 type state struct {
 	Calls source.OpenCalls `json:"calls,omitempty"`
-	Meter meter            `json:"meter"`
-	// HasRecords is set by the first usage record. From there on, only those count.
-	HasRecords bool `json:"hasRecords,omitempty"`
-	// LastCall is the model call of the last message that was counted, and LastKey its key.
-	LastCall record.Key `json:"lastCall,omitempty"`
-	LastKey  record.Key `json:"lastKey,omitempty"`
+	// Subagents are the latest that were started.
+	Subagents []subagent `json:"subagents,omitempty"`
+	usageState
+}
+
+type subagent struct {
+	ID   record.Key `json:"id"`
+	Type []byte     `json:"type"`
 }
 
 func (p *parser) State() any                 { return &p.state }
 func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
 
 func (p *parser) Apply() {
-	r, sink := &p.row, p.sink
-	if sink.Session.Identity == "" {
+	if p.sink.Session.Identity == "" {
 		p.identify()
 	}
-	event := source.Row{Key: sink.IDKey(rowKeys, r.id, r.time), Time: r.time, Type: r.kind}
+	p.setContext()
+	p.followSubagents()
+	event := p.event()
+	p.sink.Event(event)
+	p.recordUsage(event.Key)
+	p.recordTool(event.Key)
+	if event.Flags&record.Compaction != 0 {
+		p.sink.Detail(event.Key, p.row.compaction.detail())
+	}
+	if !isKnownType(p.row.kind) {
+		p.sink.UnknownRow(p.row.kind)
+	}
+}
+
+func (p *parser) event() source.Row {
+	r := &p.row
+	event := source.Row{Key: p.sink.IDKey(rowKeys, r.id, r.time), Time: r.time, Type: r.kind}
 	switch string(r.kind) {
-	case "session.start", "session.resume":
-		p.state.Meter.Launch = modelTotal{}
-		p.setContext()
-	case "session.context_changed":
-		p.setContext()
 	case "session.shutdown":
 		event.Flags = record.Passive
 	case "session.compaction_complete":
-		if !r.failed {
+		if !r.result.Failed {
 			event.Flags = record.Compaction
 		}
 	case "user.message":
-		if event.Role, event.Flags = []byte("user"), record.Message; !r.isSubagents && !r.isInjected {
+		event.Role = userRole
+		event.Flags = record.Message
+		if !r.isSubagents && !r.isInjected {
 			event.Flags |= record.Prompt
 		}
 	case "assistant.message":
-		event.Role, event.Flags = []byte("assistant"), record.Message
+		event.Role = assistantRole
+		event.Flags = record.Message
 	}
-	if !r.isSubagents {
-		sink.SetModel(r.model)
+	return event
+}
+
+// isKnownType reports whether the token counts in a type of row are read, or are known to repeat some
+// that are. The model.* rows repeat a compaction, and a checkpoint holds running totals.
+func isKnownType(kind []byte) bool {
+	switch string(kind) {
+	case "user.message", "system.message", "assistant.message", "assistant.turn_start", "assistant.turn_end",
+		"tool.execution_start", "tool.execution_complete", "hook.start", "hook.end",
+		"session.start", "session.resume", "session.shutdown", "session.usage_record", "session.usage_checkpoint",
+		"session.compaction_start", "session.compaction_complete", "subagent.completed", "subagent.failed":
+		return true
 	}
-	sink.Event(event)
-	p.recordUsage(event.Key)
-	p.recordTool(event.Key)
+	return bytes.HasPrefix(kind, []byte("model."))
+}
+
+func (p *parser) setContext() {
+	r := &p.row
+	switch string(r.kind) {
+	case "session.start", "session.resume":
+		p.setPlace()
+		// A resume names no version, and the client may have been updated.
+		p.sink.SetClientVersion(r.version)
+	case "session.context_changed":
+		p.setPlace()
+	case "session.usage_record":
+		p.sink.SetBiller(r.usage.biller)
+	}
+	if r.isSubagents {
+		return
+	}
+	p.sink.SetModel(r.model)
+	if r.hasEffort {
+		p.sink.SetEffort(r.effort)
+	}
+}
+
+// followSubagents sets the type of the sub-agent that wrote the row, or none.
+func (p *parser) followSubagents() {
+	const maxSubagents = 64
+	r := &p.row
+	id := record.HashOf(r.agentID)
+	isWriter := func(other subagent) bool { return other.ID == id }
+	running := &p.state.Subagents
+	if string(r.kind) == "subagent.started" && len(r.agentID) > 0 {
+		// One that has ended can be given another turn, so only their number is bounded.
+		*running = (*running)[max(len(*running)-maxSubagents, 0):]
+		*running = append(*running, subagent{ID: id, Type: []byte(record.ShortName(string(r.agentName)))})
+	}
+	var agentType []byte
+	if at := slices.IndexFunc(*running, isWriter); at >= 0 {
+		agentType = (*running)[at].Type
+	}
+	p.sink.SetAgentType(agentType)
 }
 
 // identify prefers the id in the path, since a fork may begin with a copy of its source's header.
 func (p *parser) identify() {
-	r, sink, session := &p.row, p.sink, &p.sink.Session
+	r := &p.row
+	sink := p.sink
+	session := &sink.Session
 	id := nameOf(sink.Path)
 	if !uuidPattern.MatchString(id) {
 		id = cmp.Or(string(r.sessionID), id)
 	}
 	session.ProviderID = record.Clean(id, record.MaxName)
-	session.Identity, session.ClientVersion = session.ProviderID, record.Clean(string(r.version), record.MaxName)
+	session.Identity = session.ProviderID
+	session.ClientVersion = record.Clean(string(r.version), record.MaxName)
 	if len(r.spawner) > 0 {
 		parent := record.Clean(string(r.spawner), record.MaxName)
 		session.Lineage = record.Lineage{Relation: record.Subagent, Parent: parent, Evidence: "detachedFromSpawningParentSessionId"}
@@ -88,8 +157,9 @@ func (p *parser) identify() {
 	}
 }
 
-func (p *parser) setContext() {
-	r, session := &p.row, &p.sink.Session
+func (p *parser) setPlace() {
+	r := &p.row
+	session := &p.sink.Session
 	p.sink.SetCwd(r.cwd)
 	p.sink.SetBranch(r.branch)
 	if session.Remote == "" && len(r.repository) > 0 && len(r.host) > 0 && string(r.cwd) == session.Cwd {
@@ -97,42 +167,22 @@ func (p *parser) setContext() {
 	}
 }
 
-// recordUsage takes output from each message, so that a session that never shut down has some,
-// and all else from the shutdown. Recent versions write a usage record for each call instead.
-func (p *parser) recordUsage(key record.Key) {
-	r, sink, state := &p.row, p.sink, &p.state
-	switch kind := string(r.kind); {
-	case kind == "session.usage_record":
-		if len(r.usageID) > 0 {
-			key = rowKeys.WithString("usage").With(r.usageID)
-		}
-		if len(r.apiCall) > 0 && record.HashOf(r.apiCall) == state.LastCall {
-			key = state.LastKey // Its message came first, and was counted.
-		}
-		sink.Usage(key, r.billedModel, record.UsageAmounts{Tokens: r.tokens})
-		state.HasRecords = true
-	case state.HasRecords:
-	case kind == "assistant.message":
-		sink.Usage(key, r.model, record.UsageAmounts{Tokens: record.Tokens{Output: r.tokens.Output}})
-		state.Meter.addMessage(cmp.Or(record.Clean(string(r.model), record.MaxName), sink.Model()), r.tokens.Output)
-		state.LastCall, state.LastKey = record.HashOf(r.apiCall), key
-	case kind == "session.shutdown":
-		for _, added := range state.Meter.shutdown(r.totals) {
-			sink.Usage(key.WithString(added.Model), []byte(added.Model), record.UsageAmounts{Tokens: added.Tokens, WholeSession: true})
-		}
-	}
-}
-
+// recordTool keys a call by its row, since a gateway's call ids repeat.
 func (p *parser) recordTool(key record.Key) {
-	r, calls := &p.row, &p.state.Calls
+	r := &p.row
+	calls := &p.state.Calls
 	switch string(r.kind) {
 	case "tool.execution_start":
 		p.closeCall()
-		*calls = (*calls)[max(len(*calls)-maxOpenCalls, 0):]
-		p.sink.ToolCall(calls.Add(r.callID, key), r.tool)
+		calls.Add(r.callID, key)
+		if len(r.server) > 0 {
+			p.sink.MCPCall(key, r.server, r.tool)
+		} else {
+			p.sink.ToolCall(key, r.tool)
+		}
 	case "tool.execution_complete":
-		if call, known := calls.Find(r.callID); known && r.failed {
-			p.sink.ToolFailed(call)
+		if call, known := calls.Find(r.callID); known {
+			p.sink.ToolResult(call, r.result)
 		}
 		p.closeCall()
 	}

@@ -1,7 +1,10 @@
 package copilot
 
 import (
+	"math"
+
 	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
 	"astore/extract/record"
 )
 
@@ -15,19 +18,45 @@ type row struct {
 	sessionID, version, spawner []byte
 	cwd, branch                 []byte
 	repository, host            []byte
-	model                       []byte
-	callID, tool                []byte
-	failed                      bool
+	agentID, agentName          []byte
+	model, effort               []byte
+	// hasEffort is also set by a null, which ends the effort in force.
+	hasEffort bool
 
-	// response is what the row says of one model call.
-	response
-	totals []modelTotal
+	callID, tool, server []byte
+	result               record.ToolResult
+
+	// output and apiCall are a message's.
+	output     int64
+	apiCall    []byte
+	usage      request
+	totals     []modelTotal
+	compaction compaction
 }
 
-type response struct {
-	tokens           record.Tokens
-	apiCall, usageID []byte
-	billedModel      []byte
+// request is the usage of one model call.
+type request struct {
+	bill          record.UsageAmounts
+	id, apiCall   []byte
+	model, biller []byte
+}
+
+type compaction struct {
+	trigger       []byte
+	before, after int64
+}
+
+// detail takes any trigger but the user's, such as a threshold, for an automatic one.
+func (c *compaction) detail() record.DetailValues {
+	detail := record.DetailValues{Type: record.CompactionSizes, Tokens: c.before, TokensAfter: c.after}
+	switch string(c.trigger) {
+	case "":
+	case "manual":
+		detail.Name = "manual"
+	default:
+		detail.Name = "auto"
+	}
+	return detail
 }
 
 func (r *row) scan(s *jscan.Scanner) bool {
@@ -42,7 +71,8 @@ func (r *row) scan(s *jscan.Scanner) bool {
 		case "timestamp":
 			r.time = s.Time()
 		case "agentId":
-			r.isSubagents = len(s.Bytes()) > 0 || r.isSubagents
+			r.agentID = s.Bytes()
+			r.isSubagents = len(r.agentID) > 0 || r.isSubagents
 		case "data":
 			hasData = true
 			for key := range s.Fields() {
@@ -70,20 +100,39 @@ func (r *row) scanData(key []byte, s *jscan.Scanner) {
 	case "parentToolCallId":
 		r.isSubagents = len(s.Bytes()) > 0 || r.isSubagents
 	case "source":
-		source := string(s.Bytes())
-		r.isInjected = source != "" && source != "user"
+		sender := s.Bytes()
+		r.isInjected = len(sender) > 0 && string(sender) != "user"
+	case "reasoningEffort":
+		r.effort = s.Bytes()
+		r.hasEffort = true
+	case "agentName":
+		r.agentName = s.Bytes()
 	case "toolCallId":
 		r.callID = s.Bytes()
 	case "toolName":
 		r.tool = s.Bytes()
 	case "success":
-		r.failed = s.Peek() == 'f'
+		r.result.Failed = s.Peek() == 'f'
+	case "mcpServerName":
+		r.server = s.Bytes()
+	case "result":
+		s.Within("content", func() { r.result.ResultBytes += source.ResultSize(s) })
+	case "error":
+		s.Within("message", func() { r.result.ResultBytes += source.ResultSize(s) })
+	case "toolTelemetry":
+		s.Within("metrics", func() { r.scanToolMetrics(s) })
+	case "trigger":
+		r.compaction.trigger = s.Bytes()
+	case "preCompactionTokens":
+		r.compaction.before = s.Count()
+	case "postCompactionTokens":
+		r.compaction.after = s.Count()
 	case "outputTokens":
-		r.tokens.Output = s.Count()
+		r.output = s.Count()
 	case "apiCallId":
 		r.apiCall = s.Bytes()
-	case "usage":
-		r.response = scanUsage(s)
+	case "usage", "compactionTokensUsed":
+		r.usage = scanUsage(s)
 	case "modelMetrics":
 		for model := range s.Fields() {
 			r.totals = append(r.totals, scanTotal(model, s))
@@ -113,32 +162,59 @@ func scanTotal(model []byte, s *jscan.Scanner) modelTotal {
 		case "requests":
 			s.Within("count", func() { total.Requests = s.Count() })
 		case "usage":
-			total.Tokens = scanUsage(s).tokens
+			total.Tokens = scanUsage(s).bill.Tokens
 		}
 	}
 	return total
 }
 
+var (
+	githubBiller = []byte("github")
+	ownKeyBiller = []byte("byok")
+)
+
 // scanUsage reads counts in which input includes both cache counts, and output reasoning.
-func scanUsage(s *jscan.Scanner) (r response) {
+func scanUsage(s *jscan.Scanner) (r request) {
 	for key := range s.Fields() {
 		switch string(key) {
 		case "inputTokens":
-			r.tokens.Input = s.Count()
+			r.bill.Input = s.Count()
 		case "outputTokens":
-			r.tokens.Output = s.Count()
+			r.bill.Output = s.Count()
 		case "cacheReadTokens":
-			r.tokens.CacheRead = s.Count()
+			r.bill.CacheRead = s.Count()
 		case "cacheWriteTokens":
-			r.tokens.CacheWrite = s.Count()
+			r.bill.CacheWrite = s.Count()
+		case "reasoningTokens":
+			r.bill.Reasoning = s.Count()
+		case "maxPromptTokens":
+			r.bill.ContextWindow = scanSize(s)
+		case "isByok":
+			r.biller = githubBiller
+			if s.Bool() {
+				r.biller = ownKeyBiller
+			}
 		case "model":
-			r.billedModel = s.Bytes()
+			r.model = s.Bytes()
 		case "apiCallId":
 			r.apiCall = s.Bytes()
 		case "accounting":
-			s.Within("usageId", func() { r.usageID = s.Bytes() })
+			s.Within("usageId", func() { r.id = s.Bytes() })
 		}
 	}
-	r.tokens.Input = max(r.tokens.Input-r.tokens.CacheRead-r.tokens.CacheWrite, 0)
+	r.bill.Input = max(r.bill.Input-r.bill.CacheRead-r.bill.CacheWrite, 0)
 	return r
 }
+
+func (r *row) scanToolMetrics(s *jscan.Scanner) {
+	for key := range s.Fields() {
+		switch string(key) {
+		case "linesAdded":
+			r.result.LinesAdded = scanSize(s)
+		case "linesRemoved":
+			r.result.LinesRemoved = scanSize(s)
+		}
+	}
+}
+
+func scanSize(s *jscan.Scanner) int32 { return int32(min(s.Count(), math.MaxInt32)) }

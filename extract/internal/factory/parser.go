@@ -1,6 +1,7 @@
 package factory
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -10,10 +11,7 @@ import (
 	"astore/extract/record"
 )
 
-var (
-	rowKeys   = record.NewKey("factory row")
-	totalKeys = record.NewKey("factory total")
-)
+var rowKeys = record.NewKey("factory row")
 
 type parser struct {
 	sink *source.Sink
@@ -28,6 +26,10 @@ type state struct {
 	Calls source.OpenCalls `json:"calls,omitempty"`
 	// IsDated is set once the totals are recorded at a row that has a time.
 	IsDated bool `json:"isDated,omitempty"`
+	// MayContinue is set after a header that names a parent and is no fork's. The next row tells
+	// whether the session is a continuation.
+	MayContinue bool      `json:"mayContinue,omitempty"`
+	Inherited   inherited `json:"inherited"`
 }
 
 func (p *parser) State() any                 { return &p.state }
@@ -35,14 +37,40 @@ func (p *parser) Scan(s *jscan.Scanner) bool { return p.row.scan(s) }
 func (p *parser) IsHeader() bool             { return string(p.row.kind) == "session_start" }
 
 func (p *parser) Apply() {
-	r, sink := &p.row, p.sink
+	r := &p.row
+	sink := p.sink
+	beginsContinuation := p.state.MayContinue && string(r.kind) == "compaction_state"
+	if beginsContinuation {
+		sink.Session.Relation = record.Resume
+	}
+	p.state.MayContinue = false
 	isFirst := sink.Session.Identity == ""
 	if isFirst {
 		p.identify()
 		sink.SetModel(p.readSettings().model)
+		sink.SetEffort(p.readSettings().effort)
 	}
 	sink.SetModel(r.model)
-	event := source.Row{Key: sink.IDKey(rowKeys.With(r.kind), r.id, r.time), Time: r.time, Type: r.kind, Role: r.role}
+	event := p.event()
+	sink.Event(event)
+	if !p.state.MayContinue && (isFirst || !p.state.IsDated && r.time != 0) {
+		p.recordTotals()
+		p.state.IsDated = r.time != 0
+	}
+	switch string(r.kind) {
+	case "message":
+		p.recordTools(event.Key)
+	case "compaction_state":
+		p.recordCompaction(event.Key, beginsContinuation)
+	case "session_start", "todo_state":
+	default:
+		sink.UnknownRow(r.kind)
+	}
+}
+
+func (p *parser) event() source.Row {
+	r := &p.row
+	event := source.Row{Key: p.sink.IDKey(rowKeys.With(r.kind), r.id, r.time), Time: r.time, Type: r.kind, Role: r.role}
 	switch string(r.kind) {
 	case "message":
 		event.Flags = p.messageFlags()
@@ -51,17 +79,23 @@ func (p *parser) Apply() {
 	case "session_end":
 		event.Flags = record.Passive
 	}
-	sink.Event(event)
-	if isFirst || !p.state.IsDated && r.time != 0 {
-		p.recordTotals()
-		p.state.IsDated = r.time != 0
+	return event
+}
+
+// recordCompaction records the trigger. Only an automatic compaction stays in its session.
+func (p *parser) recordCompaction(key record.Key, beginsContinuation bool) {
+	switch {
+	case beginsContinuation:
+		p.sink.Detail(key, record.DetailValues{Type: record.CompactionSizes, Name: "manual"})
+	case string(p.row.summaryKind) == "llm_summary" && p.row.hasAnchor:
+		p.sink.Detail(key, record.DetailValues{Type: record.CompactionSizes, Name: "auto"})
 	}
-	p.recordTools(event.Key)
 }
 
 // identify names the session by its header, or by the file's name where that is lost.
 func (p *parser) identify() {
-	r, session := &p.row, &p.sink.Session
+	r := &p.row
+	session := &p.sink.Session
 	session.ProviderID = record.Clean(filepath.Base(stem(p.sink.Path)), record.MaxName)
 	if string(r.kind) == "session_start" {
 		session.ProviderID = cmp.Or(record.Clean(string(r.id), record.MaxName), session.ProviderID)
@@ -72,6 +106,7 @@ func (p *parser) identify() {
 			session.Lineage = record.Lineage{Relation: record.Subagent, Parent: caller, Evidence: "callingSessionId"}
 		} else if parent := record.Clean(string(r.parent), record.MaxName); parent != "" {
 			session.Lineage = record.Lineage{Relation: record.Fork, Parent: parent, Evidence: "parent"}
+			p.state.MayContinue = !r.isFork
 		}
 	}
 	session.Identity = session.ProviderID
@@ -96,16 +131,7 @@ func (p *parser) readSettings() *settings {
 	return p.settings
 }
 
-// recordTotals keys a running total by its session, so that a later one replaces it. That of a
-// sub-agent without a file has the key that its own file would give it.
-func (p *parser) recordTotals() {
-	settings := p.readSettings()
-	p.sink.Usage(totalKeys.WithString(p.sink.Session.Identity), settings.model, settings.total)
-	for _, child := range settings.children {
-		p.sink.Usage(totalKeys.WithString(child.id), settings.model, child.total)
-	}
-}
-
+// recordTools keys a call within its message, since a gateway's call ids repeat.
 func (p *parser) recordTools(message record.Key) {
 	if slices.ContainsFunc(p.row.blocks, func(b block) bool { return string(b.kind) == "tool_use" }) {
 		p.state.Calls = p.state.Calls[:0]
@@ -113,11 +139,20 @@ func (p *parser) recordTools(message record.Key) {
 	for _, b := range p.row.blocks {
 		switch string(b.kind) {
 		case "tool_use":
-			p.sink.ToolCall(p.state.Calls.Add(b.id, message.With(b.id)), b.name)
+			p.recordCall(p.state.Calls.Add(b.id, message.With(b.id)), b.name)
 		case "tool_result":
-			if key, known := p.state.Calls.Find(b.id); known && b.failed {
-				p.sink.ToolFailed(key)
+			if key, known := p.state.Calls.Find(b.id); known {
+				p.sink.ToolResult(key, b.result)
 			}
 		}
+	}
+}
+
+// recordCall reads an MCP tool's name, which is SERVER___TOOL.
+func (p *parser) recordCall(key record.Key, tool []byte) {
+	if server, _, isMCP := bytes.Cut(tool, []byte("___")); isMCP {
+		p.sink.MCPCall(key, server, tool)
+	} else {
+		p.sink.ToolCall(key, tool)
 	}
 }

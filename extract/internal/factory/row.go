@@ -2,6 +2,7 @@ package factory
 
 import (
 	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
 	"astore/extract/record"
 )
 
@@ -11,10 +12,14 @@ type row struct {
 	time     record.Time
 
 	cwd, parent, caller []byte
+	isFork              bool
 	title, sessionTitle []byte
 	titleByUser         bool
 	// hasOwnField tells the header from the session_start rows of other programs.
 	hasOwnField bool
+
+	summaryKind []byte
+	hasAnchor   bool
 
 	role, model []byte
 	// isInjected marks a message that the client wrote in the user's role.
@@ -24,7 +29,7 @@ type row struct {
 
 type block struct {
 	kind, id, name []byte
-	failed         bool
+	result         record.ToolResult
 }
 
 func (r *row) scan(s *jscan.Scanner) bool {
@@ -41,12 +46,20 @@ func (r *row) scan(s *jscan.Scanner) bool {
 			r.cwd = s.Bytes()
 		case "parent":
 			r.parent = s.Bytes()
+		case "forkedAtMessageId":
+			r.isFork = len(s.Raw()) > 0
+		case "anchorMessage":
+			r.hasAnchor = s.Peek() == '{'
+		case "summaryKind":
+			r.summaryKind = s.Bytes()
 		case "callingSessionId":
 			r.caller = s.Bytes()
 		case "title":
-			r.title, r.hasOwnField = s.Bytes(), true
+			r.title = s.Bytes()
+			r.hasOwnField = true
 		case "sessionTitle":
-			r.sessionTitle, r.hasOwnField = s.Bytes(), true
+			r.sessionTitle = s.Bytes()
+			r.hasOwnField = true
 		case "owner":
 			r.hasOwnField = true
 		case "isSessionTitleManuallySet":
@@ -66,8 +79,8 @@ func (r *row) scanMessage(s *jscan.Scanner) {
 		case "modelId":
 			r.model = s.Bytes()
 		case "visibility":
-			visibility := string(s.Bytes())
-			r.isInjected = visibility == "llm_only" || visibility == "user_only"
+			visibility := s.Bytes()
+			r.isInjected = string(visibility) == "llm_only" || string(visibility) == "user_only"
 		case "content":
 			for range s.Elements() {
 				r.blocks = append(r.blocks, scanBlock(s))
@@ -86,7 +99,9 @@ func scanBlock(s *jscan.Scanner) (b block) {
 		case "name":
 			b.name = s.Bytes()
 		case "is_error":
-			b.failed = s.Bool()
+			b.result.Failed = s.Bool()
+		case "content":
+			b.result.ResultBytes = source.ResultSize(s)
 		}
 	}
 	return b

@@ -19,8 +19,8 @@ func settingsPath(path string) string { return stem(path) + settingsSuffix }
 
 // settings is what the file beside a transcript says.
 type settings struct {
-	model []byte
-	total record.UsageAmounts
+	model, effort []byte
+	total         record.UsageAmounts
 	// children are the sub-agents of which this is the only record.
 	children []child
 }
@@ -38,11 +38,13 @@ func readSettings(sink *source.Sink) *settings {
 			switch string(key) {
 			case "model":
 				read.model = s.Bytes()
+			case "reasoningEffort":
+				read.effort = s.Bytes()
 			case "tokenUsage":
 				read.total = scanTotal(s)
 			case "childInclusiveTokenUsageBySessionId":
 				for id := range s.Fields() {
-					read.children = append(read.children, child{string(id), scanTotal(s)})
+					read.children = append(read.children, child{id: string(id), total: scanTotal(s)})
 				}
 			}
 		}
@@ -53,14 +55,15 @@ func readSettings(sink *source.Sink) *settings {
 	}
 	if len(read.children) > 0 {
 		folders := sessionFolders(filepath.Dir(path))
-		read.children = slices.DeleteFunc(read.children, func(c child) bool { return hasSettings(folders, c.id) })
+		read.children = slices.DeleteFunc(read.children, func(c child) bool { return len(findSettings(folders, c.id)) > 0 })
 	}
 	return &read
 }
 
 // sessionFolders lists a session's folder and those beside it: a sub-agent may work elsewhere.
 func sessionFolders(own string) []string {
-	folders, top := []string{own}, own
+	folders := []string{own}
+	top := own
 	if filepath.Base(own) != "sessions" {
 		top = filepath.Dir(own)
 	}
@@ -73,11 +76,16 @@ func sessionFolders(own string) []string {
 	return append(folders, top)
 }
 
-func hasSettings(folders []string, id string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, filepath.Base(id)+settingsSuffix))
-		return err == nil
-	})
+// findSettings lists the settings files of a session, of which there can be one in each folder.
+func findSettings(folders []string, id string) []string {
+	var paths []string
+	for _, folder := range folders {
+		path := filepath.Join(folder, filepath.Base(id)+settingsSuffix)
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // scanTotal takes thinkingTokens to be a part of outputTokens.
@@ -89,6 +97,8 @@ func scanTotal(s *jscan.Scanner) record.UsageAmounts {
 			total.Input = s.Count()
 		case "outputTokens":
 			total.Output = s.Count()
+		case "thinkingTokens":
+			total.Reasoning = s.Count()
 		case "cacheReadTokens":
 			total.CacheRead = s.Count()
 		case "cacheCreationTokens":
