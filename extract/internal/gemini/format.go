@@ -10,21 +10,46 @@ import (
 	"astore/extract/record"
 )
 
-const provider = "gemini"
+const (
+	provider      = "gemini"
+	parserVersion = 2
+	checkedClient = "0.72.0"
+)
+
+// homeVariable takes the place of the home directory. The macOS sandbox writes below .cache.
+var homeVariable = source.HomeVariable{
+	Name:    "GEMINI_CLI_HOME",
+	Folders: []string{".gemini/tmp", ".cache/.gemini/tmp"},
+	Holds:   func(path string) bool { return !strings.Contains(filepath.ToSlash(path), "/.cache/.gemini/") },
+}
 
 // Log is a session or a sub-agent as JSON Lines.
 var Log = &source.Format{
-	Name: "gemini/log", Provider: provider, Version: 1,
-	Roots: roots, Enters: enters, Companions: companions, Resume: resume,
-	Matches:    source.IsJSONL,
-	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, isOwnRow) },
-	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
+	Name:          "gemini/log",
+	Provider:      provider,
+	Version:       parserVersion,
+	CheckedClient: checkedClient,
+	Roots:         homeVariable.Roots,
+	Home:          homeVariable,
+	Enters:        enters,
+	Companions:    companions,
+	Resume:        resume,
+	Matches:       source.IsJSONL,
+	Recognises:    func(_ string, head []byte) bool { return source.FirstRows(head, isOwnRow) },
+	Lines:         func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
 }
 
 // Document is a session as one JSON document. Resuming it leaves a Log with the same id beside it.
 var Document = &source.Format{
-	Name: "gemini/document", Provider: provider, Version: 1,
-	Roots: roots, Enters: enters, Companions: companions, Resume: resume,
+	Name:          "gemini/document",
+	Provider:      provider,
+	Version:       parserVersion,
+	CheckedClient: checkedClient,
+	Roots:         homeVariable.Roots,
+	Home:          homeVariable,
+	Enters:        enters,
+	Companions:    companions,
+	Resume:        resume,
 	Matches: func(path string) bool {
 		return source.IsJSON(path) && (strings.HasPrefix(filepath.Base(path), "session-") || isInSubagentFolder(path))
 	},
@@ -38,11 +63,6 @@ var Document = &source.Format{
 		return found
 	},
 	Read: func(sink *source.Sink) error { return sink.ReadDocument((&parser{sink: sink}).readDocument) },
-}
-
-func roots(home source.Home) []string {
-	// The variable stands in for the home directory. The macOS sandbox writes below .cache.
-	return source.Below(home.Dirs("GEMINI_CLI_HOME"), ".gemini/tmp", ".cache/.gemini/tmp")
 }
 
 // enters keeps to tmp/PROJECT/chats: the folders beside that hold prompts and tool output.

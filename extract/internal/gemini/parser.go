@@ -18,6 +18,8 @@ var (
 
 	// importedName is the name of a session file at the end of an import's note.
 	importedName = regexp.MustCompile(`session-[\dT-]+[0-9a-f]{8}\.jsonl?$`)
+
+	assistantRole = []byte("assistant")
 )
 
 // tailSpan bounds the milliseconds in which a compression writes the messages that it keeps.
@@ -55,7 +57,8 @@ func (p *parser) readDocument(document *source.Document) {
 
 // Apply never undoes a message: those that $patch, $rewindTo or a snapshot drop were billed.
 func (p *parser) Apply() {
-	r, sink := &p.row, p.sink
+	r := &p.row
+	sink := p.sink
 	if sink.Session.Identity == "" {
 		p.identify()
 	}
@@ -74,6 +77,9 @@ func (p *parser) Apply() {
 		}
 		sink.Event(source.Row{Key: sink.IDKey(otherKeys, nil, 0), Type: r.change})
 	}
+	if !r.isKnown() {
+		sink.UnknownRow(r.unknownType())
+	}
 	// A snapshot re-stamps what it repeats, so only what may be recorded nowhere else is taken.
 	for i := range r.snapshot {
 		if m := &r.snapshot[i]; m.bill.Sum() > 0 || len(m.calls) > 0 || m.beginsWithTag("state_snapshot") {
@@ -85,10 +91,13 @@ func (p *parser) Apply() {
 
 // identify names the session. Where the header is lost, the file's name has to do.
 func (p *parser) identify() {
-	r, session, path := &p.row, &p.sink.Session, p.sink.Path
+	r := &p.row
+	session := &p.sink.Session
+	path := p.sink.Path
 	stem, _, _ := strings.Cut(filepath.Base(path), ".json")
 	session.ProviderID = record.Clean(cmp.Or(string(r.sessionID), stem), record.MaxName)
-	session.Identity, session.Born = session.ProviderID, r.start
+	session.Identity = session.ProviderID
+	session.Born = r.start
 	// A name has only the start of the id, so the id changes when a lost header is mended.
 	p.sink.IsNamedByPath = strings.Contains(stem, session.ProviderID[:min(len(session.ProviderID), idInName)])
 	p.sink.SetCwd(findCwd(p.sink, r.projectHash))
@@ -108,7 +117,7 @@ func (p *parser) recordMessage(m *message) {
 	case "user":
 		event.Role = m.kind
 	case "gemini":
-		event.Role = []byte("assistant")
+		event.Role = assistantRole
 	case "info":
 		p.noteImport(m)
 	}
@@ -117,12 +126,7 @@ func (p *parser) recordMessage(m *message) {
 	}
 	sink.Event(event)
 	sink.Usage(event.Key, m.model, m.bill)
-	for i, call := range m.calls {
-		key := source.KeyOr(event.Key, call.id, event.Key.WithInt(int64(i)))
-		if sink.ToolCall(key, call.name); call.failed {
-			sink.ToolFailed(key)
-		}
-	}
+	p.recordCalls(m, event.Key)
 }
 
 func (p *parser) flagsOf(m *message) record.Flags {

@@ -15,6 +15,8 @@ type row struct {
 	start                  record.Time
 	// change is the key of a row that edits earlier ones: $set, $patch or $rewindTo.
 	change []byte
+	// unknownChange is a key that is named like a change, and is none of those.
+	unknownChange []byte
 	// snapshot is a list of messages within the row, and messagesAt where that begins.
 	snapshot   []message
 	messagesAt int
@@ -31,15 +33,28 @@ type message struct {
 	isResult bool
 }
 
-type toolCall struct {
-	id, name []byte
-	failed   bool
-}
-
 func (r *row) isHeader() bool { return len(r.sessionID) > 0 && r.projectHash != nil && r.change == nil }
 
+// isKnown reports whether the row is of a known type, or has its token counts where they are read.
+func (r *row) isKnown() bool {
+	switch string(r.kind) {
+	case "":
+		return r.change != nil || r.sessionID != nil
+	case "user", "gemini", "info", "error", "warning":
+		return true
+	}
+	return r.bill.Sum() > 0
+}
+
+func (r *row) unknownType() []byte {
+	if len(r.kind) > 0 {
+		return r.kind
+	}
+	return r.unknownChange
+}
+
 func (r *row) scan(s *jscan.Scanner) bool {
-	*r = row{}
+	*r = row{snapshot: r.snapshot[:0], message: message{calls: r.calls[:0]}}
 	for key := range s.Fields() {
 		switch string(key) {
 		case "$set":
@@ -52,6 +67,9 @@ func (r *row) scan(s *jscan.Scanner) bool {
 		case "messages":
 			r.messagesAt = s.Offset()
 		default:
+			if bytes.HasPrefix(key, []byte("$")) {
+				r.unknownChange = key
+			}
 			r.scanHeaderField(key, s)
 			r.scanField(key, s)
 		}
@@ -133,20 +151,6 @@ func (m *message) beginsWithTag(name string) bool {
 	return found && string(m.kind) == "user" && bytes.HasPrefix(text, []byte(name))
 }
 
-func scanCall(s *jscan.Scanner) (call toolCall) {
-	for key := range s.Fields() {
-		switch string(key) {
-		case "id":
-			call.id = s.Bytes()
-		case "name":
-			call.name = s.Bytes()
-		case "status":
-			call.failed = string(s.Bytes()) == "error"
-		}
-	}
-	return call
-}
-
 // scanTokens reads the counts of one response, in which input includes the cache and output
 // leaves out thoughts.
 func scanTokens(s *jscan.Scanner) (bill record.UsageAmounts) {
@@ -156,10 +160,13 @@ func scanTokens(s *jscan.Scanner) (bill record.UsageAmounts) {
 			bill.Input = s.Count()
 		case "cached":
 			bill.CacheRead = s.Count()
-		case "output", "thoughts":
-			bill.Output += s.Count()
+		case "output":
+			bill.Output = s.Count()
+		case "thoughts":
+			bill.Reasoning = s.Count()
 		}
 	}
+	bill.Output += bill.Reasoning
 	bill.Input = max(bill.Input-bill.CacheRead, 0)
 	return bill
 }

@@ -18,7 +18,9 @@ const metaSuffix = ".meta.json"
 
 // History is a session's messages, with the meta file beside it.
 var History = &source.Format{
-	Name: "late/history", Provider: "late", Version: 1,
+	Name:     "late/history",
+	Provider: "late",
+	Version:  2,
 	Roots: func(home source.Home) []string {
 		dirs := append([]string{home.Path(".local", "share")}, home.Dirs("APPDATA", "AppData", "Roaming")...)
 		return source.Below(dirs, "late/sessions")
@@ -35,7 +37,8 @@ var History = &source.Format{
 				}
 			}
 		})
-		return (first.role != nil || first.hasContent) && (idPattern.MatchString(filepath.Base(path)) || strings.Contains(filepath.ToSlash(path), "/late/"))
+		hasOwnPath := idPattern.MatchString(filepath.Base(path)) || strings.Contains(filepath.ToSlash(path), "/late/")
+		return hasOwnPath && (first.role != nil || first.hasContent)
 	},
 	Companions: func(path string) []string { return []string{stem(path) + metaSuffix} },
 	Read:       func(sink *source.Sink) error { return sink.ReadDocument((&parser{sink: sink}).readDocument) },

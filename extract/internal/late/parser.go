@@ -11,31 +11,43 @@ import (
 	"astore/extract/record"
 )
 
-var rowKeys = record.NewKey("late row")
+var (
+	rowKeys     = record.NewKey("late row")
+	messageType = []byte("message")
+)
 
 // message is the allow-list of fields that are read from an element of the history.
 type message struct {
 	role       []byte
 	hasContent bool
-	// content is looked at only in the first message, for its hash.
+	// content is as written. Only its size is kept, and the first message's hash.
 	content []byte
 	calls   []toolCall
+	// callID is the call that a tool's result answers.
+	callID          []byte
+	hasUnknownField bool
 }
 
 type toolCall struct{ id, name []byte }
 
 func (m *message) scan(s *jscan.Scanner) {
-	*m = message{}
+	*m = message{calls: m.calls[:0]}
 	for key := range s.Fields() {
 		switch string(key) {
 		case "role":
 			m.role = s.Bytes()
 		case "content":
-			m.hasContent, m.content = true, s.Value()
+			m.hasContent = true
+			m.content = s.Value()
+		case "tool_call_id":
+			m.callID = s.Bytes()
 		case "tool_calls":
 			for range s.Elements() {
 				m.calls = append(m.calls, scanCall(s))
 			}
+		case "reasoning_content":
+		default:
+			m.hasUnknownField = true
 		}
 	}
 }
@@ -55,7 +67,8 @@ func scanCall(s *jscan.Scanner) (call toolCall) {
 // textHash does not depend on how the JSON is laid out or escaped.
 func (m *message) textHash() (hash record.Key) {
 	var s jscan.Scanner
-	if s.Reset(m.content); s.Peek() == '"' {
+	s.Reset(m.content)
+	if s.Peek() == '"' {
 		return hash.With(s.Bytes())
 	}
 	for range s.Elements() {
@@ -69,6 +82,8 @@ type parser struct {
 	message message
 	// session is what the keys of the session's rows begin with.
 	session record.Key
+	// calls are the tool calls of the last response that made any.
+	calls source.OpenCalls
 }
 
 // readDocument finds no session in null, which is what /new leaves.
@@ -83,23 +98,42 @@ func (p *parser) Scan(s *jscan.Scanner) bool {
 }
 
 func (p *parser) Apply() {
-	m, sink := &p.message, p.sink
+	m := &p.message
+	sink := p.sink
 	if sink.Session.Identity == "" {
 		p.identify()
 	}
-	event := source.Row{Key: p.session.WithInt(int64(sink.Place().Row)).With(m.role), Type: []byte("message"), Role: m.role, Flags: record.Message}
+	key := p.session.WithInt(int64(sink.Place().Row)).With(m.role)
+	event := source.Row{Key: key, Type: messageType, Role: m.role, Flags: record.Message}
 	if string(m.role) == "user" {
 		event.Flags |= record.Prompt
 	}
 	sink.Event(event)
+	p.recordTools(key)
+	if m.hasUnknownField {
+		sink.UnknownRow(m.role) // A later version may record usage.
+	}
+}
+
+func (p *parser) recordTools(event record.Key) {
+	m := &p.message
+	if len(m.calls) > 0 {
+		p.calls = p.calls[:0]
+	}
 	for i, call := range m.calls {
-		sink.ToolCall(event.Key.WithInt(int64(i)).With(call.id), call.name)
+		p.sink.ToolCall(p.calls.Add(call.id, event.WithInt(int64(i)).With(call.id)), call.name)
+	}
+	if key, known := p.calls.Find(m.callID); known && string(m.role) == "tool" {
+		var content jscan.Scanner
+		content.Reset(m.content)
+		p.sink.ToolResult(key, record.ToolResult{ResultBytes: source.ResultSize(&content)})
 	}
 }
 
 // identify adds the first message's hash to the id, which two machines can share and /new reuses.
 func (p *parser) identify() {
-	sink, session := p.sink, &p.sink.Session
+	sink := p.sink
+	session := &sink.Session
 	name := record.Clean(filepath.Base(stem(sink.Path)), record.MaxName)
 	session.ProviderID = cmp.Or(idPattern.FindString(name), name)
 	session.Identity = record.PublicID(session.ProviderID, strconv.FormatInt(int64(p.message.textHash()), 16))

@@ -14,9 +14,11 @@ import (
 
 // Context is a session, with the metadata file beside it.
 var Context = &source.Format{
-	Name: "rovodev/context", Provider: "rovodev", Version: 1,
-	Roots:   roots,
-	Matches: func(path string) bool { return filepath.Base(source.Unpacked(path)) == "session_context.json" },
+	Name:     "rovodev/context",
+	Provider: "rovodev",
+	Version:  2,
+	Roots:    roots,
+	Matches:  func(path string) bool { return filepath.Base(source.Unpacked(path)) == "session_context.json" },
 	Recognises: func(_ string, head []byte) (found bool) {
 		source.ScanHead(head, func(s *jscan.Scanner) {
 			for key := range s.Fields() {

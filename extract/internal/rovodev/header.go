@@ -12,6 +12,8 @@ type header struct {
 	id, cwd    string
 	started    record.Time
 	isSubagent bool
+	// totalTokens is the client's running total.
+	totalTokens int64
 	// messagesAt is where the messages begin.
 	messagesAt int
 
@@ -30,6 +32,8 @@ func (h *header) scan(s *jscan.Scanner) {
 			h.started = s.Time()
 		case "message_history":
 			h.messagesAt = s.Offset()
+		case "usage":
+			h.totalTokens = scanUsage(s).Sum()
 		case "deps":
 			s.Within("artifacts", func() { h.scanArtifacts(s) })
 		case "metadata", metadataName:
@@ -66,7 +70,8 @@ func (h *header) scanMetadata(s *jscan.Scanner) {
 		}
 	}
 	if len(title) > 0 {
-		h.title, h.titleByUser = title, byUser
+		h.title = title
+		h.titleByUser = byUser
 	}
 }
 

@@ -2,21 +2,23 @@ package rovodev
 
 import (
 	"astore/extract/internal/jscan"
+	"astore/extract/internal/source"
 	"astore/extract/record"
 )
 
 // message is the allow-list of fields that are read from a request or a response.
 type message struct {
-	kind, model       []byte
-	runID, responseID []byte
-	time              record.Time
-	bill              record.UsageAmounts
-	parts             []part
+	kind, model, biller []byte
+	runID, responseID   []byte
+	time                record.Time
+	bill                record.UsageAmounts
+	parts               []part
 }
 
 type part struct {
 	kind, callID, tool []byte
 	time               record.Time
+	size               int32
 }
 
 func (m *message) scan(s *jscan.Scanner) {
@@ -27,6 +29,8 @@ func (m *message) scan(s *jscan.Scanner) {
 			m.kind = s.Bytes()
 		case "model_name":
 			m.model = s.Bytes()
+		case "provider_name":
+			m.biller = s.Bytes()
 		case "run_id":
 			m.runID = s.Bytes()
 		case "provider_response_id", "vendor_id":
@@ -34,7 +38,7 @@ func (m *message) scan(s *jscan.Scanner) {
 		case "timestamp":
 			m.time = s.Time()
 		case "usage":
-			m.bill.Tokens = scanUsage(s)
+			m.bill = scanUsage(s)
 		case "parts":
 			for range s.Elements() {
 				m.parts = append(m.parts, scanPart(s))
@@ -68,6 +72,8 @@ func scanPart(s *jscan.Scanner) (p part) {
 			p.kind = s.Bytes()
 		case "tool_call_id":
 			p.callID = s.Bytes()
+		case "content":
+			p.size = source.ResultSize(s)
 		case "tool_name":
 			p.tool = s.Bytes()
 		case "timestamp":
@@ -79,14 +85,17 @@ func scanPart(s *jscan.Scanner) (p part) {
 
 // scanUsage reads counts in which input includes both cache counts. Old versions have other names
 // for the first two, and the cache counts only among the model's details.
-func scanUsage(s *jscan.Scanner) (tokens record.Tokens) {
+func scanUsage(s *jscan.Scanner) (bill record.UsageAmounts) {
+	tokens := &bill.Tokens
 	for key := range s.Fields() {
 		if string(key) != "details" {
-			scanCount(key, s, &tokens)
+			scanCount(key, s, tokens)
 			continue
 		}
 		for key := range s.Fields() {
 			switch string(key) {
+			case "reasoning_tokens":
+				bill.Reasoning = s.Count()
 			case "cache_read_input_tokens":
 				tokens.CacheRead = max(tokens.CacheRead, s.Count())
 			case "cache_creation_input_tokens":
@@ -95,7 +104,7 @@ func scanUsage(s *jscan.Scanner) (tokens record.Tokens) {
 		}
 	}
 	tokens.Input = max(tokens.Input-tokens.CacheRead-tokens.CacheWrite, 0)
-	return tokens
+	return bill
 }
 
 func scanCount(key []byte, s *jscan.Scanner, tokens *record.Tokens) {

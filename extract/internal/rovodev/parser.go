@@ -12,6 +12,10 @@ import (
 var (
 	headerKeys  = record.NewKey("rovodev header")
 	messageKeys = record.NewKey("rovodev message")
+	totalKeys   = record.NewKey("rovodev total")
+
+	userRole      = []byte("user")
+	assistantRole = []byte("assistant")
 )
 
 type parser struct {
@@ -25,11 +29,13 @@ type parser struct {
 
 func (p *parser) readDocument(document *source.Document) {
 	var h header
-	if document.Scan(h.scan); h.messagesAt == 0 && h.id == "" {
+	document.Scan(h.scan)
+	if h.messagesAt == 0 && h.id == "" {
 		return
 	}
 	// The file beside is the newer of the two copies of the metadata.
-	if beside := h; p.sink.ScanCompanion(metadataPath(p.sink.Path), beside.scanMetadata) {
+	beside := h
+	if p.sink.ScanCompanion(metadataPath(p.sink.Path), beside.scanMetadata) {
 		h = beside
 	}
 	p.recordHeader(&h)
@@ -39,12 +45,14 @@ func (p *parser) readDocument(document *source.Document) {
 }
 
 func (p *parser) recordHeader(h *header) {
-	sink, session := p.sink, &p.sink.Session
+	sink := p.sink
+	session := &sink.Session
 	session.ProviderID = cmp.Or(h.id, record.Clean(filepath.Base(filepath.Dir(sink.Path)), record.MaxName))
-	session.Identity, session.Born = session.ProviderID, h.started
+	session.Identity = session.ProviderID
+	session.Born = h.started
 	if h.parent != "" {
-		// A fork's own timestamp is its parent's.
-		session.Lineage, session.Born = record.Lineage{Relation: record.Fork, Parent: h.parent, Evidence: "fork_data"}, h.forked
+		session.Lineage = record.Lineage{Relation: record.Fork, Parent: h.parent, Evidence: "fork_data"}
+		session.Born = h.forked // Its own timestamp is its parent's.
 	}
 	if h.isSubagent {
 		session.Relation = record.Subagent
@@ -54,6 +62,10 @@ func (p *parser) recordHeader(h *header) {
 	p.last = headerKeys.WithString(session.Identity)
 	sink.MoveTo(source.RowPlace{Row: 1, Line: 1})
 	sink.Event(source.Row{Key: p.last, Time: session.Born, Type: []byte("session")})
+	if h.totalTokens > 0 {
+		total := record.DetailValues{Type: record.ClientTotal, Name: record.TotalWithInherited, Tokens: h.totalTokens}
+		sink.Detail(totalKeys.WithString(session.Identity), total)
+	}
 }
 
 func (p *parser) Scan(s *jscan.Scanner) bool {
@@ -62,29 +74,40 @@ func (p *parser) Scan(s *jscan.Scanner) bool {
 }
 
 func (p *parser) Apply() {
-	m, sink := &p.message, p.sink
+	m := &p.message
 	event := source.Row{Key: p.key(), Time: m.time, Type: m.kind, Flags: record.Message}
 	switch {
 	case string(m.kind) == "response":
-		event.Role, p.calls = []byte("assistant"), p.calls[:0]
+		event.Role = assistantRole
+		p.calls = p.calls[:0]
+		p.sink.SetBiller(m.biller)
 	case m.has("user-prompt") && !m.has("tool-return") && !m.has("retry-prompt"):
 		// The client adds prompts of its own, so a request counts as one at most.
-		event.Role, event.Flags = []byte("user"), record.Message|record.Prompt
+		event.Role = userRole
+		event.Flags |= record.Prompt
+	case string(m.kind) != "request" && m.bill.Sum() == 0:
+		p.sink.UnknownRow(m.kind)
 	}
-	sink.SetModel(m.model)
-	sink.Event(event)
-	sink.Usage(event.Key, m.model, m.bill)
-	for i, part := range m.parts {
+	p.sink.SetModel(m.model)
+	p.sink.Event(event)
+	p.sink.Usage(event.Key, m.model, m.bill)
+	p.recordTools(event.Key)
+	p.last = event.Key
+}
+
+// recordTools keys a call by its place in its response, since a gateway's call ids repeat.
+func (p *parser) recordTools(event record.Key) {
+	for i, part := range p.message.parts {
 		switch string(part.kind) {
 		case "tool-call":
-			sink.ToolCall(p.calls.Add(part.callID, event.Key.WithInt(int64(i))), part.tool)
-		case "retry-prompt":
+			p.sink.ToolCall(p.calls.Add(part.callID, event.WithInt(int64(i))), part.tool)
+		case "tool-return", "retry-prompt":
+			// A retry that names no tool asks for the whole response again.
 			if key, known := p.calls.Find(part.callID); known && len(part.tool) > 0 {
-				sink.ToolFailed(key)
+				p.sink.ToolResult(key, record.ToolResult{Failed: string(part.kind) == "retry-prompt", ResultBytes: part.size})
 			}
 		}
 	}
-	p.last = event.Key
 }
 
 // key holds in a fork, which keeps ids and times. A row without a time goes by the one before it.
