@@ -1,26 +1,46 @@
+// Package load has the former names of its packages' types and functions.
 package load
 
 import (
-	"fmt"
-
-	"astore/transform"
+	"astore/load/encode"
+	"astore/load/output"
+	"astore/load/residue"
+	"astore/load/store"
+	"astore/load/storedir"
 )
 
-// MoveRows gives the rows of moved files to the observations that continue them. Those that the new
-// file has too are dropped; the others had left the old one, and stay absent.
-func (u *Update) MoveRows(moved []transform.MovedObservation) error {
-	if len(moved) == 0 {
-		return nil
-	}
-	if err := scratchTable(u.conn, "moved", "(from_key BIGINT, to_key BIGINT)", moved); err != nil {
-		return u.failure(err)
-	}
-	script := ""
-	for _, name := range rowTables {
-		script += fmt.Sprintf(`
-			DELETE FROM %[1]s AS old USING moved WHERE old.observation_key = from_key
-				AND EXISTS (FROM %[1]s AS new WHERE new.observation_key = to_key AND new.key = old.key);
-			UPDATE %[1]s SET observation_key = to_key, pass = 0 FROM moved WHERE observation_key = from_key;`, name)
-	}
-	return u.failure(u.conn.Exec(script))
+type (
+	Content  = encode.Content
+	Nullable = encode.Nullable
+	Edition  = output.Inputs
+	Files    = output.Files
+	Dir      = storedir.Dir
+	Lock     = storedir.Lock
+	Run      = storedir.Run
+	Outcome  = storedir.Outcome
+	Counts   = store.Counts
+	Store    = store.Store
+	Result   = store.QueryResult
+	Remains  = residue.Copy
+)
+
+const (
+	Started   = storedir.Started
+	Succeeded = storedir.Succeeded
+	Failed    = storedir.Failed
+)
+
+var (
+	JSON       = encode.JSON
+	CountsOf   = store.CountsOf
+	Open       = store.Open
+	ErrNoStore = store.ErrNoStore
+)
+
+func Text[T string | []byte](text T) Content { return encode.Text(text) }
+
+func List[T any](list []T) []T { return encode.List(list) }
+
+func EachCompatEvents[Row any](s *Store, use func(page []Row) error) error {
+	return store.EachCompatEvents(s, use)
 }

@@ -1,0 +1,115 @@
+package parquet
+
+import (
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"astore/extract/record"
+	"astore/load/store"
+	"astore/transform/inventory"
+)
+
+// rowMerger merges what the transcripts of one export said.
+type rowMerger struct {
+	*source
+	update     *store.Update
+	dictionary *record.Dictionary
+	// isLater means that of two rows with one key, the export's stands and not the store's.
+	isLater bool
+}
+
+// merge merges each table of rows. knownParts were merged last time, and are not read again.
+func (m *rowMerger) merge(matches []inventory.ObservationMatch, knownParts []string) error {
+	err := m.update.ScratchTable("matches", "(own_key BIGINT, exported_key BIGINT, pass_limit INTEGER)", matches)
+	if err != nil {
+		return err
+	}
+	for _, t := range inventory.RowTables() {
+		var knownMonths []string
+		for _, p := range m.manifest.Parts {
+			if m.isLater && p.Table == t.ExportName && slices.Contains(knownParts, filepath.Base(p.Path)) {
+				knownMonths = append(knownMonths, p.Month)
+			}
+		}
+		rows := m.rows(t, knownMonths)
+		if rows == "" {
+			continue
+		}
+		if err := m.viewArriving(t, rows); err != nil {
+			return err
+		}
+		if err := m.update.Conn().Exec(m.mergeScript(t, knownMonths)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// viewArriving shows an exported table as the view "arriving", with this store's keys and numbers.
+func (m *rowMerger) viewArriving(t inventory.Table, rows string) error {
+	joins, err := joinNumbers(m.update, "context", rows, &m.dictionary.Contexts)
+	if err != nil {
+		return err
+	}
+	numbers := contextColumn
+	if hasKind(t) {
+		join, err := joinNumbers(m.update, "kind", rows, &m.dictionary.Kinds)
+		if err != nil {
+			return err
+		}
+		joins += join
+		numbers += ", " + kindColumn
+	}
+	return m.update.Conn().Exec(fmt.Sprintf(`CREATE OR REPLACE TEMP VIEW arriving AS
+		SELECT own_key AS observation_key, %s, %s, pass_limit FROM %s r JOIN matches ON exported_key = r.observation_key %s`,
+		plainColumns(t).without(t.OwnerColumn()).list(), numbers, rows, joins))
+}
+
+func (m *rowMerger) mergeScript(t inventory.Table, knownMonths []string) string {
+	isSame := "s.observation_key = a.observation_key"
+	for _, name := range t.Key {
+		isSame += fmt.Sprintf(" AND s.%[1]s = a.%[1]s", name)
+	}
+	// Rows of one file stay together, which is what their compression and deriving count on.
+	const order = " ORDER BY observation_key, pass, row_number, key"
+	if !m.isLater {
+		return fmt.Sprintf(`INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) REPLACE (least(pass, pass_limit) AS pass)
+			FROM arriving a ANTI JOIN %[1]s s ON %[2]s`+order, t.Name, isSame)
+	}
+	isArriving := "true"
+	if len(knownMonths) > 0 {
+		isArriving = monthOf("s.time") + " NOT IN ('" + strings.Join(knownMonths, "', '") + "')"
+	}
+	return fmt.Sprintf(`DELETE FROM %[1]s s WHERE s.observation_key IN (SELECT own_key FROM matches) AND %[3]s
+			AND EXISTS (FROM arriving a WHERE %[2]s);
+		UPDATE %[1]s s SET pass = pass_limit FROM matches WHERE s.observation_key = own_key AND s.pass > pass_limit AND %[3]s;
+		INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) FROM arriving`+order, t.Name, isSame, isArriving)
+}
+
+// joinNumbers adds the values that some exported rows have to a numbering. It returns a JOIN that
+// gives the rows r their number, in the column NAME_id.
+func joinNumbers[T comparable](update *store.Update, name, rows string, numbering *record.Numbering[T]) (string, error) {
+	parts := columnsOf(reflect.TypeFor[T]())
+	var values []T
+	if err := update.Conn().Select(&values, "SELECT DISTINCT "+parts.list()+" FROM "+rows+" ORDER BY ALL"); err != nil {
+		return "", err
+	}
+	numbers := make([]struct {
+		Number int32 `db:"number"`
+	}, len(values))
+	for i, value := range values {
+		numbers[i].Number = numbering.Number(value)
+	}
+	if err := update.ScratchTable(name+"_values", "("+parts.join("%s VARCHAR", ", ")+")", values); err != nil {
+		return "", err
+	}
+	if err := update.ScratchTable(name+"_ids", "(number INTEGER)", numbers); err != nil {
+		return "", err
+	}
+	err := update.Conn().Exec(fmt.Sprintf(`CREATE OR REPLACE TEMP TABLE %[1]s AS
+		SELECT v.*, number AS %[1]s_id FROM %[1]s_values v POSITIONAL JOIN %[1]s_ids`, name))
+	return " JOIN " + name + " ON " + parts.join("r.%[1]s IS NOT DISTINCT FROM "+name+".%[1]s", " AND "), err
+}

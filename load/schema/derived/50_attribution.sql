@@ -1,0 +1,146 @@
+-- Where and with what something was done.
+CREATE TABLE internal.places (
+    no INTEGER, -- The number that rows refer to.
+    host VARCHAR, -- The first by name of the machines that have the row.
+    folder VARCHAR, -- The folder that the row was first written in.
+    project VARCHAR, -- That folder's project at the time.
+    branch VARCHAR, -- Git branch.
+    model VARCHAR -- Model.
+);
+
+-- The rows of the usage view.
+CREATE TABLE internal.owned_usage (
+    session_no INTEGER USING COMPRESSION rle, -- The owner.
+    place_no INTEGER USING COMPRESSION rle, -- The place.
+    time TIMESTAMP USING COMPRESSION bitpacking, -- When.
+    key BIGINT USING COMPRESSION uncompressed, -- The response.
+    input BIGINT USING COMPRESSION bitpacking, -- Input tokens, without cache.
+    output BIGINT USING COMPRESSION bitpacking, -- Output tokens, with reasoning.
+    cache_read BIGINT USING COMPRESSION bitpacking, -- Tokens read from the cache.
+    cache_write BIGINT USING COMPRESSION bitpacking, -- Tokens written to the cache.
+    cache_write_1h BIGINT USING COMPRESSION bitpacking, -- The part of cache_write that was cached for an hour.
+    reasoning BIGINT USING COMPRESSION bitpacking, -- The part of output that was reasoning; 0 if not recorded.
+    web_searches INTEGER USING COMPRESSION rle, -- Searches that the server ran.
+    context_window INTEGER USING COMPRESSION rle, -- The model's limit in tokens; 0 if not recorded.
+    partial BOOLEAN USING COMPRESSION rle, -- Whether it is known to lack a part of what was billed.
+    client_cost DOUBLE USING COMPRESSION rle, -- The client's estimate in US dollars; 0 without one.
+    whole_session BOOLEAN USING COMPRESSION rle, -- Whether it is a total for the whole session.
+    family_key BOOLEAN USING COMPRESSION rle, -- Whether the key includes the session's family.
+    ledger_only BOOLEAN USING COMPRESSION rle -- Whether no file holds it any more.
+);
+
+-- The rows of the tool_calls view.
+CREATE TABLE internal.owned_tool_calls (
+    session_no INTEGER USING COMPRESSION rle, -- The owner.
+    place_no INTEGER USING COMPRESSION rle, -- The place.
+    time TIMESTAMP USING COMPRESSION bitpacking, -- When.
+    kind_id INTEGER USING COMPRESSION bitpacking, -- The tool's name.
+    failed BOOLEAN USING COMPRESSION rle -- Whether it failed.
+);
+
+-- The rows of the intervals view.
+CREATE TABLE internal.owned_intervals (
+    session_no INTEGER USING COMPRESSION rle, -- The owner.
+    place_no INTEGER USING COMPRESSION rle, -- The place.
+    time TIMESTAMP USING COMPRESSION bitpacking, -- Its end.
+    start_time TIMESTAMP USING COMPRESSION bitpacking, -- Its start.
+    longest_gap_ms BIGINT USING COMPRESSION bitpacking, -- The longest gap in it.
+    key BIGINT USING COMPRESSION uncompressed -- The key of the row that ends it.
+);
+
+-- A run of a file's rows that another row owns.
+CREATE TABLE internal.inherited_rows (
+    observation_key BIGINT, -- The session and file.
+    pass INTEGER, -- The file's pass.
+    row_number INTEGER, -- The first row.
+    last_row_number INTEGER, -- The last row.
+    owner_no INTEGER -- The session that owns them.
+);
+
+-- One row of one file. Filter on is_copy to count each event once.
+CREATE VIEW events AS
+SELECT
+    e.observation_key, -- The observation.
+    t.session_id, -- The session of the file that has the row.
+    coalesce(s.id, t.session_id) AS owner_session_id, -- The session that the event counts in.
+    i.owner_no IS NOT NULL AS is_copy, -- Whether an earlier row has the same key.
+    t.present AND e.pass = o.pass AS present, -- Whether the row is still in its file.
+    o.provider, -- The client that wrote it.
+    e.row_number, -- Counts lines that are not blank, from 1.
+    e.key, -- Event key: the same in every copy.
+    e.time, -- The row's time.
+    k.type, -- The client's row type.
+    k.subtype, -- The type within that type.
+    k.role, -- Role.
+    e.flags & 2 > 0 AS is_prompt, -- Whether it is a prompt, as opposed to a tool result or a note by the client.
+    c.cwd, -- Working directory, as written in this file.
+    c.branch, -- Git branch.
+    c.model, -- The model in force.
+    e.byte_offset, -- Position in the file, unpacked.
+    e.byte_count, -- Length, without the line ending.
+    printf('%016x', e.content_hash) AS content_hash -- XXH3 of its bytes, in hex.
+FROM internal.events e
+JOIN internal.observations o ON o.key = e.observation_key
+JOIN internal.observation_totals t ON t.key = e.observation_key
+JOIN internal.kinds k ON k.no = e.kind_id
+JOIN internal.contexts c ON c.no = e.context_id
+LEFT JOIN internal.inherited_rows i ON i.observation_key = e.observation_key AND i.pass = e.pass
+    AND e.row_number BETWEEN i.row_number AND i.last_row_number
+LEFT JOIN sessions s ON s.no = i.owner_no;
+
+-- One response, counted once.
+CREATE VIEW usage AS
+SELECT
+    u.key, -- The response.
+    s.id AS session_id, -- The session that made the request.
+    s.provider, -- The client.
+    u.time, -- When.
+    p.host, -- The first by name of the machines that have it.
+    p.folder, -- The folder that it was first written in.
+    p.project, -- That folder's project at the time.
+    p.branch, -- Git branch.
+    p.model, -- Model.
+    u.input, -- Input tokens, without cache.
+    u.output, -- Output tokens, with reasoning.
+    u.cache_read, -- Tokens read from the cache.
+    u.cache_write, -- Tokens written to the cache.
+    u.cache_write_1h, -- The part of cache_write that was cached for an hour.
+    nullif(u.client_cost, 0) AS client_cost, -- The client's own estimate in US dollars.
+    u.whole_session, -- Whether it is a total for the whole session, with no exact time.
+    u.ledger_only -- Whether no file holds it any more.
+FROM internal.owned_usage u
+JOIN sessions s ON s.no = u.session_no
+JOIN internal.places p ON p.no = u.place_no;
+
+-- One tool call, counted once.
+CREATE VIEW tool_calls AS
+SELECT
+    s.id AS session_id, -- The session that made the call.
+    s.provider, -- The client.
+    c.time, -- When.
+    p.project, -- The project.
+    p.model, -- Model.
+    k.type AS tool, -- The tool's name.
+    c.failed -- Whether the client recorded a failure.
+FROM internal.owned_tool_calls c
+JOIN sessions s ON s.no = c.session_no
+JOIN internal.places p ON p.no = c.place_no
+JOIN internal.kinds k ON k.no = c.kind_id;
+
+-- A gap between a session's rows, or a run of gaps of at most a minute each. It is active time when
+-- longest_gap_seconds is within the idle limit.
+CREATE VIEW intervals AS
+SELECT
+    s.id AS session_id, -- The session that owns the later row.
+    s.provider, -- The client.
+    i.start_time, -- Its start.
+    i.time AS end_time, -- Its end.
+    i.longest_gap_ms / 1000 AS longest_gap_seconds, -- The longest gap in it.
+    p.host, -- The first by name of the machines that have the later row.
+    p.folder, -- The folder that the later row was first written in.
+    p.project, -- That folder's project at the time.
+    p.branch, -- Git branch.
+    p.model -- The model in force.
+FROM internal.owned_intervals i
+JOIN sessions s ON s.no = i.session_no
+JOIN internal.places p ON p.no = i.place_no;

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"astore/extract/record"
+	"astore/load/internal/duck"
+	"astore/load/storedir"
+	"astore/transform"
+)
+
+// NewRevision returns a random id for new contents.
+func NewRevision() string { return rand.Text() }
+
+// SaveInventory writes the tables that differ from what LoadInventory returned. It also adds the
+// comments of a new schema, which takes long enough to be worth doing beside other work.
+func (u *Update) SaveInventory(inv *transform.Inventory) error {
+	if err := u.addComments(); err != nil {
+		return u.Failure(err)
+	}
+	digests, err := replaceChanged(u.conn, tablesOf(inv), u.inventoryDigests)
+	u.inventoryDigests = digests
+	return u.Failure(err)
+}
+
+func (u *Update) addComments() error {
+	if u.comments == "" {
+		return nil
+	}
+	script := "BEGIN;\n" + u.comments + "COMMIT;"
+	u.comments = ""
+	return u.conn.Exec(script)
+}
+
+// Commit writes the ledger, and puts the new store in the old one's place.
+func (u *Update) Commit(derived *transform.Ledger, info Info) error {
+	info.SchemaVersion = u.schema.Version()
+	info.DerivedSchema = u.schema.DerivedHash()
+	info.UpdatedAt = record.TimeOf(time.Now())
+	if err := errors.Join(u.addComments(), u.writeLedger(derived, info)); err != nil {
+		return u.Failure(err)
+	}
+	if err := u.finishFile(); err != nil {
+		return u.Failure(err)
+	}
+	return u.Failure(u.install())
+}
+
+func (u *Update) writeLedger(derived *transform.Ledger, info Info) error {
+	var stored []digest
+	if err := u.conn.Select(&stored, "FROM internal.digests"); err != nil {
+		return err
+	}
+	tables := slices.DeleteFunc(tablesOf(derived), func(t table) bool { return t.recorded })
+	digests, err := replaceChanged(u.conn, tables, stored)
+	if err != nil {
+		return err
+	}
+	return replaceTables(u.conn, []table{
+		{name: "internal.digests", rows: reflect.ValueOf(digests)},
+		{name: "store_info", rows: reflect.ValueOf([]Info{info})},
+	})
+}
+
+// finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
+// them back, so a file that is mostly free is copied into a fresh one.
+func (u *Update) finishFile() error {
+	if err := u.checkpoint("store"); err != nil {
+		return err
+	}
+	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
+		" FROM pragma_database_size() WHERE database_name = 'store'")
+	if err == nil && (isSparse == 1 || u.mustCompact) {
+		u.path += ".compact"
+		if err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions + "; COPY FROM DATABASE store TO fresh"); err == nil {
+			err = u.checkpoint("fresh")
+		}
+	}
+	u.conn.Close()
+	return err
+}
+
+// checkpoint writes everything out, and checks that what was written last is in the file: the store
+// may be the only record of its history, so it is never replaced on trust.
+func (u *Update) checkpoint(database string) error {
+	if err := u.conn.Exec("CHECKPOINT " + database); err != nil {
+		return err
+	}
+	isWritten, err := u.conn.Count("SELECT count(*) > 0 AND bool_and(persistent) FROM pragma_storage_info('" + database + ".main.store_info')")
+	if err == nil && isWritten != 1 {
+		return errors.New("DuckDB did not write the new file")
+	}
+	return err
+}
+
+// install renames the finished file to the store's name. A store of an older schema is kept beside it.
+func (u *Update) install() error {
+	if beside := u.lock.Path(storedir.WorkName, filepath.Base(u.path)); u.path != beside {
+		if err := storedir.CopyFile(u.path, beside); err != nil {
+			return err
+		}
+		u.path = beside
+	}
+	if err := errors.Join(storedir.MakePrivate(u.path), storedir.SyncFile(u.path)); err != nil {
+		return err
+	}
+	target := u.lock.StorePath()
+	if from := u.Info.SchemaVersion; from > 0 && from < u.schema.Version() {
+		if err := u.lock.WriteFile(fmt.Sprintf("%s.v%d.bak", target, from), storedir.FileContent(target)); err != nil {
+			return err
+		}
+	}
+	// A shell's log belongs to the old file. Replayed on the new one, it would damage it.
+	if err := os.Rename(target+".wal", target+".wal.set-aside"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Rename(u.path, target); err != nil {
+		return err
+	}
+	storedir.SyncDir(string(u.lock.Dir))
+	return nil
+}

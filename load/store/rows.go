@@ -1,0 +1,91 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"astore/extract/record"
+	"astore/transform"
+	"astore/transform/inventory"
+)
+
+// AddRows adds a batch of what transcripts said.
+func (u *Update) AddRows(rows *record.Rows) error {
+	for i, t := range inventory.RowTables() {
+		if i == len(u.appenders) {
+			appender, err := u.conn.NewAppender(t.Name, t.RowType())
+			if err != nil {
+				return u.Failure(err)
+			}
+			u.appenders = append(u.appenders, appender)
+		}
+		if err := u.appenders[i].Append(t.Batch(rows)); err != nil {
+			return u.Failure(err)
+		}
+	}
+	return nil
+}
+
+func (u *Update) finishRows() (err error) {
+	for _, appender := range u.appenders {
+		err = errors.Join(err, appender.Close())
+	}
+	u.appenders = nil
+	return err
+}
+
+// Record ends the adding of rows, and does to the stored rows what the changes to the inventory imply.
+func (u *Update) Record(effects inventory.Effects) error {
+	u.mustCompact = u.mustCompact || effects.DroppedTitles
+	if err := u.finishRows(); err != nil {
+		return u.Failure(err)
+	}
+	if err := u.dropReplacedRows(effects.Reread); err != nil {
+		return u.Failure(err)
+	}
+	return u.Failure(u.moveRows(effects.Moved))
+}
+
+// dropReplacedRows deletes the rows that a new pass over their file has brought again. The others
+// stay, and are absent by their pass.
+func (u *Update) dropReplacedRows(reread []record.Key) error {
+	if len(reread) == 0 {
+		return nil
+	}
+	keys := make([]struct {
+		Key record.Key `db:"key"`
+	}, len(reread))
+	for i, key := range reread {
+		keys[i].Key = key
+	}
+	if err := u.ScratchTable("reread", "(key BIGINT)", keys); err != nil {
+		return err
+	}
+	var script strings.Builder
+	for _, t := range inventory.RowTables() {
+		fmt.Fprintf(&script, `DELETE FROM %[1]s WHERE rowid IN (
+			SELECT rowid FROM %[1]s WHERE observation_key IN (SELECT key FROM reread)
+			QUALIFY pass < max(pass) OVER (PARTITION BY observation_key, %[2]s));`, t.Name, strings.Join(t.Key, ", "))
+	}
+	return u.conn.Exec(script.String())
+}
+
+// moveRows gives the rows of moved files to the observations that continue them. Those that the new
+// file has too are dropped; the others had left the old one, and stay absent.
+func (u *Update) moveRows(moved []transform.MovedObservation) error {
+	if len(moved) == 0 {
+		return nil
+	}
+	if err := u.ScratchTable("moved", "(from_key BIGINT, to_key BIGINT)", moved); err != nil {
+		return err
+	}
+	var script strings.Builder
+	for _, t := range inventory.RowTables() {
+		fmt.Fprintf(&script, `
+			DELETE FROM %[1]s AS old USING moved WHERE old.observation_key = from_key
+				AND EXISTS (FROM %[1]s AS new WHERE new.observation_key = to_key AND new.key = old.key);
+			UPDATE %[1]s SET observation_key = to_key, pass = 0 FROM moved WHERE observation_key = from_key;`, t.Name)
+	}
+	return u.conn.Exec(script.String())
+}

@@ -1,0 +1,203 @@
+// Package store keeps the DuckDB file. Open returns it for reading. Begin returns an update, which
+// takes rows, the inventory and the ledger.
+//
+// The file is never changed in place. A writer holds the lock, works on a copy and renames it, so
+// readers need no lock and always see a whole store.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"astore/extract/record"
+	"astore/load/internal/duck"
+	"astore/load/schema"
+	"astore/load/storedir"
+	"astore/transform"
+)
+
+const (
+	// memoryLimit is DuckDB's share. Left alone it takes most of the machine's memory as a cache.
+	memoryLimit = "128MiB"
+	// BulkMemoryLimit is its share while it sorts or joins whole tables.
+	BulkMemoryLimit = "512MiB"
+	// threads is 1 because astore keeps the other cores busy itself, and a caller that waits for
+	// DuckDB's own threads spins.
+	threads = "1"
+)
+
+// ErrNoStore means that nothing has been built yet.
+var ErrNoStore = errors.New("there is no store yet")
+
+// Info describes a store.
+type Info struct {
+	SchemaVersion int32 `db:"schema_version"`
+	// DerivedSchema is a hash of the definitions that the derived tables and views were made from.
+	DerivedSchema record.Key  `db:"derived_schema"`
+	Revision      string      `db:"revision"`
+	UpdatedAt     record.Time `db:"updated_at"`
+	Host          string      `db:"host"`
+	Titles        bool        `db:"titles"`
+	// DerivedBy is a hash of the program that derived the ledger.
+	DerivedBy string `db:"derived_by"`
+	// Scanned is the digest of the scan that the store is up to date with, or 0.
+	Scanned record.Key `db:"scanned"`
+}
+
+// Store is a store that is open for reading. It goes on showing what it held when it was opened.
+type Store struct {
+	Info   Info
+	conn   *duck.Conn
+	schema *schema.Schema
+	// cleanUp removes the private copy, if one had to be made.
+	cleanUp func()
+}
+
+func openEngine() (*duck.Conn, error) {
+	return duck.Open(map[string]string{"memory_limit": memoryLimit, "temp_directory": "", "threads": threads})
+}
+
+// Open opens the store in a folder. An outdated one offers only its Info, until an update migrates it.
+func Open(dir storedir.Dir) (*Store, error) { return open(dir, schema.Current) }
+
+func open(dir storedir.Dir, wanted *schema.Schema) (*Store, error) {
+	if _, err := os.Stat(dir.StorePath()); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w in %s", ErrNoStore, dir)
+	}
+	conn, err := openEngine()
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{conn: conn, schema: wanted}
+	s.cleanUp, err = attachReadOnly(dir, conn.Exec)
+	if err == nil {
+		err = s.readInfo(dir)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// attachReadOnly attaches the store as the default database. A DuckDB shell that has the file open
+// locks it, and may have a log beside it that belongs to an earlier file; a copy has neither.
+func attachReadOnly(dir storedir.Dir, exec func(string) error) (cleanUp func(), err error) {
+	attach := func(path string) error {
+		return exec("ATTACH " + duck.Quote(path) + " AS store (TYPE duckdb, READ_ONLY); USE store")
+	}
+	if _, err := os.Stat(dir.StorePath() + ".wal"); err != nil {
+		err := attach(dir.StorePath())
+		if err == nil {
+			return func() {}, nil
+		}
+		if !strings.Contains(err.Error(), "lock") && !strings.Contains(err.Error(), "already open") {
+			return nil, unreadable(dir, err)
+		}
+	}
+	private, err := os.MkdirTemp("", "astore-")
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+	cleanUp = func() { _ = os.RemoveAll(private) }
+	// Where an open file can be removed, a kill then leaves nothing behind.
+	defer cleanUp()
+	path := filepath.Join(private, storedir.StoreName)
+	err = storedir.CopyFile(dir.StorePath(), path)
+	if err == nil {
+		err = attach(path)
+	}
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+	return cleanUp, nil
+}
+
+func unreadable(dir storedir.Dir, err error) error {
+	reason, _, _ := strings.Cut(storedir.Cause(err).Error(), "\n")
+	return fmt.Errorf("cannot open %s (it is left as it is; move it aside to start a new store): %s", dir.StorePath(), reason)
+}
+
+func (s *Store) readInfo(dir storedir.Dir) error {
+	// The version comes first, since a newer store may have columns that Info lacks.
+	version, err := s.conn.Count("SELECT schema_version FROM store_info")
+	if err != nil || version <= 0 {
+		return unreadable(dir, errors.New("it is not an astore store"))
+	}
+	if version > int64(s.schema.Version()) {
+		return fmt.Errorf("%s has schema version %d, but this astore knows only up to %d: upgrade astore",
+			dir.StorePath(), version, s.schema.Version())
+	}
+	var infos []Info
+	if err := s.conn.Select(&infos, "SELECT * FROM store_info"); err != nil {
+		return unreadable(dir, err)
+	}
+	s.Info = infos[0]
+	return nil
+}
+
+// IsOutdated reports whether the store has to be migrated before it can be read.
+func (s *Store) IsOutdated() bool {
+	return !s.schema.Matches(s.Info.SchemaVersion, s.Info.DerivedSchema)
+}
+
+// Close releases the store. It may be called again.
+func (s *Store) Close() {
+	s.conn.Close()
+	if s.cleanUp != nil {
+		s.cleanUp()
+	}
+}
+
+// Conn returns the connection, for the other packages of load. The store is its default database.
+func (s *Store) Conn() *duck.Conn { return s.conn }
+
+// RaiseMemoryLimit prepares for statements that sort or join whole tables.
+func (s *Store) RaiseMemoryLimit() error {
+	return s.conn.Exec("SET memory_limit = " + duck.Quote(BulkMemoryLimit))
+}
+
+// ScratchTable makes a temporary table, from a list of columns or an AS clause, and fills it.
+func (s *Store) ScratchTable(name, definition string, rows any) error {
+	// An appender refuses to work while the default database is read-only.
+	if err := s.conn.Exec("CREATE OR REPLACE TEMP TABLE " + name + " " + definition + "; USE memory"); err != nil {
+		return err
+	}
+	return errors.Join(s.conn.Append(name, rows), s.conn.Exec("USE store"))
+}
+
+// ReadLedger fills a ledger. Given pointers to some of its slices, it fills only those.
+func (s *Store) ReadLedger(into *transform.Ledger, only ...any) error {
+	return readTables(s.conn, into, only)
+}
+
+// ReadInventory fills an inventory, or those of its slices that are pointed to.
+func (s *Store) ReadInventory(into *transform.Inventory, only ...any) error {
+	return readTables(s.conn, into, only)
+}
+
+// ReadMachine returns what was last seen of this machine.
+func (s *Store) ReadMachine() (record.Machine, error) {
+	var machine record.Machine
+	err := readTables(s.conn, &machine, nil)
+	return machine, err
+}
+
+// ReadFacts returns everything that was recorded.
+func (s *Store) ReadFacts() (*transform.Facts, error) {
+	var facts transform.Facts
+	return &facts, readTables(s.conn, &facts, nil)
+}
+
+// ReadEvents returns every row of every file, with its type.
+func (s *Store) ReadEvents() ([]record.Event, error) {
+	var rows struct {
+		Events []record.Event `table:"internal.events,large"`
+	}
+	err := readTables(s.conn, &rows, nil)
+	return rows.Events, err
+}

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"astore/load/internal/duck"
+	"astore/load/schema"
+	"astore/load/storedir"
+	"astore/transform"
+)
+
+// attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
+// would each waste most of a block of the default size. Below this size, BIGINT is not bit-packed.
+// Older storage versions convert each column's statistics on every open. Appending to a table writes
+// its last row group again, so those are small.
+const attachOptions = "(TYPE duckdb, STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 65536, ROW_GROUP_SIZE 32768, RECOVERY_MODE 'no_wal_writes')"
+
+// plainCompression leaves out the methods that take longer to try on every column than all else
+// that a small run writes.
+const plainCompression = "SET disabled_compression_methods = 'fsst,zstd,dict_fsst,alprd'"
+
+// Update is the next version of a store, while it is being made. Nothing shows until Commit. Its Info
+// is that of the store that it began as, and zero if there was none.
+type Update struct {
+	Store
+	lock *storedir.Lock
+	path string
+	// comments are statements that are still to be run.
+	comments string
+	// appenders has one for each table of rows, once rows were added.
+	appenders []*duck.Appender
+	// inventoryDigests are of the inventory's tables as they are stored.
+	inventoryDigests []digest
+	// mustCompact is set when rows were deleted that must leave no trace in the file.
+	mustCompact bool
+}
+
+// Begin copies the store, or makes an empty one if before is nil, and migrates it to the current
+// schema. It takes over the engine of before, which is slow to start; close only the update.
+func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
+	if before == nil {
+		conn, err := openEngine()
+		if err != nil {
+			return nil, err
+		}
+		before = &Store{conn: conn, schema: schema.Current}
+	}
+	u := &Update{Store: *before, lock: lock}
+	err := u.attachCopy()
+	if err == nil && u.IsOutdated() {
+		u.comments, err = u.schema.Migrate(u.conn, u.Info.SchemaVersion)
+	}
+	if err != nil {
+		u.Close()
+		return nil, u.Failure(err)
+	}
+	return u, nil
+}
+
+func (u *Update) attachCopy() (err error) {
+	u.path, err = u.lock.DatabasePath()
+	if err != nil {
+		return err
+	}
+	var copying errgroup.Group
+	if u.Info.SchemaVersion > 0 {
+		copying.Go(func() error { return storedir.CopyFile(u.lock.StorePath(), u.path) })
+	}
+	// The one checkpoint is Commit's.
+	spill := filepath.Join(filepath.Dir(u.path), "spill")
+	err = u.conn.Exec("USE memory; DETACH DATABASE IF EXISTS store; SET checkpoint_threshold = '1TB'; " +
+		"SET temp_directory = " + duck.Quote(spill) + "; " + plainCompression)
+	if err := cmp.Or(copying.Wait(), err); err != nil {
+		return err
+	}
+	return u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS store " + attachOptions + "; USE store")
+}
+
+// Failure words an error of DuckDB's for the user. It returns nil for nil.
+func (u *Update) Failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	reason, _, _ := strings.Cut(storedir.Cause(err).Error(), "\n")
+	if strings.Contains(strings.ToLower(reason), "no space left") {
+		reason = "no space left on device"
+	}
+	return fmt.Errorf("cannot write the store in %s, so it stays as it was: %s", u.lock.Dir, reason)
+}
+
+// Close abandons the update, unless it was committed.
+func (u *Update) Close() {
+	_ = u.finishRows() // The copy is thrown away.
+	u.Store.Close()
+	_ = os.Remove(u.path)
+}
+
+// LoadInventory returns the whole inventory, to be changed in any way and passed to SaveInventory.
+func (u *Update) LoadInventory() (*transform.Inventory, error) {
+	var inv transform.Inventory
+	err := u.ReadInventory(&inv)
+	if err != nil {
+		return nil, err
+	}
+	u.inventoryDigests, err = digestsOf(tablesOf(&inv))
+	return &inv, err
+}
+
+// ReadRows returns the facts: the inventory, with the rows that the update now holds.
+func (u *Update) ReadRows(inv *transform.Inventory) (*transform.Facts, error) {
+	facts := &transform.Facts{Inventory: *inv}
+	return facts, u.Failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools}))
+}

@@ -1,0 +1,181 @@
+package inventory
+
+import (
+	"reflect"
+	"slices"
+
+	"astore/extract/record"
+	"astore/transform"
+)
+
+// Changes are what a run found, apart from the rows of transcripts.
+type Changes struct {
+	Results []record.FileResult
+	// Gone are files that are now absent.
+	Gone []record.File
+	// ScanProblems replace the earlier problems that belong to no file.
+	ScanProblems []record.Problem
+	// Dictionary is the one that NewDictionary returned, with what the new rows added.
+	Dictionary *record.Dictionary
+	// DropTitles removes the titles that no person set, also of files that are gone.
+	DropTitles bool
+	// Inspect returns what this machine now shows of the folders and processes that are named.
+	Inspect func([]record.Context, *record.SidecarRecords, record.Machine) record.Machine
+	Now     record.Time
+}
+
+// Effects are what changes imply for the stored rows.
+type Effects struct {
+	// Reread are the observations whose files were read from the start again. Of their rows with one
+	// key, only those of the latest pass stand.
+	Reread []record.Key
+	// Moved are the observations whose rows now belong to others.
+	Moved []transform.MovedObservation
+	// DroppedTitles means that the store's file must keep no trace of what was deleted.
+	DroppedTitles bool
+}
+
+// NewDictionary returns a dictionary that goes on from the inventory's numbers.
+func NewDictionary(inv *transform.Inventory) *record.Dictionary {
+	var dictionary record.Dictionary
+	dictionary.Contexts.Restore(inv.Contexts)
+	dictionary.Kinds.Restore(inv.Kinds)
+	return &dictionary
+}
+
+// SaveDictionary takes a dictionary's values into the inventory.
+func SaveDictionary(inv *transform.Inventory, dictionary *record.Dictionary) {
+	inv.Contexts = dictionary.Contexts.Values()
+	inv.Kinds = dictionary.Kinds.Values()
+}
+
+// Apply brings an inventory up to date with what a run found. The order matters: the machine is
+// inspected for the folders and processes that the files now name, and agents are compared with their
+// history once it is known which processes live.
+func Apply(inv *transform.Inventory, changes Changes) Effects {
+	effects := Effects{Reread: rereadObservations(inv.Observations, changes.Results), DroppedTitles: changes.DropTitles}
+	applyFiles(inv, changes)
+	applyProblems(inv, changes)
+	applySidecars(inv, changes)
+	SaveDictionary(inv, changes.Dictionary)
+	if changes.DropTitles {
+		dropGeneratedTitles(inv)
+	}
+	inv.Machine = changes.Inspect(inv.Contexts, &inv.SidecarRecords, inv.Machine)
+	inv.AgentHistory = transform.FollowAgents(inv, changes.Now)
+	effects.Moved = transform.FollowMigrations(inv)
+	return effects
+}
+
+// DropExclusionTombstones removes the tombstones that followed from the exclude setting.
+func DropExclusionTombstones(inv *transform.Inventory) {
+	inv.Tombstones = slices.DeleteFunc(inv.Tombstones, func(t record.Tombstone) bool { return t.Excluded })
+}
+
+func rereadObservations(known []record.Observation, results []record.FileResult) []record.Key {
+	passes := make(map[record.Key]int32, len(known))
+	for i := range known {
+		passes[known[i].Key] = known[i].Pass
+	}
+	var reread []record.Key
+	for i := range results {
+		for _, observation := range results[i].Observations {
+			if pass, isKnown := passes[observation.Key]; isKnown && pass < observation.Pass {
+				reread = append(reread, observation.Key)
+			}
+		}
+	}
+	return reread
+}
+
+func applyFiles(inv *transform.Inventory, changes Changes) {
+	files := slices.Clone(changes.Gone)
+	var observations []record.Observation
+	for i := range changes.Results {
+		files = append(files, changes.Results[i].File)
+		observations = append(observations, changes.Results[i].Observations...)
+	}
+	inv.Files = upsert(inv.Files, files, func(f *record.File) record.Key { return f.Key })
+	inv.Observations = upsert(inv.Observations, observations, func(o *record.Observation) record.Key { return o.Key })
+}
+
+// upsert puts changed rows in the place of those with their key, or after the rest.
+func upsert[T any](rows, changed []T, key func(*T) record.Key) []T {
+	if len(rows) == 0 {
+		return changed
+	}
+	index := make(map[record.Key]int, len(rows))
+	for i := range rows {
+		index[key(&rows[i])] = i
+	}
+	for i := range changed {
+		if at, found := index[key(&changed[i])]; found {
+			rows[at] = changed[i]
+		} else {
+			rows = append(rows, changed[i])
+		}
+	}
+	return rows
+}
+
+// applyProblems replaces the problems of the scan, and of the files that were read from their start.
+func applyProblems(inv *transform.Inventory, changes Changes) {
+	const noFile = 0
+	isReplaced := map[record.Key]bool{noFile: true}
+	problems := slices.Clone(changes.ScanProblems)
+	for i := range changes.Results {
+		result := &changes.Results[i]
+		isReplaced[result.File.Key] = !result.Continued
+		problems = append(problems, result.Problems...)
+	}
+	for _, problem := range inv.Problems {
+		if !isReplaced[problem.File] {
+			problems = append(problems, problem)
+		}
+	}
+	inv.Problems = problems
+}
+
+// applySidecars replaces the records of the files that were read or are gone. Those of a file that
+// exists but could not be read stand.
+func applySidecars(inv *transform.Inventory, changes Changes) {
+	isReplaced := map[record.Key]bool{}
+	for i := range changes.Gone {
+		isReplaced[changes.Gone[i].Key] = true
+	}
+	var read []reflect.Value
+	for i := range changes.Results {
+		result := &changes.Results[i]
+		isReplaced[result.File.Key] = !result.Failed || !result.File.Present
+		if records := reflect.ValueOf(&result.Records).Elem(); !records.IsZero() {
+			read = append(read, records)
+		}
+	}
+	for _, t := range Tables {
+		index := fieldIndex(reflect.TypeFor[record.SidecarRecords](), "table", t.Name)
+		if index == nil {
+			continue
+		}
+		stored := t.In(inv)
+		fresh := reflect.Zero(stored.Type())
+		for _, records := range read {
+			fresh = reflect.AppendSlice(fresh, records.FieldByIndex(index))
+		}
+		stored.Set(t.supersede(stored, fresh, func(file record.Key) bool { return isReplaced[file] }))
+	}
+}
+
+// dropGeneratedTitles removes the titles that no person is known to have set.
+func dropGeneratedTitles(inv *transform.Inventory) {
+	inv.Titles = nil
+	for i := range inv.Observations {
+		if !inv.Observations[i].TitleByUser {
+			inv.Observations[i].Title = ""
+		}
+	}
+	for _, state := range inv.AgentStates {
+		for i := range state.Entries {
+			state.Entries[i].Title = ""
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package inventory
+
+import (
+	"reflect"
+	"slices"
+
+	"astore/extract/record"
+	"astore/transform"
+)
+
+// KeepExportable reduces facts to what may leave the machine in one host's export. host is as files
+// record it. The rows of transcripts are left alone: without their observations they count for nothing.
+func KeepExportable(facts *transform.Facts, host string) {
+	inv := &facts.Inventory
+	dropGeneratedTitles(inv)
+	// A file without a path is forgotten, and only listed so that it is not read again.
+	inv.Files = slices.DeleteFunc(inv.Files, func(f record.File) bool { return f.Host != host || f.Path == "" })
+	isOwn := map[record.Key]bool{}
+	for i := range inv.Files {
+		inv.Files[i].Cursor = ""
+		isOwn[inv.Files[i].Key] = true
+	}
+	for _, t := range tablesOf(OfHost, OfFile) {
+		rows := t.In(inv)
+		owner := t.column(t.OwnerColumn())
+		rows.Set(filter(rows, func(row reflect.Value) bool {
+			if t.Scope == OfHost {
+				return owner(row).String() == host
+			}
+			return isOwn[record.Key(owner(row).Int())]
+		}))
+	}
+	inv.Tombstones = exportableTombstones(inv.Tombstones)
+	inv.AgentHistory = inv.OfHost(host)
+	dropForeignCheckouts(facts)
+}
+
+// exportableTombstones returns each once, whoever made it, so that they reach every machine.
+func exportableTombstones(all []record.Tombstone) []record.Tombstone {
+	var exportable []record.Tombstone
+	isListed := map[record.Key]bool{}
+	for _, t := range all {
+		key := t.Identity()
+		if t.Excluded || isListed[key] {
+			continue
+		}
+		isListed[key] = true
+		t.SourceLine = record.SourceLine{Key: key}
+		exportable = append(exportable, t)
+	}
+	return exportable
+}
+
+// dropForeignCheckouts drops what this machine saw of folders that only imported rows name.
+func dropForeignCheckouts(facts *transform.Facts) {
+	isOwn := make(map[record.Key]bool, len(facts.Observations))
+	for i := range facts.Observations {
+		isOwn[facts.Observations[i].Key] = true
+	}
+	// ownsFolder has true for a folder of own rows, and false for one of imported rows only.
+	ownsFolder := map[string]bool{}
+	var last record.EventHeader
+	for _, event := range facts.Events {
+		if event.Observation != last.Observation || event.Context != last.Context {
+			cwd := facts.Contexts[event.Context].Cwd
+			ownsFolder[cwd] = ownsFolder[cwd] || isOwn[event.Observation]
+			last = event
+		}
+	}
+	for i := range facts.Relocations {
+		ownsFolder[facts.Relocations[i].FromCwd] = true
+	}
+	facts.Checkouts = slices.DeleteFunc(facts.Checkouts, func(checkout record.Checkout) bool {
+		owns, isNamed := ownsFolder[checkout.Folder]
+		return isNamed && !owns
+	})
+}
