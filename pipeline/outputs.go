@@ -3,61 +3,61 @@ package pipeline
 import (
 	"slices"
 
-	"astore/load"
 	"astore/load/compat"
-	"astore/reports"
+	"astore/load/output"
+	"astore/reports/answers"
 	"astore/reports/graph"
+	"astore/reports/identities"
 	"astore/reports/lineage"
+	"astore/reports/migrations"
+	"astore/reports/quality"
+	"astore/reports/roster"
 	"astore/reports/site"
 )
 
-// output is a file, or a set of files, that is made from the ledger.
-type output struct {
-	name string
-	// stage is the command that writes it by itself.
-	stage string
-	write func(*load.Edition, load.Files) error
-}
-
-// outputs is the one list of what `run` writes. The slow ones come first.
-var outputs = withTwins([]*output{
-	{"pages", stageReport, writePages},
-	{"graph", stageGraph, compat.WriteGraph},
-	{"store-export", stageBuild, compat.WriteStore},
-	{"raw-source-manifest", stageBuild, reports.WriteRawManifest},
-	{"lineage", stageReport, graph.WriteLineage},
-	{"summary", stageReport, reports.WriteSummary},
-	{"threads", stageReport, lineage.WriteThreads},
-	{"agents", stageReport, reports.WriteAgents},
-	{"migrations", stageReport, reports.WriteMigrations},
-	repoIdentitiesOutput,
-	candidatesOutput,
-	validationOutput,
-})
-
-var validationOutput = &output{"validation", stageBuild, reports.WriteValidation}
-
-const (
-	stageBuild  = "build"
-	stageGraph  = "export-graph"
-	stageReport = "report"
+// The outputs that a command also writes by themselves.
+var (
+	GraphOutput      = newOutput("graph", compat.WriteGraph)
+	ThreadsOutput    = newOutput("threads", lineage.WriteThreads)
+	IdentitiesOutput = newOutput("repo-identities", identities.WriteIdentities)
+	CandidatesOutput = newOutput("repo-identity-candidates", identities.WriteCandidates)
 )
 
-func outputsOf(stage string) []*output {
-	return slices.DeleteFunc(slices.Clone(outputs), func(o *output) bool { return o.stage != stage })
-}
+var (
+	pagesOutput      = newOutput("pages", writePages)
+	validationOutput = newOutput("validation", quality.WriteValidation)
 
-// withTwins has each output write an HTML twin beside each of its Markdown files. It changes them in
-// place, so that a command which writes one by itself never leaves a stale twin.
-func withTwins(list []*output) []*output {
-	for _, o := range list {
-		write := o.write
-		o.write = func(edition *load.Edition, files load.Files) error { return write(edition, site.WithTwins(files)) }
+	exportOutputs = []*output.Output{
+		GraphOutput,
+		newOutput("store-export", compat.WriteStore),
+		newOutput("raw-source-manifest", quality.WriteRawManifest),
 	}
-	return list
+	documentOutputs = []*output.Output{
+		newOutput("lineage", graph.WriteLineage),
+		newOutput("summary", answers.WriteSummary),
+		ThreadsOutput,
+		newOutput("agents", roster.WriteMarkdown),
+		newOutput("migrations", migrations.WriteMigrations),
+		IdentitiesOutput,
+		CandidatesOutput,
+		validationOutput,
+	}
+)
+
+// What `run`, `build` and `report` write. The slow ones come first, so that the cores finish together.
+var (
+	AllOutputs    = slices.Concat([]*output.Output{pagesOutput}, exportOutputs, documentOutputs)
+	BuildOutputs  = slices.Concat(exportOutputs, []*output.Output{validationOutput})
+	ReportOutputs = slices.Concat([]*output.Output{pagesOutput}, documentOutputs)
+)
+
+// newOutput returns an output that writes an HTML copy beside each of its Markdown files.
+func newOutput(name string, write func(*output.Inputs, output.Files) error) *output.Output {
+	return &output.Output{Name: name, Write: func(inputs *output.Inputs, files output.Files) error {
+		return write(inputs, site.WithHTMLCopies(files))
+	}}
 }
 
-// prefixed puts a prefix before the path of each file.
-func prefixed(prefix string, files load.Files) load.Files {
-	return func(path string, content load.Content) error { return files(prefix+path, content) }
+func writePages(inputs *output.Inputs, files output.Files) error {
+	return site.Write(inputs, site.Options{InStore: true}, files.Prefixed("reports/"))
 }

@@ -1,174 +1,118 @@
+// Package pipeline runs the stages in order. Refresh takes the settings and the store's lock, and
+// returns a store that is up to date, with its outputs written. Nothing here prints.
 package pipeline
 
 import (
-	"cmp"
-	"os"
-	"reflect"
-	"slices"
-	"strings"
+	"context"
 
 	"astore/extract"
 	"astore/extract/record"
-	"astore/load"
-	"astore/transform"
+	"astore/load/output"
+	"astore/load/parquet"
+	"astore/load/storedir"
+	"astore/pipeline/config"
 )
 
-// refresh says how to bring the store up to date.
-type refresh struct {
-	full bool
-	// sync exchanges exports with the folder that the config file names.
-	sync bool
-	// imports are folders of exports to merge. One that cannot be used fails the refresh.
-	imports []string
-	// exportTo is a folder that an export is about to be written to. What another store left there
+// Options say how to bring the store up to date.
+type Options struct {
+	// Full reads every file again.
+	Full bool
+	// ResetTitles applies the default, no generated titles, if the settings are silent on them.
+	// Without it, the store stays as the last run had it.
+	ResetTitles bool
+	// Sync exchanges exports with the folder that the settings name.
+	Sync bool
+	// Imports are folders of exports to merge. One that cannot be used fails the refresh.
+	Imports []string
+	// ExportTo is a folder that an export is about to be written to. What another store left there
 	// under this host's name is merged first, so that replacing it loses nothing.
-	exportTo string
-	// tombstones are added to the store's.
-	tombstones []record.Tombstone
-	// scanned is the digest of the scan that is being read.
-	scanned record.Key
-	// isQuestion leaves the titles setting as the last run had it, and says nothing under cron.
-	isQuestion bool
-	// outputs are written along with a store that changed, and afterwards if they are stale.
-	outputs []*output
+	ExportTo string
+	// Tombstones are added to the store's.
+	Tombstones []record.Tombstone
+	// Outputs are written if the store changes, or they are stale.
+	Outputs []*output.Output
+	// Progress may be nil.
+	Progress Progress
 }
 
-// refreshed is a store that is up to date, and what it took.
-type refreshed struct {
-	*snapshot
-	scan *extract.Scan
-	plan *extract.Plan
-	// arrivals is nil unless exports were looked at.
-	arrivals *load.Arrivals
-	// wrote lists the files of the outputs that were written.
-	wrote []string
+// Progress is called before a plan's files are read. It returns a function that is told of the bytes
+// read, which may be nil, and one that is called at the end.
+type Progress func(plan *extract.Plan) (advance func(bytes int64), finish func())
+
+// Result is a store that is up to date, and what it took.
+type Result struct {
+	*Snapshot
+	Scan *extract.Scan
+	// Plan is what was read, and what was found gone.
+	Plan *extract.Plan
+	// Imported is nil unless exports were looked at.
+	Imported *parquet.Pending
+	// Exported is what Sync wrote.
+	Exported parquet.Summary
+	// Wrote lists the files of the outputs that were written.
+	Wrote []string
 }
 
-// refresh reads what changed into the store. The caller closes the result.
-func (a *app) refresh(lock *load.Lock, how refresh) (*refreshed, error) {
-	// Listing the files and opening the store take about as long as each other.
-	scans := make(chan *extract.Scan, 1)
-	go func() { scans <- a.scope.Scan() }()
-	before, err := openSnapshot(a.dir)
+// job is what every stage of one refresh is given.
+type job struct {
+	Options
+	lock     *storedir.Lock
+	settings *config.Settings
+}
+
+// Refresh reads what changed into the store, and writes the outputs. The caller closes the result.
+func Refresh(ctx context.Context, lock *storedir.Lock, settings *config.Settings, options Options) (*Result, error) {
+	j := job{Options: options, lock: lock, settings: settings}
+	planned, err := plan(j)
 	if err != nil {
 		return nil, err
 	}
-	result, err := a.refreshFrom(lock, before, scans, how)
-	if err == nil {
-		err = a.writeStaleOutputs(lock, result, how.outputs)
+	if planned.staleness == upToDate {
+		return publish(ctx, j, unchanged(j, planned))
 	}
-	if err == nil && how.sync {
-		err = a.finishSync(lock, result)
-	}
-	if err != nil {
-		before.close()
-		return nil, err
-	}
-	return result, nil
-}
-
-func (a *app) refreshFrom(lock *load.Lock, before *snapshot, scans <-chan *extract.Scan, how refresh) (*refreshed, error) {
-	known, intake, err := readKnown(before)
+	defer planned.update.Close()
+	ingested, err := ingest(ctx, j, planned)
 	if err != nil {
 		return nil, err
 	}
-	result, info := &refreshed{snapshot: before, scan: <-scans}, a.nextInfo(before.info, how)
-	if result.arrivals, err = a.survey(info, intake.Excluding(a.exclusions()), how); err != nil {
+	derived, err := derive(ctx, j, ingested)
+	if err != nil {
 		return nil, err
 	}
-	how.tombstones = slices.Concat(how.tombstones, result.arrivals.Tombstones())
-	how.scanned = result.scan.Digest(info.Titles)
-	// A file written since the last run spares reading the stored files only to learn that one changed.
-	isSurelyStale := how.full || how.scanned != info.Scanned && info.Scanned != 0 && result.scan.HasFileNewerThan(info.UpdatedAt)
-	if before.isReadable() && !isSurelyStale && info == before.info && intake.Exclusions == a.exclusions() &&
-		len(how.tombstones) == 0 && !result.arrivals.Changes(known.Problems) {
-		if result.plan = new(extract.Plan); how.scanned != info.Scanned {
-			if err := before.store.ReadInventory(&known, &known.Files); err != nil {
-				return nil, err
-			}
-			result.plan = result.scan.Plan(known.Files, info.Titles, false)
-		}
-		if result.plan.IsEmpty() && slices.Equal(result.scan.Problems, scanProblems(known.Problems)) &&
-			reflect.DeepEqual(a.scope.Inspect(known.Contexts, nil, known.Machine), known.Machine) {
-			return result, nil
-		}
-	}
-	result.snapshot, result.wrote, err = a.rebuild(lock, before, how, func(update *load.Update, inventory *transform.Inventory, info load.Info) error {
-		// What other exclusions kept out may be in any file.
-		areOther, err := update.SetExclusions(inventory, a.exclusions())
-		if err != nil {
-			return err
-		}
-		if err := update.Import(inventory, result.arrivals); err != nil {
-			return err
-		}
-		result.plan = result.scan.Plan(inventory.Files, info.Titles, how.full || areOther)
-		return a.readPlan(update, inventory, result, info, how)
-	})
-	return result, err
-}
-
-// readKnown gives as much of a store as shows whether it is up to date.
-func readKnown(from *snapshot) (known transform.Inventory, intake load.Intake, err error) {
-	if !from.isReadable() {
-		return known, intake, nil
-	}
-	if known.Machine, err = from.store.ReadMachine(); err != nil {
-		return known, intake, err
-	}
-	if intake, err = from.store.ReadIntake(); err != nil {
-		return known, intake, err
-	}
-	err = from.store.ReadInventory(&known, &known.Contexts, &known.Problems)
-	return known, intake, err
-}
-
-// exclusions stands for the excluded folders, in any order. It is 0 without any.
-func (a *app) exclusions() (key record.Key) {
-	for _, folder := range slices.Sorted(slices.Values(a.scope.Exclude)) {
-		key = key.WithString(folder)
-	}
-	return key
-}
-
-// nextInfo applies the settings that the stored ledger depends on.
-func (a *app) nextInfo(info load.Info, how refresh) load.Info {
-	if info.Host = cmp.Or(a.hostName, info.Host); info.Host == "" {
-		name, _ := os.Hostname()
-		name, _, _ = strings.Cut(name, ".")
-		info.Host = cmp.Or(strings.ToLower(name), "localhost")
-	}
-	if a.titles != nil {
-		info.Titles = *a.titles
-	} else if !how.isQuestion {
-		info.Titles = false
-	}
-	info.DerivedBy = programStamp()
-	return info
-}
-
-func scanProblems(problems []record.Problem) []record.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p record.Problem) bool { return p.File != 0 })
-}
-
-// readPlan runs extract, and hands what it finds to load.
-func (a *app) readPlan(update *load.Update, inventory *transform.Inventory, result *refreshed, info load.Info, how refresh) error {
-	var dictionary record.Dictionary
-	dictionary.Contexts.Restore(inventory.Contexts)
-	dictionary.Kinds.Restore(inventory.Kinds)
-	advance, finish := a.startProgress(result.plan, how.isQuestion)
-	reader := extract.Reader{Dictionary: &dictionary, Known: inventory.Observations, Rows: update.AddRows, Progress: advance}
-	readings, err := reader.Read(a.ctx, result.plan)
-	if finish(); err != nil {
-		return err
-	}
-	err = update.Record(inventory, load.Changes{
-		Readings: readings, Gone: result.plan.Gone, ScanProblems: result.scan.Problems, Dictionary: &dictionary, Titles: info.Titles,
-	})
+	committed, err := commitStore(j, derived)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	inventory.Machine = a.scope.Inspect(inventory.Contexts, &inventory.SidecarRecords, inventory.Machine)
-	a.followAgents(inventory)
-	return update.MoveRows(transform.FollowMigrations(inventory))
+	return publish(ctx, j, committed)
+}
+
+// Migrate opens the store without reading any file. An outdated one is first brought to the current
+// schema, and its ledger derived again. The caller closes the result.
+func Migrate(ctx context.Context, lock *storedir.Lock, settings *config.Settings) (*Result, error) {
+	j := job{lock: lock, settings: settings}
+	before, err := Open(lock.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if before.IsReadable() {
+		return &Result{Snapshot: before}, nil
+	}
+	planned := &planned{before: before, info: nextInfo(before.Info, j)}
+	if err := planned.begin(lock); err != nil {
+		return nil, err
+	}
+	defer planned.update.Close()
+	inv, err := planned.update.LoadInventory()
+	if err != nil {
+		return nil, err
+	}
+	derived, err := derive(ctx, j, &ingested{planned: planned, inventory: inv})
+	if err != nil {
+		return nil, err
+	}
+	committed, err := commitStore(j, derived)
+	if err != nil {
+		return nil, err
+	}
+	return publish(ctx, j, committed)
 }

@@ -2,61 +2,99 @@ package pipeline
 
 import (
 	"errors"
+	"time"
 
-	"astore/load"
+	"astore/load/store"
+	"astore/load/storedir"
 	"astore/transform"
+	"astore/transform/ledger"
 )
 
-// snapshot is the store at one revision: open for reading, or just derived and still in memory.
-type snapshot struct {
-	info   load.Info
-	store  *load.Store
-	ledger *transform.Ledger
+// Snapshot is the store at one revision: open for reading, or just derived and still in memory.
+type Snapshot struct {
+	// Info is zero if there is no store.
+	Info   store.Info
+	dir    storedir.Dir
+	store  *store.Store
+	ledger *ledger.Ledger
 }
 
-// openSnapshot opens the store. Without one the snapshot is empty, with schema version 0.
-func openSnapshot(dir load.Dir) (*snapshot, error) {
-	store, err := dir.Open()
-	if errors.Is(err, load.ErrNoStore) {
-		return &snapshot{}, nil
-	} else if err != nil {
+// Open opens the store as it is. Without one, the snapshot is empty.
+func Open(dir storedir.Dir) (*Snapshot, error) {
+	opened, err := store.Open(dir)
+	if errors.Is(err, store.ErrNoStore) {
+		return &Snapshot{dir: dir}, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	return &snapshot{info: store.Info, store: store}, nil
+	return &Snapshot{Info: opened.Info, dir: dir, store: opened}, nil
 }
 
-// isReadable is false when the store is missing or has to be migrated.
-func (s *snapshot) isReadable() bool {
+// Exists reports whether there is a store.
+func (s *Snapshot) Exists() bool { return s.ledger != nil || s.store != nil }
+
+// IsReadable is false when the store is missing or has to be migrated.
+func (s *Snapshot) IsReadable() bool {
 	return s.ledger != nil || s.store != nil && !s.store.IsOutdated()
 }
 
-// parts picks the tables that a question needs, as pointers to the ledger's slices.
-type parts func(*transform.Ledger) []any
+// Store returns the open store. It is closed with the snapshot.
+func (s *Snapshot) Store() (_ *store.Store, err error) {
+	if s.store == nil {
+		s.store, err = store.Open(s.dir)
+	}
+	return s.store, err
+}
 
-// read gives the ledger, with at least the given parts; nil means all of it.
-func (s *snapshot) read(needed parts) (*transform.Ledger, error) {
+// Parts picks the tables that a question needs, as pointers to the ledger's slices.
+type Parts func(*ledger.Ledger) []any
+
+// Ledger returns the ledger, with at least the given parts; nil means all of it.
+func (s *Snapshot) Ledger(needed Parts) (*ledger.Ledger, error) {
 	if s.ledger != nil {
 		return s.ledger, nil
 	}
-	ledger := &transform.Ledger{}
+	read := &ledger.Ledger{}
 	if needed != nil {
-		return ledger, s.store.ReadLedger(ledger, needed(ledger)...)
+		return read, s.store.ReadLedger(read, needed(read)...)
 	}
-	if err := s.store.ReadLedger(ledger); err != nil {
+	if err := s.store.ReadLedger(read); err != nil {
 		return nil, err
 	}
-	s.ledger = ledger
-	return ledger, nil
+	s.ledger = read
+	return read, nil
 }
 
-func (s *snapshot) counts() (load.Counts, error) {
+// storedIntervalsSuit reports whether the store's intervals, which join short gaps, are exact for an idle limit.
+func storedIntervalsSuit(idle time.Duration) bool { return idle >= transform.DefaultGrain }
+
+// TimedLedger is Ledger with intervals that are exact for an idle limit. It derives them again if need be.
+func (s *Snapshot) TimedLedger(idle time.Duration, needed Parts) (*ledger.Ledger, error) {
+	if storedIntervalsSuit(idle) {
+		return s.Ledger(needed)
+	}
+	opened, err := s.Store()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := opened.ReadFacts()
+	if err != nil {
+		return nil, err
+	}
+	return transform.Derive(facts, transform.Options{Host: opened.Info.Host, Grain: idle}), nil
+}
+
+// Counts returns the size of the ledger.
+func (s *Snapshot) Counts() (store.Counts, error) {
 	if s.ledger != nil {
-		return load.CountsOf(s.ledger), nil
+		return store.CountsOf(s.ledger), nil
 	}
 	return s.store.Counts()
 }
 
-func (s *snapshot) close() {
+// Close releases the store. It may be called again.
+func (s *Snapshot) Close() {
 	if s.store != nil {
 		s.store.Close()
 		s.store = nil

@@ -2,51 +2,39 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/parquet"
+	"astore/load/store"
 )
 
-// survey looks at the exports that a refresh is to merge, if there are any.
-func (a *app) survey(info load.Info, intake load.Intake, how refresh) (*load.Arrivals, error) {
-	survey := load.Survey{Host: info.Host, Exporting: cmp.Or(a.scope.Host, info.Host)}
+// findImports looks at the exports that a refresh is to merge. It returns nil if there are none to look at.
+func findImports(j job, host string, state store.ImportState) (*parquet.Pending, error) {
+	dir := j.lock.Dir
+	exporting := cmp.Or(j.settings.Scope.Host, host)
 	switch {
-	case len(how.imports) > 0:
-		arrivals := a.dir.Survey(load.Survey{Host: info.Host, Dirs: how.imports}, intake)
-		return arrivals, arrivals.Refusal(how.imports)
-	case how.exportTo != "":
-		survey.Dirs, survey.OnlyExporting = []string{how.exportTo}, true
-		if arrivals := a.dir.Survey(survey, intake); len(arrivals.New) > 0 {
-			return arrivals, nil
+	case len(j.Imports) > 0:
+		pending := parquet.Discover(dir, state, parquet.Search{Dirs: j.Imports, Host: host})
+		return pending, pending.Refusal(j.Imports)
+	case j.ExportTo != "":
+		search := parquet.Search{Dirs: []string{j.ExportTo}, Host: host, Exporting: exporting, OnlyExporting: true}
+		if pending := parquet.Discover(dir, state, search); len(pending.Hosts()) > 0 {
+			return pending, nil
 		}
-	case how.sync && a.config.Sync != "":
-		survey.Dirs = []string{a.config.Sync}
-		return a.dir.Survey(survey, intake), nil
+	case j.Sync && j.settings.Sync != "":
+		search := parquet.Search{Dirs: []string{j.settings.Sync}, Host: host, Exporting: exporting}
+		return parquet.Discover(dir, state, search), nil
 	}
 	return nil, nil
 }
 
-// finishSync writes this host's export into the sync folder, unless that is out of reach.
-func (a *app) finishSync(lock *load.Lock, result *refreshed) error {
-	if result.arrivals == nil || slices.ContainsFunc(result.arrivals.Problems, func(p record.Problem) bool { return p.Path == a.config.Sync }) {
-		return nil
+// exportToSync writes this host's export into the sync folder, unless there is none or it is out of reach.
+func exportToSync(ctx context.Context, j job, result *Result) (parquet.Summary, error) {
+	target := j.settings.Sync
+	if target == "" || slices.ContainsFunc(result.Imported.Problems, func(p record.Problem) bool { return p.Path == target }) {
+		return parquet.Summary{}, nil
 	}
-	a.sayImported(result.arrivals)
-	exported, err := lock.Export(a.ctx, load.Export{Dir: a.config.Sync, Host: a.scope.Host}, result.info)
-	if err == nil && exported.Written > 0 {
-		a.sayExported(exported, a.config.Sync)
-	}
-	return err
-}
-
-func (a *app) sayImported(arrivals *load.Arrivals) {
-	var hosts []string
-	for _, arrival := range arrivals.New {
-		hosts = append(hosts, arrival.Host())
-	}
-	if len(hosts) > 0 {
-		a.say("Imported %s.", strings.Join(slices.Compact(hosts), ", "))
-	}
+	return parquet.Export(ctx, j.lock, result.Info, parquet.Request{Dir: target, Host: j.settings.Scope.Host})
 }

@@ -10,7 +10,8 @@ import (
 
 	"astore/load/encode"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // Inputs are what outputs are made from. Outputs are made concurrently, so they must not change them.
@@ -18,16 +19,16 @@ type Inputs struct {
 	Dir storedir.Dir
 	// GraphDir is where pi-session-graph looks for copies of some outputs.
 	GraphDir string
-	Ledger   *transform.Ledger
+	Ledger   *ledger.Ledger
 	Zone     *time.Location
 	Idle     time.Duration
-	Prices   *transform.Prices
+	Prices   *totals.Prices
 	Now      time.Time
 }
 
 // Query asks for totals under the settings of the inputs.
-func (in *Inputs) Query(by ...*transform.Dimension) transform.Query {
-	return transform.Query{By: by, Zone: in.Zone, Idle: in.Idle, Prices: in.Prices}
+func (in *Inputs) Query(by ...*totals.Dimension) totals.Query {
+	return totals.Query{By: by, Zone: in.Zone, Idle: in.Idle, Prices: in.Prices}
 }
 
 // fingerprint changes whenever outputs would: with the store's revision, the settings or the day.

@@ -9,7 +9,7 @@ import (
 
 	"astore/load/encode"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // Writer writes outputs from one revision of the store. Stage makes their files under temporary
@@ -49,7 +49,7 @@ func (w *Writer) Stale(outputs []*Output) []*Output {
 }
 
 // Stage makes the outputs, in parallel.
-func (w *Writer) Stage(from *transform.Ledger, outputs []*Output) error {
+func (w *Writer) Stage(from *ledger.Ledger, outputs []*Output) error {
 	inputs := w.inputs
 	inputs.Ledger = from
 	var group errgroup.Group

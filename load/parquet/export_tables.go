@@ -7,6 +7,7 @@ import (
 	"astore/load/store"
 	"astore/transform"
 	"astore/transform/inventory"
+	"astore/transform/ledger"
 )
 
 // exportTable is a table of an export, as a query.
@@ -50,7 +51,7 @@ func like(table string) string { return "AS FROM " + table + " LIMIT 0" }
 
 // stageTotals returns the tables for other engines. Their keys are the same on every host, so that
 // counting once needs no provider's rules.
-func stageTotals(from *store.Store, own *transform.Ledger) ([]exportTable, error) {
+func stageTotals(from *store.Store, own *ledger.Ledger) ([]exportTable, error) {
 	err := errors.Join(
 		from.ScratchTable("own_sessions", like("sessions"), own.Sessions),
 		from.ScratchTable("own_places", like("internal.places"), own.Dimensions),

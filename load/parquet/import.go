@@ -7,12 +7,12 @@ import (
 
 	"astore/load/store"
 	"astore/load/storedir"
-	"astore/transform"
 	"astore/transform/inventory"
+	"astore/transform/ledger"
 )
 
 // Import merges the pending exports into an update and its inventory. dir is the store's folder.
-func Import(update *store.Update, inv *transform.Inventory, dir storedir.Dir, pending *Pending) error {
+func Import(update *store.Update, inv *ledger.Inventory, dir storedir.Dir, pending *Pending) error {
 	if !pending.Changes(inv.Problems) {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"astore/extract/record"
 	"astore/load/internal/duck"
 	"astore/load/store"
-	"astore/transform"
 	"astore/transform/inventory"
+	"astore/transform/ledger"
 )
 
 // source is one host's export, on its way into a store.
@@ -19,7 +19,7 @@ type source struct {
 	manifest *manifest
 	// storedHost is the host as files record it.
 	storedHost string
-	inventory  transform.Inventory
+	inventory  ledger.Inventory
 	// missing has, by table, the columns that were added after the export's layout.
 	missing map[string]columns
 }

@@ -19,7 +19,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/totals"
 )
 
 // bundledPrices has the per-token figures of the models that coding agents mostly use, from LiteLLM's
@@ -31,13 +31,13 @@ var bundledPrices []byte
 const bundledPricesDate = "2026-07-24"
 
 // Bundled is the table that applies unless another is named.
-var Bundled = sync.OnceValue(func() *transform.Prices {
+var Bundled = sync.OnceValue(func() *totals.Prices {
 	models, _ := parsePrices(bundledPrices) // A test shows that they parse.
-	return &transform.Prices{Source: "LiteLLM", Date: bundledPricesDate, Digest: record.HashOf(bundledPrices), Models: models}
+	return &totals.Prices{Source: "LiteLLM", Date: bundledPricesDate, Digest: record.HashOf(bundledPrices), Models: models}
 })
 
 // Read reads a price table in LiteLLM's format, and dates it by its file.
-func Read(path string) (*transform.Prices, error) {
+func Read(path string) (*totals.Prices, error) {
 	info, err := os.Stat(path)
 	var data []byte
 	if err == nil {
@@ -50,18 +50,18 @@ func Read(path string) (*transform.Prices, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the prices in %s are wrong: %w", path, err)
 	}
-	return &transform.Prices{Source: path, Date: info.ModTime().UTC().Format(time.DateOnly), Digest: record.HashOf(data), Models: models}, nil
+	return &totals.Prices{Source: path, Date: info.ModTime().UTC().Format(time.DateOnly), Digest: record.HashOf(data), Models: models}, nil
 }
 
 // priceEntry is one model's fields. Most of them are not prices, nor numbers.
 type priceEntry map[string]json.RawMessage
 
-func parsePrices(data []byte) (map[string]*transform.Price, error) {
+func parsePrices(data []byte) (map[string]*totals.Price, error) {
 	var entries map[string]json.RawMessage
 	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &entries) != nil {
 		return nil, errors.New("they are not a JSON object of models, as in LiteLLM's model_prices_and_context_window.json")
 	}
-	models := make(map[string]*transform.Price, len(entries))
+	models := make(map[string]*totals.Price, len(entries))
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		var entry priceEntry
 		// What is no object is a comment, and sample_spec is LiteLLM's description of the format.
@@ -89,7 +89,7 @@ const (
 func (e priceEntry) has(field string) bool { return e[field] != nil && string(e[field]) != "null" }
 
 // price is nil for a model that is not billed by the token.
-func (e priceEntry) price() (price *transform.Price, err error) {
+func (e priceEntry) price() (price *totals.Price, err error) {
 	if !e.has(inputField) || !e.has(outputField) {
 		return nil, nil
 	}
@@ -105,13 +105,13 @@ func (e priceEntry) price() (price *transform.Price, err error) {
 	}
 	const read, write, hour = "cache_read_input_token_cost", "cache_creation_input_token_cost", "cache_creation_input_token_cost_above_1hr"
 	// Without a rate of their own, cached tokens are billed as input.
-	price = &transform.Price{Rates: transform.Rates{Input: rate(inputField, 0), Output: rate(outputField, 0)}}
+	price = &totals.Price{Rates: totals.Rates{Input: rate(inputField, 0), Output: rate(outputField, 0)}}
 	price.CacheRead, price.CacheWrite = rate(read, price.Input), rate(write, price.Input)
 	price.CacheWrite1h = rate(hour, price.CacheWrite)
 	if thousands := e.longPrompt(); thousands > 0 {
 		above := fmt.Sprintf("_above_%dk_tokens", thousands)
 		price.LongAbove = thousands * 1000
-		price.Long = transform.Rates{
+		price.Long = totals.Rates{
 			Input: rate(inputField+above, 0), Output: rate(outputField+above, price.Output),
 			CacheRead: rate(read+above, price.CacheRead), CacheWrite: rate(write+above, price.CacheWrite),
 		}

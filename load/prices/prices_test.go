@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"astore/transform"
+	"astore/transform/totals"
 )
 
 func TestBundledPricesAreWholeAndPlausible(t *testing.T) {
@@ -33,11 +33,11 @@ func TestPricesFillInMissingRates(t *testing.T) {
 	if err != nil || len(models) != 2 {
 		t.Fatalf("got %v, %v", models, err)
 	}
-	for name, want := range map[string]transform.Price{
-		"plain": {Rates: transform.Rates{Input: 2, Output: 8, CacheRead: 2, CacheWrite: 2, CacheWrite1h: 2}},
+	for name, want := range map[string]totals.Price{
+		"plain": {Rates: totals.Rates{Input: 2, Output: 8, CacheRead: 2, CacheWrite: 2, CacheWrite1h: 2}},
 		"tiered": {
-			Rates:     transform.Rates{Input: 3, Output: 15, CacheRead: 1, CacheWrite: 4, CacheWrite1h: 6},
-			LongAbove: 200_000, Long: transform.Rates{Input: 7, Output: 15, CacheRead: 1, CacheWrite: 9, CacheWrite1h: 9},
+			Rates:     totals.Rates{Input: 3, Output: 15, CacheRead: 1, CacheWrite: 4, CacheWrite1h: 6},
+			LongAbove: 200_000, Long: totals.Rates{Input: 7, Output: 15, CacheRead: 1, CacheWrite: 9, CacheWrite1h: 9},
 		},
 	} {
 		if *models[name] != want {

@@ -14,7 +14,7 @@ import (
 	"astore/load/parquet"
 	"astore/load/store"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/forget"
 )
 
 // Copy is a file or folder that still holds something that was removed from the store.
@@ -44,7 +44,7 @@ type finder struct {
 }
 
 // Find lists the copies of a removal's contents, apart from the transcripts.
-func Find(removal *transform.Removal, places Places) []Copy {
+func Find(removal *forget.Removal, places Places) []Copy {
 	f := &finder{Places: places, names: newNameSearch(removal.Names)}
 	f.findExports(removal.Hosts)
 	for _, path := range removal.Notes {

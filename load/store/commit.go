@@ -14,7 +14,7 @@ import (
 	"astore/extract/record"
 	"astore/load/internal/duck"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // NewRevision returns a random id for new contents.
@@ -22,7 +22,7 @@ func NewRevision() string { return rand.Text() }
 
 // SaveInventory writes the tables that differ from what LoadInventory returned. It also adds the
 // comments of a new schema, which takes long enough to be worth doing beside other work.
-func (u *Update) SaveInventory(inv *transform.Inventory) error {
+func (u *Update) SaveInventory(inv *ledger.Inventory) error {
 	if err := u.addComments(); err != nil {
 		return u.Failure(err)
 	}
@@ -41,7 +41,7 @@ func (u *Update) addComments() error {
 }
 
 // Commit writes the ledger, and puts the new store in the old one's place.
-func (u *Update) Commit(derived *transform.Ledger, info Info) error {
+func (u *Update) Commit(derived *ledger.Ledger, info Info) error {
 	info.SchemaVersion = u.schema.Version()
 	info.DerivedSchema = u.schema.DerivedHash()
 	info.UpdatedAt = record.TimeOf(time.Now())
@@ -54,7 +54,7 @@ func (u *Update) Commit(derived *transform.Ledger, info Info) error {
 	return u.Failure(u.install())
 }
 
-func (u *Update) writeLedger(derived *transform.Ledger, info Info) error {
+func (u *Update) writeLedger(derived *ledger.Ledger, info Info) error {
 	var stored []digest
 	if err := u.conn.Select(&stored, "FROM internal.digests"); err != nil {
 		return err

@@ -1,6 +1,6 @@
 package store
 
-import "astore/transform"
+import "astore/transform/ledger"
 
 // Counts are the size of a ledger.
 type Counts struct {
@@ -11,7 +11,7 @@ type Counts struct {
 }
 
 // CountsOf counts a ledger that is in memory.
-func CountsOf(ledger *transform.Ledger) Counts {
+func CountsOf(ledger *ledger.Ledger) Counts {
 	counts := Counts{Sessions: int64(len(ledger.Sessions)), Problems: int64(len(ledger.Problems))}
 	for i := range ledger.Sessions {
 		counts.Events += int64(ledger.Sessions[i].Events)

@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/forget"
 	"astore/transform/inventory"
+	"astore/transform/ledger"
 )
 
 // Remove carries out a removal, which the inventory already shows. The store is then
 // copied into a fresh file, so that no free block holds any of it.
-func (u *Update) Remove(inv *transform.Inventory, removal *transform.Removal) error {
+func (u *Update) Remove(inv *ledger.Inventory, removal *forget.Removal) error {
 	if removal.IsEmpty {
 		return nil
 	}
@@ -20,21 +21,21 @@ func (u *Update) Remove(inv *transform.Inventory, removal *transform.Removal) er
 	}
 	for _, rows := range []struct {
 		table   string
-		changes []transform.RowChange
+		changes []forget.RowChange
 	}{
 		{table: inventory.Events.Name, changes: removal.Events},
 		{table: inventory.Usage.Name, changes: removal.Usage},
 		{table: inventory.Tools.Name, changes: removal.Tools},
 	} {
 		statements := fmt.Sprintf(`DELETE FROM %[1]s r USING changes c WHERE %[2]s AND c.context_id = %[3]d;
-			UPDATE %[1]s r SET context_id = c.context_id FROM changes c WHERE %[2]s`, rows.table, isChangedRow, transform.RemovedRow)
+			UPDATE %[1]s r SET context_id = c.context_id FROM changes c WHERE %[2]s`, rows.table, isChangedRow, forget.RemovedRow)
 		if err := u.applyChanges(rows.changes, statements); err != nil {
 			return u.Failure(err)
 		}
 	}
 	// A detail has a key of its own, and goes with the event of its row.
 	details := fmt.Sprintf("DELETE FROM %s r USING changes c WHERE %s AND c.context_id = %d",
-		inventory.Details.Name, isSamePosition, transform.RemovedRow)
+		inventory.Details.Name, isSamePosition, forget.RemovedRow)
 	if err := u.applyChanges(removal.Events, details); err != nil {
 		return u.Failure(err)
 	}
@@ -51,7 +52,7 @@ const (
 )
 
 // applyChanges runs statements that find the changes in the table "changes".
-func (u *Update) applyChanges(changes []transform.RowChange, statements string) error {
+func (u *Update) applyChanges(changes []forget.RowChange, statements string) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -64,7 +65,7 @@ func (u *Update) applyChanges(changes []transform.RowChange, statements string) 
 
 // blankUnusedKinds empties the kinds that no row has any more: a tool's name can tell of a project.
 // The others keep their numbers.
-func (u *Update) blankUnusedKinds(inv *transform.Inventory) error {
+func (u *Update) blankUnusedKinds(inv *ledger.Inventory) error {
 	var used []struct {
 		ID int32 `db:"kind_id"`
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/accounts"
 	"astore/transform/inventory"
 )
 
@@ -41,10 +41,28 @@ func (u *Update) Record(effects inventory.Effects) error {
 	if err := u.finishRows(); err != nil {
 		return u.Failure(err)
 	}
+	if err := u.carryRows(effects.Carried); err != nil {
+		return u.Failure(err)
+	}
 	if err := u.dropReplacedRows(effects.Reread); err != nil {
 		return u.Failure(err)
 	}
 	return u.Failure(u.moveRows(effects.Moved))
+}
+
+// carryRows moves the present rows of observations into a later pass. Their absent rows stay absent.
+func (u *Update) carryRows(carried []inventory.CarriedObservation) error {
+	if len(carried) == 0 {
+		return nil
+	}
+	if err := u.ScratchTable("carried", "(carried_key BIGINT, from_pass INTEGER, to_pass INTEGER)", carried); err != nil {
+		return err
+	}
+	var script strings.Builder
+	for _, t := range inventory.RowTables() {
+		fmt.Fprintf(&script, "UPDATE %s SET pass = to_pass FROM carried WHERE observation_key = carried_key AND pass = from_pass;", t.Name)
+	}
+	return u.conn.Exec(script.String())
 }
 
 // dropReplacedRows deletes the rows that a new pass over their file has brought again. The others
@@ -73,7 +91,7 @@ func (u *Update) dropReplacedRows(reread []record.Key) error {
 
 // moveRows gives the rows of moved files to the observations that continue them. Those that the new
 // file has too are dropped; the others had left the old one, and stay absent.
-func (u *Update) moveRows(moved []transform.MovedObservation) error {
+func (u *Update) moveRows(moved []accounts.MovedObservation) error {
 	if len(moved) == 0 {
 		return nil
 	}

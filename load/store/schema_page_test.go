@@ -6,11 +6,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"astore/load/storedir"
 )
 
 var rewriteDocs = flag.Bool("update", false, "rewrite docs/schema.md from the schema's comments")
 
-const schemaPage = "../docs/schema.md"
+const schemaPage = "../../docs/schema.md"
 
 const schemaIntroduction = `# Schema
 
@@ -20,7 +22,7 @@ Every table, view and column of ` + "`session-store.duckdb`" + `, and so every f
 Schema ` + "`main`" + ` is [offered](compatibility.md), but for the columns marked internal. Schema ` + "`compat`" + ` has
 the layout of [agent-session-store](switching.md). Schema ` + "`internal`" + ` may change in any release.
 
-This page is made from the comments in the store, by ` + "`go test ./load -run TestSchemaPage -update`" + `.
+This page is made from the comments in the store, by ` + "`go test ./load/store -run TestSchemaPage -update`" + `.
 `
 
 type schemaColumn struct {
@@ -34,9 +36,9 @@ type schemaColumn struct {
 
 // TestSchemaPage checks that all has a comment, and that the page says what the comments do.
 func TestSchemaPage(t *testing.T) {
-	dir := Dir(t.TempDir())
+	dir := storedir.Dir(t.TempDir())
 	commitSession(t, dir, "any")
-	store := must(dir.Open())(t)
+	store := must(Open(dir))(t)
 	defer store.Close()
 	var columns []schemaColumn
 	check(t, store.conn.Select(&columns, `

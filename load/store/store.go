@@ -17,7 +17,7 @@ import (
 	"astore/load/internal/duck"
 	"astore/load/schema"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 const (
@@ -171,12 +171,12 @@ func (s *Store) ScratchTable(name, definition string, rows any) error {
 }
 
 // ReadLedger fills a ledger. Given pointers to some of its slices, it fills only those.
-func (s *Store) ReadLedger(into *transform.Ledger, only ...any) error {
+func (s *Store) ReadLedger(into *ledger.Ledger, only ...any) error {
 	return readTables(s.conn, into, only)
 }
 
 // ReadInventory fills an inventory, or those of its slices that are pointed to.
-func (s *Store) ReadInventory(into *transform.Inventory, only ...any) error {
+func (s *Store) ReadInventory(into *ledger.Inventory, only ...any) error {
 	return readTables(s.conn, into, only)
 }
 
@@ -188,8 +188,8 @@ func (s *Store) ReadMachine() (record.Machine, error) {
 }
 
 // ReadFacts returns everything that was recorded.
-func (s *Store) ReadFacts() (*transform.Facts, error) {
-	var facts transform.Facts
+func (s *Store) ReadFacts() (*ledger.Facts, error) {
+	var facts ledger.Facts
 	return &facts, readTables(s.conn, &facts, nil)
 }
 

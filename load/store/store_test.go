@@ -2,9 +2,7 @@ package store
 
 import (
 	"bytes"
-	"context"
-	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,8 +10,11 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"astore/extract/record"
 	"astore/load/internal/duck"
-	"astore/transform"
+	"astore/load/schema"
+	"astore/load/storedir"
+	"astore/transform/ledger"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -32,82 +33,149 @@ func check(t *testing.T, err error) {
 }
 
 // awkwardDir has the characters that break a DSN or a careless ATTACH.
-func awkwardDir(t *testing.T) Dir { return Dir(filepath.Join(t.TempDir(), "it's 100%#ü ?a=b")) }
+func awkwardDir(t *testing.T) storedir.Dir {
+	return storedir.Dir(filepath.Join(t.TempDir(), "it's 100%#ü ?a=b"))
+}
 
-// commitSession writes a store whose ledger has one session.
-func commitSession(t *testing.T, dir Dir, id string) {
+// commitUnder writes a store of a schema, whose ledger has one session. edit may be nil.
+func commitUnder(t *testing.T, wanted *schema.Schema, dir storedir.Dir, id string, edit func(*Update)) {
 	t.Helper()
-	lock := must(dir.Lock(context.Background(), false))(t)
+	lock := must(dir.Lock(t.Context(), false))(t)
 	defer lock.Unlock()
-	before, _ := dir.Open() // Nil when there is no store yet.
-	update := must(lock.Begin(before))(t)
+	before, _ := open(dir, wanted) // Nil when there is no store yet.
+	update := must(Begin(lock, before))(t)
 	defer update.Close()
-	check(t, update.Commit(&transform.Ledger{Sessions: []transform.Session{{ID: id}}}, Info{Revision: NewRevision()}))
+	if edit != nil {
+		edit(update)
+	}
+	check(t, update.Commit(&ledger.Ledger{Sessions: []ledger.Session{{ID: id}}}, Info{Revision: NewRevision()}))
 }
 
-func storedSession(t *testing.T, dir Dir) string {
+func commitSession(t *testing.T, dir storedir.Dir, id string) {
 	t.Helper()
-	store := must(dir.Open())(t)
-	defer store.Close()
-	var ledger transform.Ledger
-	check(t, store.ReadLedger(&ledger))
-	return ledger.Sessions[0].ID
+	commitUnder(t, schema.Current, dir, id, nil)
 }
 
-// withNextStep pretends that a later release has added a schema step.
-func withNextStep(t *testing.T, script string) {
-	later := fstest.MapFS{"002/10_next.sql": {Data: []byte(script)}}
-	for _, name := range must(fs.Glob(steps, "*/*.sql"))(t) {
-		later[name] = &fstest.MapFile{Data: must(fs.ReadFile(steps, name))(t)}
+func storedSession(t *testing.T, dir storedir.Dir) string {
+	t.Helper()
+	opened := must(Open(dir))(t)
+	defer opened.Close()
+	var stored ledger.Ledger
+	check(t, opened.ReadLedger(&stored))
+	return stored.Sessions[0].ID
+}
+
+// schemaWith returns the current schema with one more file, as a later release might have it.
+func schemaWith(t *testing.T, name, script string) *schema.Schema {
+	current := os.DirFS("../schema")
+	files := fstest.MapFS{name: {Data: []byte(script)}}
+	for _, pattern := range []string{"steps/*/*.sql", "derived/*.sql"} {
+		for _, name := range must(fs.Glob(current, pattern))(t) {
+			files[name] = &fstest.MapFile{Data: must(fs.ReadFile(current, name))(t)}
+		}
 	}
-	if SchemaVersion() != 1 {
-		t.Fatal("give the pretended step the next number")
+	return schema.New(files)
+}
+
+func count(t *testing.T, wanted *schema.Schema, dir storedir.Dir, from string) int64 {
+	t.Helper()
+	opened := must(open(dir, wanted))(t)
+	defer opened.Close()
+	return must(opened.conn.Count("SELECT count(*) FROM " + from))(t)
+}
+
+func addKind(t *testing.T) func(*Update) {
+	return func(update *Update) {
+		inv := must(update.LoadInventory())(t)
+		inv.Kinds = append(inv.Kinds, record.Kind{Type: "old"})
+		check(t, update.SaveInventory(inv))
 	}
-	released := steps
-	steps = later
-	t.Cleanup(func() { steps = released })
 }
 
 func TestAnOlderStoreIsBackedUpAndMigratedAndANewerOneRefused(t *testing.T) {
+	t.Parallel()
 	dir := awkwardDir(t)
-	commitSession(t, dir, "old")
+	commitUnder(t, schema.Current, dir, "old", addKind(t))
 	old := must(os.ReadFile(dir.StorePath()))(t)
+	version := schema.Current.Version()
+	nextStep := fmt.Sprintf("steps/%03d/10_next.sql", version+1)
 
-	t.Run("a step that fails changes nothing", func(t *testing.T) {
-		withNextStep(t, "DROP TABLE sessions; SELECT nonsense;\n")
-		lock := must(dir.Lock(context.Background(), false))(t)
-		defer lock.Unlock()
-		if _, err := lock.Begin(must(dir.Open())(t)); err == nil || !bytes.Equal(must(os.ReadFile(dir.StorePath()))(t), old) {
-			t.Fatalf("got %v", err)
-		}
-	})
-	t.Run("a later release", func(t *testing.T) {
-		withNextStep(t, "-- New.\nCREATE TABLE added AS SELECT id FROM sessions;\n")
-		commitSession(t, dir, "new")
-		store := must(dir.Open())(t)
-		defer store.Close()
-		if store.Info.SchemaVersion != 2 || must(store.conn.Count("SELECT count(*) FROM added WHERE id = 'old'"))(t) != 1 {
-			t.Errorf("the step did not run on the old rows: %+v", store.Info)
-		}
-		if !bytes.Equal(must(os.ReadFile(dir.StorePath()+".v1.bak"))(t), old) {
-			t.Error("the backup is not the old store")
-		}
-	})
-	if _, err := dir.Open(); err == nil || !strings.Contains(err.Error(), "has schema version 2, but this astore knows only up to 1") {
+	failing := schemaWith(t, nextStep, "DROP TABLE internal.kinds; SELECT nonsense;\n")
+	lock := must(dir.Lock(t.Context(), false))(t)
+	_, err := Begin(lock, must(open(dir, failing))(t))
+	lock.Unlock()
+	if err == nil || !bytes.Equal(must(os.ReadFile(dir.StorePath()))(t), old) {
+		t.Fatalf("a step that fails gave %v, or changed the store", err)
+	}
+
+	later := schemaWith(t, nextStep, "ALTER TABLE internal.kinds ADD COLUMN added INTEGER DEFAULT 7; -- It's new.\n")
+	commitUnder(t, later, dir, "new", nil)
+	if count(t, later, dir, "internal.kinds WHERE type = 'old' AND added = 7") != 1 {
+		t.Error("the step did not run on the old rows")
+	}
+	if count(t, later, dir, "duckdb_columns() WHERE column_name = 'added' AND comment = 'It''s new.'") != 1 {
+		t.Error("the added column has no comment")
+	}
+	if !bytes.Equal(must(os.ReadFile(fmt.Sprintf("%s.v%d.bak", dir.StorePath(), version)))(t), old) {
+		t.Error("the backup is not the old store")
+	}
+	refusal := fmt.Sprintf("has schema version %d, but this astore knows only up to %d", version+1, version)
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), refusal) {
 		t.Errorf("got %v", err)
 	}
 }
 
+func TestDerivedTablesFollowTheirFilesAndAllElseStays(t *testing.T) {
+	t.Parallel()
+	dir := storedir.Dir(t.TempDir())
+	commitUnder(t, schema.Current, dir, "same", func(update *Update) {
+		addKind(t)(update)
+		check(t, update.conn.Exec("CREATE TABLE made_in_a_shell AS SELECT 1 AS one"))
+	})
+	edited := schemaWith(t, "derived/99_added.sql", "CREATE VIEW added AS SELECT id FROM sessions;\n")
+	opened := must(open(dir, edited))(t)
+	if !opened.IsOutdated() {
+		t.Error("a store with other derived definitions is not outdated")
+	}
+	opened.Close()
+
+	commitUnder(t, edited, dir, "same", nil)
+	if count(t, edited, dir, "added WHERE id = 'same'") != 1 {
+		t.Error("the new view is missing, or an unchanged ledger was not written again")
+	}
+	commitSession(t, dir, "same")
+	if count(t, schema.Current, dir, "duckdb_views() WHERE view_name = 'added'") != 0 {
+		t.Error("a view outlived its definition")
+	}
+	if count(t, schema.Current, dir, "made_in_a_shell, internal.kinds") != 1 {
+		t.Error("a fact was lost")
+	}
+}
+
+func TestAnInventoryEditedInPlaceIsSaved(t *testing.T) {
+	t.Parallel()
+	dir := storedir.Dir(t.TempDir())
+	commitUnder(t, schema.Current, dir, "any", addKind(t))
+	commitUnder(t, schema.Current, dir, "any", func(update *Update) {
+		inv := must(update.LoadInventory())(t)
+		inv.Kinds[0].Type = "edited"
+		check(t, update.SaveInventory(inv))
+	})
+	if count(t, schema.Current, dir, "internal.kinds WHERE type = 'edited'") != 1 {
+		t.Error("the edit was lost")
+	}
+}
+
 func TestADamagedStoreIsNamedAndLeftAlone(t *testing.T) {
-	dir := Dir(t.TempDir())
+	dir := storedir.Dir(t.TempDir())
 	check(t, os.WriteFile(dir.StorePath(), []byte("not a database"), 0o600))
-	if _, err := dir.Open(); err == nil || !strings.Contains(err.Error(), dir.StorePath()+" (it is left as it is") {
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), dir.StorePath()+" (it is left as it is") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAShellsLogIsNeverReplayed(t *testing.T) {
-	dir := Dir(t.TempDir())
+	dir := storedir.Dir(t.TempDir())
 	commitSession(t, dir, "first")
 	shell := must(duck.Open(nil))(t)
 	defer shell.Close()
@@ -120,36 +188,5 @@ func TestAShellsLogIsNeverReplayed(t *testing.T) {
 	shell.Close()
 	if got := storedSession(t, dir); got != "second" {
 		t.Errorf("after the shell has closed the store has %s", got)
-	}
-}
-
-func TestTheLockAdmitsOneWriter(t *testing.T) {
-	dir := Dir(t.TempDir())
-	lock := must(dir.Lock(context.Background(), false))(t)
-	if _, err := dir.Lock(context.Background(), false); !errors.Is(err, ErrBusy) {
-		t.Errorf("got %v", err)
-	}
-	go lock.Unlock()
-	must(dir.Lock(context.Background(), true))(t).Unlock()
-}
-
-func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
-	lock := must(Dir(t.TempDir()).Lock(context.Background(), false))(t)
-	defer lock.Unlock()
-	path := filepath.Join(t.TempDir(), "report.md")
-	check(t, lock.WriteFile(path, Text("old")))
-	err := lock.WriteFile(path, func(w io.Writer) error { return errors.Join(Text(strings.Repeat("new", 1<<20))(w), io.ErrShortWrite) })
-	if err == nil || string(must(os.ReadFile(path))(t)) != "old" || len(must(os.ReadDir(filepath.Dir(path)))(t)) != 1 {
-		t.Errorf("got %v, and the file or its folder changed", err)
-	}
-}
-
-func TestASidecarGainsWholeLines(t *testing.T) {
-	lock := must(Dir(t.TempDir()).Lock(context.Background(), false))(t)
-	defer lock.Unlock()
-	check(t, os.WriteFile(lock.Path("notes.jsonl"), []byte(`"no end"`), 0o600))
-	check(t, AppendSidecar(lock, "notes.jsonl", "a<b", "c"))
-	if got := string(must(os.ReadFile(lock.Path("notes.jsonl")))(t)); got != "\"no end\"\n\"a<b\"\n\"c\"\n" {
-		t.Errorf("got %q", got)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"astore/load/internal/duck"
 	"astore/load/schema"
 	"astore/load/storedir"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // attachOptions suit a file that is thrown away unless it is finished, and whose many small tables
@@ -102,8 +102,8 @@ func (u *Update) Close() {
 }
 
 // LoadInventory returns the whole inventory, to be changed in any way and passed to SaveInventory.
-func (u *Update) LoadInventory() (*transform.Inventory, error) {
-	var inv transform.Inventory
+func (u *Update) LoadInventory() (*ledger.Inventory, error) {
+	var inv ledger.Inventory
 	err := u.ReadInventory(&inv)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (u *Update) LoadInventory() (*transform.Inventory, error) {
 }
 
 // ReadRows returns the facts: the inventory, with the rows that the update now holds.
-func (u *Update) ReadRows(inv *transform.Inventory) (*transform.Facts, error) {
-	facts := &transform.Facts{Inventory: *inv}
+func (u *Update) ReadRows(inv *ledger.Inventory) (*ledger.Facts, error) {
+	facts := &ledger.Facts{Inventory: *inv}
 	return facts, u.Failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools}))
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/accounts"
+	"astore/transform/agentlog"
+	"astore/transform/ledger"
 )
 
 // Changes are what a run found, apart from the rows of transcripts.
@@ -29,14 +31,23 @@ type Effects struct {
 	// Reread are the observations whose files were read from the start again. Of their rows with one
 	// key, only those of the latest pass stand.
 	Reread []record.Key
+	// Carried are the observations that a new pass found unchanged, and did not read again.
+	Carried []CarriedObservation
 	// Moved are the observations whose rows now belong to others.
-	Moved []transform.MovedObservation
+	Moved []accounts.MovedObservation
 	// DroppedTitles means that the store's file must keep no trace of what was deleted.
 	DroppedTitles bool
 }
 
+// CarriedObservation says that an observation's rows of one pass now belong to a later one.
+type CarriedObservation struct {
+	Key      record.Key `db:"carried_key"`
+	FromPass int32      `db:"from_pass"`
+	ToPass   int32      `db:"to_pass"`
+}
+
 // NewDictionary returns a dictionary that goes on from the inventory's numbers.
-func NewDictionary(inv *transform.Inventory) *record.Dictionary {
+func NewDictionary(inv *ledger.Inventory) *record.Dictionary {
 	var dictionary record.Dictionary
 	dictionary.Contexts.Restore(inv.Contexts)
 	dictionary.Kinds.Restore(inv.Kinds)
@@ -44,7 +55,7 @@ func NewDictionary(inv *transform.Inventory) *record.Dictionary {
 }
 
 // SaveDictionary takes a dictionary's values into the inventory.
-func SaveDictionary(inv *transform.Inventory, dictionary *record.Dictionary) {
+func SaveDictionary(inv *ledger.Inventory, dictionary *record.Dictionary) {
 	inv.Contexts = dictionary.Contexts.Values()
 	inv.Kinds = dictionary.Kinds.Values()
 }
@@ -52,8 +63,9 @@ func SaveDictionary(inv *transform.Inventory, dictionary *record.Dictionary) {
 // Apply brings an inventory up to date with what a run found. The order matters: the machine is
 // inspected for the folders and processes that the files now name, and agents are compared with their
 // history once it is known which processes live.
-func Apply(inv *transform.Inventory, changes Changes) Effects {
+func Apply(inv *ledger.Inventory, changes Changes) Effects {
 	effects := Effects{Reread: rereadObservations(inv.Observations, changes.Results), DroppedTitles: changes.DropTitles}
+	effects.Carried = carryUnchanged(inv.Observations, changes.Results)
 	applyFiles(inv, changes)
 	applyProblems(inv, changes)
 	applySidecars(inv, changes)
@@ -62,13 +74,13 @@ func Apply(inv *transform.Inventory, changes Changes) Effects {
 		dropGeneratedTitles(inv)
 	}
 	inv.Machine = changes.Inspect(inv.Contexts, &inv.SidecarRecords, inv.Machine)
-	inv.AgentHistory = transform.FollowAgents(inv, changes.Now)
-	effects.Moved = transform.FollowMigrations(inv)
+	inv.AgentHistory = agentlog.Follow(inv, changes.Now)
+	effects.Moved = accounts.FollowMigrations(inv)
 	return effects
 }
 
 // DropExclusionTombstones removes the tombstones that followed from the exclude setting.
-func DropExclusionTombstones(inv *transform.Inventory) {
+func DropExclusionTombstones(inv *ledger.Inventory) {
 	inv.Tombstones = slices.DeleteFunc(inv.Tombstones, func(t record.Tombstone) bool { return t.Excluded })
 }
 
@@ -88,7 +100,26 @@ func rereadObservations(known []record.Observation, results []record.FileResult)
 	return reread
 }
 
-func applyFiles(inv *transform.Inventory, changes Changes) {
+// carryUnchanged moves the observations that a reading skipped into its pass, so that they stay present.
+func carryUnchanged(known []record.Observation, results []record.FileResult) []CarriedObservation {
+	passes := map[record.Key]int32{}
+	for i := range results {
+		for _, key := range results[i].Unchanged {
+			passes[key] = results[i].File.Pass
+		}
+	}
+	var carried []CarriedObservation
+	for i := range known {
+		observation := &known[i]
+		if pass, isUnchanged := passes[observation.Key]; isUnchanged && pass != observation.Pass {
+			carried = append(carried, CarriedObservation{Key: observation.Key, FromPass: observation.Pass, ToPass: pass})
+			observation.Pass = pass
+		}
+	}
+	return carried
+}
+
+func applyFiles(inv *ledger.Inventory, changes Changes) {
 	files := slices.Clone(changes.Gone)
 	var observations []record.Observation
 	for i := range changes.Results {
@@ -119,7 +150,7 @@ func upsert[T any](rows, changed []T, key func(*T) record.Key) []T {
 }
 
 // applyProblems replaces the problems of the scan, and of the files that were read from their start.
-func applyProblems(inv *transform.Inventory, changes Changes) {
+func applyProblems(inv *ledger.Inventory, changes Changes) {
 	const noFile = 0
 	isReplaced := map[record.Key]bool{noFile: true}
 	problems := slices.Clone(changes.ScanProblems)
@@ -138,7 +169,7 @@ func applyProblems(inv *transform.Inventory, changes Changes) {
 
 // applySidecars replaces the records of the files that were read or are gone. Those of a file that
 // exists but could not be read stand.
-func applySidecars(inv *transform.Inventory, changes Changes) {
+func applySidecars(inv *ledger.Inventory, changes Changes) {
 	isReplaced := map[record.Key]bool{}
 	for i := range changes.Gone {
 		isReplaced[changes.Gone[i].Key] = true
@@ -166,7 +197,7 @@ func applySidecars(inv *transform.Inventory, changes Changes) {
 }
 
 // dropGeneratedTitles removes the titles that no person is known to have set.
-func dropGeneratedTitles(inv *transform.Inventory) {
+func dropGeneratedTitles(inv *ledger.Inventory) {
 	inv.Titles = nil
 	for i := range inv.Observations {
 		if !inv.Observations[i].TitleByUser {

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // KeepExportable reduces facts to what may leave the machine in one host's export. host is as files
 // record it. The rows of transcripts are left alone: without their observations they count for nothing.
-func KeepExportable(facts *transform.Facts, host string) {
+func KeepExportable(facts *ledger.Facts, host string) {
 	inv := &facts.Inventory
 	dropGeneratedTitles(inv)
 	// A file without a path is forgotten, and only listed so that it is not read again.
@@ -52,7 +52,7 @@ func exportableTombstones(all []record.Tombstone) []record.Tombstone {
 }
 
 // dropForeignCheckouts drops what this machine saw of folders that only imported rows name.
-func dropForeignCheckouts(facts *transform.Facts) {
+func dropForeignCheckouts(facts *ledger.Facts) {
 	isOwn := make(map[record.Key]bool, len(facts.Observations))
 	for i := range facts.Observations {
 		isOwn[facts.Observations[i].Key] = true

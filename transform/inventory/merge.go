@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // restoredSuffix is added to the path of a sidecar that only an export still had. Under its own
@@ -15,7 +15,7 @@ const restoredSuffix = ".restored"
 
 // Export is the inventory of one host's export.
 type Export struct {
-	Inventory transform.Inventory
+	Inventory ledger.Inventory
 	// Host is the name of the machine that wrote it.
 	Host string
 	// StoredHost is that machine as this store's files record it: empty if it is this one.
@@ -39,7 +39,7 @@ type ObservationMatch struct {
 // Merge takes an export into an inventory, and returns how to merge their rows. Nothing that either
 // has is lost: where both know a file, the later account of it stands, and the history that only the
 // earlier one has stays as absent. Tombstones are left out, since they come in through the sidecar.
-func Merge(stored *transform.Inventory, export *Export) []ObservationMatch {
+func Merge(stored *ledger.Inventory, export *Export) []ObservationMatch {
 	exportedKeys := export.rekey()
 	earlier, later := &export.Inventory, stored
 	if export.IsLater {
@@ -68,7 +68,7 @@ func Merge(stored *transform.Inventory, export *Export) []ObservationMatch {
 	return matches
 }
 
-func (e *Export) match(stored *transform.Inventory, exportedKeys map[record.Key]record.Key, laterPasses map[record.Key]int32) []ObservationMatch {
+func (e *Export) match(stored *ledger.Inventory, exportedKeys map[record.Key]record.Key, laterPasses map[record.Key]int32) []ObservationMatch {
 	var matches []ObservationMatch
 	for i := range e.Inventory.Observations {
 		observation := &e.Inventory.Observations[i]

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // Scope says what a table's rows belong to, and so with which host's export they travel.
@@ -122,11 +122,11 @@ func (t Table) RowType() reflect.Type {
 	if t.Batch != nil {
 		return reflect.TypeOf(t.Batch(new(record.Rows))).Elem()
 	}
-	return t.In(new(transform.Inventory)).Type().Elem()
+	return t.In(new(ledger.Inventory)).Type().Elem()
 }
 
 // In returns the table's slice in an inventory. It can be set.
-func (t Table) In(inv *transform.Inventory) reflect.Value {
+func (t Table) In(inv *ledger.Inventory) reflect.Value {
 	value := reflect.ValueOf(inv).Elem()
 	return value.FieldByIndex(fieldIndex(value.Type(), "table", t.Name))
 }

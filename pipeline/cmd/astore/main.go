@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"astore/pipeline"
+	"astore/pipeline/cli"
 )
 
-func main() { os.Exit(pipeline.Main()) }
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"astore/extract"
+	"astore/extract/record"
+	"astore/pipeline"
+	"astore/reports/render"
+	"astore/reports/roster"
+	"astore/transform/ledger"
+	"astore/transform/totals"
+)
+
+var agentsCommand = &command{
+	name: "agents", group: groupAgents,
+	summary: "List the agents of your agent managers, with their time and tokens",
+	details: "Reads autonomOS, ai-devkit and Agent Code. A team is a manager and all below it.\n" +
+		"See also: agents show, changes, migrate, rename, set-manager, pin and remove.",
+	examples: []string{"astore agents", "astore agents --tree --status running", "astore agents --all --json"},
+	setup: func(flags *pflag.FlagSet) action {
+		a := &agentsAction{}
+		flags.BoolVar(&a.filter.Tree, "tree", false, "draw who manages whom, with each team's totals")
+		flags.BoolVar(&a.filter.All, "all", false, "include the agents that were deleted, pruned, closed, reloaded or removed")
+		flags.StringSliceVar(&a.filter.Statuses, "status", nil, "keep only this `STATUS`: "+strings.Join(record.AgentStatuses, ", "))
+		flags.StringSliceVar(&a.filter.Tools, "tool", nil, "keep only the agents of this `MANAGER`: "+strings.Join(extract.AgentTools, ", "))
+		offer(flags, "status", record.AgentStatuses...)
+		offer(flags, "tool", extract.AgentTools...)
+		a.declare(flags)
+		return a
+	},
+}
+
+type agentsAction struct {
+	question
+	filter roster.Filter
+}
+
+func (a *agentsAction) validate(*invocation) error {
+	return cmp.Or(
+		choose("--status", record.AgentStatuses, a.filter.Statuses...),
+		choose("--tool", extract.AgentTools, a.filter.Tools...))
+}
+
+func (a *agentsAction) run(in *invocation) error {
+	return a.answer(in, func(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
+		l, err := from.TimedLedger(in.settings.Idle, agentTotalsParts)
+		if err != nil {
+			return nil, err
+		}
+		return roster.NewList(l, unpricedQuery(in), a.filter), nil
+	})
+}
+
+// agentTotalsParts are the roster and what its totals need.
+func agentTotalsParts(l *ledger.Ledger) []any {
+	return []any{&l.Agents, &l.AgentFindings, &l.Sessions, &l.Dimensions, &l.Usage, &l.Intervals}
+}
+
+func unpricedQuery(in *invocation) totals.Query {
+	return totals.Query{Zone: in.settings.Zone, Idle: in.settings.Idle}
+}

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"astore/pipeline"
+	"astore/reports/render"
+	"astore/reports/roster"
+	"astore/transform/ledger"
+)
+
+var agentShowCommand = &command{
+	name: "agents show", group: groupAgents, arguments: "ID-OR-NAME", minArgs: 1, maxArgs: 1,
+	summary:  "Show one agent: its team, sessions, totals and changes",
+	details:  "An id wins over a name. Of namesakes, a running one is taken, then the latest changed.\nThe first characters of an id will do.",
+	examples: []string{"astore agents show reviewer", "astore agents show 3f2a --json"},
+	setup:    setupQuestion(showAgent),
+}
+
+func showAgent(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
+	l, err := from.TimedLedger(in.settings.Idle, func(l *ledger.Ledger) []any {
+		return append(agentTotalsParts(l), &l.AgentSessions, &l.AgentLog)
+	})
+	if err != nil {
+		return nil, err
+	}
+	agent, err := findAgent(in, &l.Roster, in.args[0])
+	if err != nil {
+		return nil, err
+	}
+	return roster.NewProfile(l, unpricedQuery(in), agent)
+}

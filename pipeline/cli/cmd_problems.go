@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"github.com/spf13/pflag"
+
+	"astore/reports/quality"
+	"astore/transform/ledger"
+)
+
+var problemsCommand = &command{
+	name: "problems", group: groupQuestions,
+	summary:  "List the rows and files that could not be read",
+	details:  "Each problem costs only its own row or file. It leaves the list when the file is mended or deleted.",
+	examples: []string{"astore problems", "astore problems --json --strict"},
+	setup: func(flags *pflag.FlagSet) action {
+		a := &problemsAction{}
+		a.declare(flags)
+		flags.BoolVar(&a.strict, "strict", false, strictUsage)
+		return a
+	},
+}
+
+type problemsAction struct {
+	anyValues
+	question
+	strict bool
+}
+
+func (a *problemsAction) run(in *invocation) error {
+	from, err := a.open(in)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	l, err := from.Ledger(func(l *ledger.Ledger) []any { return []any{&l.Problems} })
+	if err != nil {
+		return err
+	}
+	if err := a.show(in, quality.NewProblems(l.Problems)); err != nil || !a.strict {
+		return err
+	}
+	return checkProblems(in, int64(len(l.Problems)), true)
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/pflag"
+
+	"astore/reports/answers"
+	"astore/transform/ledger"
+	"astore/transform/totals"
+)
+
+var toolsCommand = &command{
+	name: "tools", group: groupQuestions,
+	summary:  "Show calls and failures by tool and by MCP server",
+	details:  "Each call counts once. A call failed if its client recorded an error for it.",
+	examples: []string{"astore tools", "astore tools --by server --since 30d", "astore tools --project . --json"},
+	setup: func(flags *pflag.FlagSet) action {
+		a := &toolsAction{}
+		flags.StringVar(&a.by, "by", "tool", "group by `WHAT`: tool or server")
+		offer(flags, "by", toolGroupings...)
+		a.declare(flags)
+		return a
+	},
+}
+
+var toolGroupings = []string{"tool", "server"}
+
+type toolsAction struct {
+	selection
+	by string
+}
+
+func (a *toolsAction) validate(in *invocation) error {
+	return cmp.Or(choose("--by", toolGroupings, a.by), a.selection.validate(in))
+}
+
+func (a *toolsAction) run(in *invocation) error {
+	return a.ask(in, measures{tools: true}, func(l *ledger.Ledger, query totals.Query) limited {
+		return answers.NewTools(l, query, a.by == "server")
+	})
+}

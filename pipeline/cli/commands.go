@@ -1,0 +1,25 @@
+package cli
+
+// commands is the one list of commands, in the order of the help text. It is a function because
+// some commands look at the list.
+func commands() []*command {
+	return []*command{
+		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
+
+		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, problemsCommand, sqlCommand,
+
+		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,
+
+		backupReadinessCommand, logicalThreadsCommand, inventoryBucketsCommand, inventoryProvidersCommand,
+		validateTimelineCommand, prefixLineageCommand, indexSegmentsCommand, reconstructCommand, buildGraphsCommand,
+
+		agentsCommand, agentShowCommand, agentChangesCommand, agentMigrateCommand,
+		agentRenameCommand, agentSetManagerCommand, agentPinCommand, agentRemoveCommand, accountsPlanCommand,
+
+		exportCommand, importCommand, forgetCommand,
+
+		buildCommand, exportGraphCommand,
+
+		completionCommand(), versionCommand,
+	}
+}

@@ -1,0 +1,43 @@
+package pipeline
+
+import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
+	"astore/extract"
+	"astore/load/output"
+	"astore/load/store"
+)
+
+// committed is a store that has landed, with a writer that may hold outputs still to be renamed.
+type committed struct {
+	result *Result
+	writer *output.Writer
+}
+
+// commitStore puts the update in the store's place. The outputs are made meanwhile, under temporary names.
+// If they fail the store still lands, since transcripts may be gone by the next run.
+func commitStore(j job, d *derived) (*committed, error) {
+	d.info.Revision = store.NewRevision()
+	writer := newWriter(j.lock, j.settings, d.info)
+	var staging errgroup.Group
+	if storedIntervalsSuit(j.settings.Idle) {
+		staging.Go(func() error { return writer.Stage(d.ledger, j.Outputs) })
+	}
+	err := d.update.Commit(d.ledger, d.info)
+	if err := cmp.Or(err, staging.Wait()); err != nil {
+		writer.Discard()
+		return nil, err
+	}
+	d.update.Close() // Publishing may need the memory.
+	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir, ledger: d.ledger}
+	result := &Result{Snapshot: snapshot, Scan: d.scan, Plan: d.files, Imported: d.imports}
+	return &committed{result: result, writer: writer}, nil
+}
+
+// unchanged takes the place of ingest, derive and commit for a store that is up to date.
+func unchanged(j job, p *planned) *committed {
+	result := &Result{Snapshot: p.before, Scan: p.scan, Plan: new(extract.Plan), Imported: p.imports}
+	return &committed{result: result, writer: newWriter(j.lock, j.settings, p.before.Info)}
+}

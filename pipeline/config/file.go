@@ -1,0 +1,73 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"go.yaml.in/yaml/v3"
+
+	"astore/extract"
+	"astore/extract/record"
+)
+
+// file is the optional config file.
+type file struct {
+	Store   string   `yaml:"store"`
+	Host    string   `yaml:"host"`
+	Zone    string   `yaml:"tz"`
+	Idle    string   `yaml:"idle"`
+	Titles  *bool    `yaml:"titles"`
+	Roots   []string `yaml:"roots"`
+	Exclude []string `yaml:"exclude"`
+	Prices  string   `yaml:"prices"`
+	Sync    string   `yaml:"sync"`
+}
+
+// paths points to the settings that are paths.
+func (c *file) paths() []*string {
+	paths := []*string{&c.Store, &c.Prices, &c.Sync}
+	for _, list := range [][]string{c.Roots, c.Exclude} {
+		for i := range list {
+			paths = append(paths, &list[i])
+		}
+	}
+	return paths
+}
+
+func readFile(flag string, home extract.Home) (c file, err error) {
+	named := cmp.Or(flag, home.Var("ASTORE_CONFIG"))
+	path := home.Expand(cmp.Or(named, filepath.Join(cmp.Or(home.Var("XDG_CONFIG_HOME"), home.Path(".config")), "astore", "config.yaml")))
+	data, err := os.ReadFile(path)
+	if named == "" && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
+		return c, nil
+	} else if err != nil {
+		return c, fmt.Errorf("cannot read the config file: %w", err)
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
+		reason := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n", "", " in type config.file", "").Replace(err.Error())
+		return c, invalid("the config file %s is wrong: %s", path, strings.Join(strings.Fields(reason), " "))
+	}
+	if slices.Contains(c.Roots, "") || slices.Contains(c.Exclude, "") {
+		return c, invalid("the config file %s is wrong: roots and exclude cannot have an empty entry", path)
+	}
+	// A relative path means the same under cron as at the prompt.
+	for _, setting := range c.paths() {
+		if *setting != "" && !record.IsAbsolute(*setting) && !strings.HasPrefix(*setting, "~") {
+			*setting = filepath.Join(filepath.Dir(path), *setting)
+		} else if filepath.IsAbs(*setting) || strings.HasPrefix(*setting, "~") { // Another system's path stays as written.
+			*setting = home.Expand(*setting)
+		}
+	}
+	return c, nil
+}

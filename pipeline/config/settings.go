@@ -1,0 +1,105 @@
+// Package config takes the flags, the environment and the config file, and returns the settings.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"astore/extract"
+	"astore/load/output"
+	"astore/load/prices"
+	"astore/load/storedir"
+	"astore/transform/ledger"
+	"astore/transform/totals"
+)
+
+// Settings are what every command that has a store obeys. Each comes from a flag, else the
+// environment, else the config file.
+type Settings struct {
+	Dir storedir.Dir
+	// GraphDir is where pi-session-graph looks for copies of some outputs.
+	GraphDir string
+	// Own is the user's own home, whichever is read.
+	Own   extract.Home
+	Scope extract.Scope
+	// Host names this machine. Empty means the name that the store has.
+	Host string
+	// Titles is nil unless it was set.
+	Titles *bool
+	Zone   *time.Location
+	Idle   time.Duration
+	// Sync is the folder that runs exchange exports with, or "".
+	Sync  string
+	Quiet bool
+
+	// ownPrices is nil unless a price file was named.
+	ownPrices *totals.Prices
+}
+
+// ForHome returns the default settings for a home that is nobody's own, such as the demo's.
+func ForHome(home extract.Home) *Settings {
+	dir := storedir.Dir(home.Store)
+	return &Settings{
+		Dir:      dir,
+		GraphDir: dir.Path(privateGraphDir),
+		Own:      home,
+		Scope:    extract.Scope{Home: home},
+		Zone:     time.Local,
+		Idle:     totals.DefaultIdle,
+	}
+}
+
+// privateGraphDir, in the store's folder, keeps the outputs of another home away from pi-session-graph.
+const privateGraphDir = "session-graph"
+
+// Prices returns the price table in force.
+func (s *Settings) Prices() *totals.Prices {
+	if s.ownPrices != nil {
+		return s.ownPrices
+	}
+	return prices.Bundled()
+}
+
+// HostName returns the name of this machine: the setting, else the stored one, else the system's.
+func (s *Settings) HostName(stored string) string {
+	if name := cmp.Or(s.Host, stored); name != "" {
+		return name
+	}
+	name, _ := os.Hostname()
+	name, _, _ = strings.Cut(name, ".")
+	return cmp.Or(strings.ToLower(name), "localhost")
+}
+
+// GraphPagesDir returns the usual folder of `build-graphs`. Those of another home stay off the user's desktop.
+func (s *Settings) GraphPagesDir() string {
+	usual := filepath.Join(s.Own.Dir, "Desktop", "session-graphs")
+	if s.Scope.Home.Dir != s.Own.Dir {
+		usual = s.Dir.Path("session-graphs")
+	}
+	return s.Own.Expand(cmp.Or(s.Own.Var("AGENT_SESSION_GRAPH_OUTPUT_DIR"), usual))
+}
+
+// Inputs returns what outputs are made from now, under these settings.
+func (s *Settings) Inputs(from *ledger.Ledger) *output.Inputs {
+	return &output.Inputs{
+		Dir:      s.Dir,
+		GraphDir: s.GraphDir,
+		Ledger:   from,
+		Zone:     s.Zone,
+		Idle:     s.Idle,
+		Prices:   s.Prices(),
+		Now:      time.Now(),
+	}
+}
+
+// Query asks for totals under these settings.
+func (s *Settings) Query(by ...*totals.Dimension) totals.Query { return s.Inputs(nil).Query(by...) }
+
+// InvalidError says that a setting has a wrong value.
+type InvalidError struct{ error }
+
+func invalid(format string, args ...any) error { return InvalidError{fmt.Errorf(format, args...)} }

@@ -1,0 +1,134 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+)
+
+// Defect 2: work after a diverge, a move or a guessed edge counts. No curated edge changes a total.
+func TestEdgesChangeNoTotal(t *testing.T) {
+	h := newLineageHome(t)
+	source := h.start("pi", "/w/a", 0)
+	codex := h.start("codex", "/w/a", 1)
+	goOn(source.Move("/w/b", true), 10*time.Minute)
+	goOn(goOn(source, 2*time.Hour).Move("/w/c", false), 10*time.Minute)
+	goOn(goOn(source, 3*time.Hour), 20*time.Minute)
+	tokens := h.tokens("provider")
+	expect(t, "guesses", h.column("SELECT type AS v FROM guessed_edges"), []string{"same_cwd_temporal"})
+	expect(t, "active time", h.active("project"), h.invented.ActiveByFolder())
+
+	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q}`, asWritten(codex), asWritten(source))
+	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q}`, asWritten(source), asWritten(codex))
+	expect(t, "threads", h.column("SELECT session_count::VARCHAR AS v FROM threads"), []string{"4"})
+	expect(t, "active time with overlays", h.active("project"), h.invented.ActiveByFolder())
+	expect(t, "tokens with overlays", h.tokens("provider"), tokens)
+}
+
+// Defect 24: one guess for a pair, none across a long pause, and none in a thread.
+func TestGuessedEdgesAndBursts(t *testing.T) {
+	h := newLineageHome(t)
+	first, second, third := h.start("pi", "/w/a", 0), h.start("codex", "/w/a", 5), h.start("pi", "/w/a", 20)
+	late := h.start("claude", "/w/a", 100)
+	h.start("pi", "/w/b", 0)
+	h.start("pi", "/w/b", 1)
+	expect(t, "guesses", h.column(`SELECT a.provider || ' ' || b.provider || ' ' || confidence AS v
+		FROM guessed_edges JOIN sessions a ON a.id = source_session_id JOIN sessions b ON b.id = target_session_id`),
+		[]string{"codex pi low", "pi codex low"})
+	expect(t, "edges", h.column("SELECT id AS v FROM edges"), nil)
+	h.expectOffers([]string{"/w/a"}, oneThread(late), oneThread(third), oneThread(second), oneThread(first))
+	expect(t, "bursts", h.column("SELECT project || ' ' || json_array_length(session_ids) AS v FROM work_bursts"), []string{"/w/a 3"})
+}
+
+// Defect 24: a repo move is a continuation. Defect 15: manifestIndex counts from 1.
+func TestRelationsAndClassifications(t *testing.T) {
+	h := newLineageHome(t)
+	h.start("pi", "/w/a", 0).Move("/w/b", false).Save().Move("/w/c", false).Save().Move("/w/d", true).Save()
+	h.makeLegacy()
+	h.write(lineageManifest, bytes.Replace(h.read(lineageManifest), []byte(`"tool":"pi-session-move"`),
+		[]byte(`"tool":"pi-repo-move","operationType":"repo_move","batchId":"rename"`), 1))
+	const relations = "SELECT manifest_index || ' ' || type || ' ' || relation AS v FROM thread_edges JOIN edges ON id = edge_id"
+	expect(t, "relations", h.column(relations), []string{"1 relocation continuation", "2 repo_move continuation", "3 branch fork"})
+	h.note(lineageOverlays, `{"kind":"classification","manifestIndex":1,"lineageKind":"context-jump"}`)
+	expect(t, "relations", h.column(relations), []string{"1 relocation context_jump", "2 repo_move continuation", "3 branch fork"})
+}
+
+// Defect 14: ids outlast new members, an ancestor that turns up late, and an older manifest record.
+func TestLineageIDsDoNotShift(t *testing.T) {
+	h := newLineageHome(t)
+	root := h.start("pi", "/w/a", 100)
+	fork := goOn(root.Fork(time.Hour), 0)
+	rootFile := h.read(root.Path)
+	h.remove(root.Path)
+	ids := func() []string {
+		return h.column("SELECT id AS v FROM threads UNION ALL SELECT id FROM edges UNION ALL SELECT id FROM marks")
+	}
+	before := ids()
+	for _, change := range []func(){
+		func() { goOn(fork.Move("/w/b", false), time.Hour) },
+		func() { h.write(root.Path, rootFile) },
+		func() { goOn(root.Fork(9*time.Hour), 0) },
+		func() { h.start("pi", "/w/older", 0).Move("/w/c", false).Save() },
+	} {
+		change()
+		after := ids()
+		expect(t, "ids that are gone", slices.DeleteFunc(before, func(id string) bool { return slices.Contains(after, id) }), nil)
+		before = after
+	}
+	expect(t, "threads", h.column("SELECT session_count::VARCHAR AS v FROM threads"), []string{"2", "4"})
+}
+
+func TestCuratedLabelsFindTheirFiles(t *testing.T) {
+	h := newLineageHome(t)
+	root := h.start("pi", "/w/a", 0)
+	left, right := root.Move("/w/left", true).Save(), root.Move("/w/right", true).Save()
+	h.note(lineageOverlays, `{"kind":"root","session":%q,"label":"origin"}`, asWritten(root))
+	h.note(lineageOverlays, `{"kind":"session-label","session":%q,"label":"copy"}`, "/Users/other/"+h.backUp(root))
+	h.note(lineageOverlays, `{"kind":"root","session":"/old/--x--/never-read.jsonl","label":"lost"}`)
+	const pin = `{"type":"lineage_named","root":%q,"currentSession":%q,"name":%q,"updated":"2026-03-0%dT00:00:00Z"}`
+	h.note(".pi/agent/relocation-lineages.jsonl", pin, asWritten(root), asWritten(left), "new name", 3)
+	h.note(".pi/agent/relocation-lineages.jsonl", pin, asWritten(root), asWritten(left), "old name", 2)
+	h.note(".pi/agent/relocation-lineages.jsonl", pin, asWritten(root), asWritten(right), "other name", 1)
+	id := h.column("SELECT id AS v FROM observations WHERE cwd = '/w/right'")[0]
+	for range 2 {
+		h.note(lineageMarks, `{"kind":"observation-mark","markType":"intentional_branch","observationId":%q,"label":"keep"}`, id)
+	}
+	expect(t, "labels", h.column(`SELECT concat_ws(' ', cwd, root_kind, type, value) AS v
+		FROM labels l LEFT JOIN observations o ON o.id = l.observation_id`), []string{
+		"/w/a backup cwd copy", "/w/a live lineage origin", "/w/left live pinned_lineage_name new name",
+		"/w/right live pinned_lineage_name other name", "/w/right live preserved_branch keep", "lineage lost",
+	})
+	expect(t, "marks", h.marks(), []string{"/w/right preserve"})
+	expect(t, "problems", h.problems(), nil)
+}
+
+func TestABadCuratedLineCostsOnlyItself(t *testing.T) {
+	h := newLineageHome(t)
+	session := h.start("pi", "/w/a", 0)
+	session.Move("/w/b", true).Save()
+	h.write(lineageOverlays, fmt.Appendf(nil, "\ufeff"+`{"kind":"root","session":%q,"label":"first"}
+{"kind":"edge","source":%[1]q}
+not JSON
+
+{"kind":"classification","manifestIndex":2,"lineageKind":"x"}
+{"kind":"classification","manifestIndex":0,"lineageKind":"x"}
+{"kind":"edge","source":%[1]q,"destination":%[1]q}
+{}
+{"kind":"session-label","session":%[1]q,"label":"last"}`, asWritten(session)))
+	h.note(lineageMarks, `{"kind":"observation-mark","path":%q}`, asWritten(session))
+	h.note(lineageMarks, `{"kind":"observation-mark","markType":"deletion_candidate","sessionId":%q}`, session.ID)
+	h.note(lineageMarks, `{"kind":"observation-mark","markType":"preserve","path":"/no/such/file.jsonl"}`)
+	h.note(lineageMarks, `{"kind":"observation-mark","markType":"reviewed","path":%q,"metadata":{"by":"me"}}`, asWritten(session))
+	h.note(".pi/agent/session-graph/pre-manifest-lineage.json", "{\"backupEvidence\":{\n\"a\":7,\n\"b\":{\"session\":\"/s\",\"presentAtBst\":\"May\"}}}")
+	var found []string
+	for _, problem := range h.problems() {
+		found = append(found, fmt.Sprint(filepath.Base(problem.Path)[:3], problem.Line))
+	}
+	expect(t, "problems", found, []string{"lin2", "lin3", "lin5", "lin6", "lin7", "lin8", "pre2", "obs1", "obs2"})
+	expect(t, "labels", h.column("SELECT value AS v FROM labels"), []string{"first", "last"})
+	expect(t, "marks", h.marks(), []string{"/w/a reviewed"})
+	expect(t, "evidence", h.column("SELECT name || session_path || present_at AS v FROM internal.backup_evidence"), []string{"b/sMay"})
+}

@@ -1,0 +1,245 @@
+package e2e
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"astore/fixtures"
+	"astore/load/output"
+	"astore/load/storedir"
+)
+
+// private is in every name of the hostile home.
+const private = "Hushhush"
+
+var hostileNames = []string{
+	`"><img src=x onerror="window.broken=1">`, `</script><script>window.broken=1</script><!--`, "two\n# lines\r\n```",
+	"=cmd|' /C calc'!A0", "\x1b[31mred\x1b]0;x\x07\u202e", `a"] --> b["c %%{init: {}}%% end`, "`[link](http://a.example/) {} $$x$$ &amp; \\",
+}
+
+// hostileHome has a fork, a move, an agent and a curated project for each hostile name, as a title
+// and as a folder, and a line that cannot be read.
+func hostileHome(t *testing.T) *testHome {
+	h := newTestHome(t)
+	home, start := fixtures.NewHome(h.dir, 3), time.Now().AddDate(0, 0, -10)
+	line := func(format string, texts ...any) []byte {
+		for i := range texts {
+			texts[i], _ = json.Marshal(texts[i]) // A string always encodes.
+		}
+		return fmt.Appendf(nil, format+"\n", texts...)
+	}
+	for i, name := range hostileNames {
+		name = private + name
+		folder, at := "/src/"+name, start.AddDate(0, 0, i)
+		first := home.Start(fixtures.Setting{Provider: "pi", Cwd: folder}, at).Turn(3).Name(name).Save()
+		first.Move(folder+"-v2", false).Turn(2).Save()
+		second := home.Start(fixtures.Setting{Provider: "claude", Cwd: folder, Branch: name}, at).Turn(9).Name(name).Save()
+		second.Fork(time.Hour).Turn(1).Save()
+		home.Append(fmt.Sprintf(".autonomos/agents/a%d.json", i), line(
+			`{"schemaVersion":1,"id":%s,"name":%s,"managerId":%s,"workingDirectory":%s,"status":"running","provider":"claude-code",`+
+				`"providerSessionId":%s,"createdAt":1770000000000,"startedAt":1770000000000,"updatedAt":1770000000000,"version":1}`,
+			fmt.Sprint("a", i), name, fmt.Sprint("a", i-1), folder, second.ID))
+		if i%2 == 0 {
+			home.Append(".pi/agent/session-store/repo-identities.jsonl", line(
+				`{"kind":"repo-identity","stableName":%[1]s,"displayName":%[1]s}`+"\n"+`{"kind":"repo-observation","stableName":%[1]s,"path":%[2]s}`+"\n"+
+					`{"kind":"repo-event","eventType":%[1]s,"stableName":%[1]s,"fromPath":%[2]s,"summary":%[1]s}`, name, folder))
+		}
+		if i == 0 {
+			home.Append(first.Path, []byte("{torn\n"))
+		}
+	}
+	h.check(home.Err())
+	return h
+}
+
+// figures gives the exact values of a measure in a page, in order.
+func figures(page []byte, measure string) (values []float64) {
+	for _, match := range regexp.MustCompile(`<data class="`+measure+`" value="([^"]+)"`).FindAllSubmatch(page, -1) {
+		value, _ := strconv.ParseFloat(string(match[1]), 64)
+		values = append(values, math.Round(value*1e6)/1e6)
+	}
+	return values
+}
+
+func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
+	h := newTestHome(t)
+	h.env["ASTORE_TZ"], h.env["ASTORE_IDLE"] = "Asia/Kolkata", "10m"
+	home := fixtures.NewHome(h.dir, 5)
+	for i := range 40 {
+		setting := fixtures.Setting{Provider: fixtures.Providers[i%3], Cwd: fmt.Sprint("/src/p", i%4)}
+		home.Family(setting, time.Now().AddDate(0, 0, -3-i/2*5), 3, []string{"/src/p0"})
+	}
+	h.run("run")
+	pages := h.files(h.storePath("reports"))
+	type amounts struct {
+		Key                         string
+		ActiveSeconds, AgentSeconds float64
+		Tokens, Cost                float64
+	}
+	type answer struct {
+		Rows  []amounts
+		Total amounts
+	}
+	check := func(what string, page []byte, at int, times, usage amounts) {
+		t.Helper()
+		got := []float64{figures(page, "active")[at], figures(page, "agent")[at], figures(page, "tokens")[at], figures(page, "cost")[at]}
+		expect(t, what, got, []float64{times.ActiveSeconds, times.AgentSeconds, usage.Tokens, math.Round(usage.Cost*1e6) / 1e6})
+	}
+	zone, _ := time.LoadLocation("Asia/Kolkata")
+	for i, days := range []int{7, 30, 90, 9999} {
+		since := time.Now().In(zone).AddDate(0, 0, 1-days).Format(time.DateOnly)
+		check("since "+since, pages["index.html"], i, ask[answer](h, "time", "--since", since).Total, ask[answer](h, "usage", "--since", since).Total)
+	}
+
+	var export struct {
+		ActiveTimeMetrics []struct {
+			Project       string
+			ActiveMinutes float64
+		}
+	}
+	h.check(json.Unmarshal(h.files(h.storePath(""))["graph-export.json"], &export))
+	expect(t, "exported projects", len(export.ActiveTimeMetrics), 4)
+	for _, metric := range export.ActiveTimeMetrics {
+		key := metric.Project
+		page := pages[string(regexp.MustCompile(`href="([^"]+)">[^<]*</a><small>` + key + `<`).FindSubmatch(pages["projects.html"])[1])]
+		check(key, page, 0, ask[answer](h, "time", "--project", key).Total, ask[answer](h, "usage", "--project", key).Total)
+		if minutes := figures(page, "active")[0] / 60; math.Abs(minutes-metric.ActiveMinutes) > 0.5 {
+			t.Errorf("%s has %v minutes in HTML and %v in the export", key, minutes, metric.ActiveMinutes)
+		}
+	}
+}
+
+// This is defect 25: graphs needed a CDN, and a title's quotes, tags and newlines got through.
+func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
+	h := hostileHome(t)
+	h.run("report")
+	h.run("build-graphs", "--include-data", "--out", h.storePath("graphs"))
+	files, titles := h.files(h.storePath("")), 0
+	reference := regexp.MustCompile(`<[a-z]+ [^<>]*\b(?:href|src)="([^"#]+)`)
+	for name, data := range files {
+		text := string(data)
+		if stem, isMarkdown := strings.CutSuffix(name, ".md"); isMarkdown && !strings.HasPrefix(name, "graphs/") && files[stem+".html"] == nil {
+			t.Errorf("%s has no twin", name)
+		}
+		if !slices.Contains([]string{".html", ".js", ".md", ".mmd"}, path.Ext(name)) {
+			continue
+		}
+		for _, raw := range []string{"<img", "<script>window.broken", "\n# lines", "\x1b", "\u202e", fixtures.Canary} {
+			if strings.Contains(text, raw) {
+				t.Errorf("%s has %q", name, raw)
+			}
+		}
+		titles += strings.Count(text, html.EscapeString(hostileNames[0]))
+		for _, match := range reference.FindAllStringSubmatch(text, -1) {
+			if match[1] != "data:," && files[path.Join(path.Dir(name), match[1])] == nil {
+				t.Errorf("%s refers to %s, which is no file", name, match[1])
+			}
+		}
+	}
+	if titles == 0 {
+		t.Error("no page shows the title")
+	}
+}
+
+// A twin takes its name from its Markdown, so it could take a page's place.
+func TestNoTwoOutputsShareAFile(t *testing.T) {
+	h := hostileHome(t)
+	h.run("run")
+	owners := map[string]string{}
+	for name, entry := range output.ReadManifest(storedir.Dir(h.storePath(""))) {
+		for file := range entry.Sizes {
+			if other, isTaken := owners[file]; isTaken {
+				t.Errorf("%s and %s both write %s", name, other, file)
+			}
+			owners[file] = name
+		}
+	}
+	expect(t, "the owner of the agents' twin", owners["reports/agents.html"], "agents")
+}
+
+func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
+	h := hostileHome(t)
+	out := h.path("to-share")
+	// It takes the place of a copy with the real names.
+	h.run("report", "--out", out)
+	plain := h.files(out)
+	h.check(os.Remove(h.storePath("outputs.json")))
+	h.run("report", "--redact", "--out", out)
+	redacted := h.files(out)
+	expect(t, "files", len(redacted), len(plain))
+	for _, page := range []string{"index.html", "roster.html"} {
+		for _, measure := range []string{"active", "tokens", "cost"} {
+			if want := figures(plain[page], measure); len(want) == 0 || page == "index.html" && want[1] == 0 {
+				t.Fatalf("%s has no %s", page, measure)
+			}
+			expect(t, measure+" in "+page, sumOf(figures(redacted[page], measure)), sumOf(figures(plain[page], measure)))
+		}
+	}
+	secrets := regexp.MustCompile(`(?i)` + private + `|/src/|testbox|tracker|ses_[0-9a-f]|[0-9a-f]{8}-[0-9a-f]{4}-|` + regexp.QuoteMeta(h.dir))
+	for name, data := range redacted {
+		if found := secrets.Find(append(data, name...)); found != nil {
+			t.Errorf("%s has %q", name, found)
+		}
+	}
+	if !secrets.Match(plain["index.html"]) || !strings.Contains(string(redacted["index.html"]), "claude-sonnet-4-5") {
+		t.Error("the plain copy needs the names, and the redacted one the models")
+	}
+}
+
+func sumOf(values []float64) (total float64) {
+	for _, value := range values {
+		total += value
+	}
+	return math.Round(total*1e4) / 1e4
+}
+
+func TestBuildGraphsReplacesOnlyItsOwnFiles(t *testing.T) {
+	h := hostileHome(t)
+	const older = "2020-01-01T00-00-00-000Z-lineage-full.html"
+	h.write("Desktop/session-graphs/"+older, []byte("written by another program"))
+	names := func() (names map[string]string) {
+		names = map[string]string{}
+		for name, data := range h.files(h.path("Desktop/session-graphs")) {
+			if stamp := name[:24]; name != older {
+				names[name[25:]] += strings.ReplaceAll(string(regexp.MustCompile(`<title>.*</title>`).Find(data)), stamp, "STAMP")
+			}
+		}
+		return names
+	}
+	want := map[string]string{
+		"lineage-full.html": "<title>STAMP — Lineage Full</title>", "lineage-focused.html": "<title>STAMP — Lineage Focused</title>",
+		"timeline-projects.html": "<title>STAMP — Timeline Projects</title>", "timeline-sessions.html": "<title>STAMP — Timeline Sessions</title>",
+	}
+	h.run("build-graphs", "--include-data")
+	withData := names()
+	for name := range strings.FieldsSeq("lineage-full.json lineage-full.mmd lineage-full.md lineage-focused.mmd timeline-projects.json timeline-sessions.json temporal-inventory.json") {
+		if _, exists := withData[name]; !exists {
+			t.Errorf("%s is missing", name)
+		}
+	}
+	h.run("build-graphs", "--snapshot")
+	expect(t, "files after a second call", names(), want)
+	expect(t, "the other program's file", string(h.files(h.path("Desktop/session-graphs"))[older]), "written by another program")
+}
+
+func BenchmarkPages(b *testing.B) {
+	h := homeIn(b, b.TempDir())
+	_, err := fixtures.WriteDemo(h.dir, time.Now())
+	h.check(err)
+	h.run("report")
+	for b.Loop() {
+		h.check(os.Remove(h.storePath("reports/index.html")))
+		h.run("report")
+	}
+}

@@ -1,0 +1,65 @@
+package pipeline
+
+import (
+	"context"
+
+	"astore/extract/record"
+	"astore/load/residue"
+	"astore/load/store"
+	"astore/load/storedir"
+	"astore/pipeline/config"
+	"astore/reports/forgotten"
+	"astore/transform"
+	"astore/transform/forget"
+)
+
+func forgetRules(settings *config.Settings, host string, state store.ImportState, added []record.Tombstone) forget.Rules {
+	return forget.Rules{
+		Host:          host,
+		Tombstones:    added,
+		Exclude:       settings.Scope.Exclude,
+		ImportedHosts: state.ImportedHosts(),
+	}
+}
+
+// PreviewForget applies tombstones to the facts in memory, and reports what they would remove.
+func PreviewForget(settings *config.Settings, from *Snapshot, tombstones []record.Tombstone) (*forgotten.Report, error) {
+	before, err := from.Ledger(nil)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := from.Store()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := opened.ReadFacts()
+	if err != nil {
+		return nil, err
+	}
+	state, err := opened.ReadImportState()
+	if err != nil {
+		return nil, err
+	}
+	removal := forget.Apply(facts, forgetRules(settings, from.Info.Host, state, tombstones))
+	after := deriveStored(facts, from.Info.Host)
+	copies := residue.Find(removal, residue.Places{
+		Dir:           settings.Dir,
+		Imports:       state.Imports,
+		ReportFolders: []string{settings.GraphDir, settings.GraphPagesDir()},
+		Rewritten:     AllOutputs,
+	})
+	return forgotten.New(before, after, max(settings.Idle, transform.DefaultGrain), removal.Transcripts, copies), nil
+}
+
+// Forget removes what tombstones cover from the store and the outputs.
+func Forget(ctx context.Context, lock *storedir.Lock, settings *config.Settings, tombstones []record.Tombstone) error {
+	// The second refresh reads the tombstones back from the sidecar, so that any export has them.
+	for _, options := range []Options{{Tombstones: tombstones}, {Outputs: AllOutputs}} {
+		result, err := Refresh(ctx, lock, settings, options)
+		if err != nil {
+			return err
+		}
+		result.Close()
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package pipeline
+
+import (
+	"context"
+	"time"
+
+	"astore/extract"
+	"astore/extract/record"
+	"astore/load/parquet"
+	"astore/load/store"
+	"astore/transform/inventory"
+	"astore/transform/ledger"
+)
+
+// ingested is an update that holds the new rows, with its inventory, which is not saved yet.
+type ingested struct {
+	*planned
+	inventory *ledger.Inventory
+	files     *extract.Plan
+}
+
+// ingest merges the exports, and reads the files that changed. Exports come first, since one may
+// restore what the store knew of this machine's files.
+func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
+	inv, err := p.update.LoadInventory()
+	if err != nil {
+		return nil, err
+	}
+	mustReread, err := applyExclusions(p.update, inv, j.settings.Scope.ExclusionsHash())
+	if err != nil {
+		return nil, err
+	}
+	if err := parquet.Import(p.update, inv, j.lock.Dir, p.imports); err != nil {
+		return nil, err
+	}
+	files := p.scan.Plan(inv.Files, p.info.Titles, j.Full || mustReread)
+	dictionary := inventory.NewDictionary(inv)
+	reader := extract.Reader{Dictionary: dictionary, Known: inv.Observations, Rows: p.update.AddRows}
+	results, err := read(ctx, reader, files, j.Progress)
+	if err != nil {
+		return nil, err
+	}
+	effects := inventory.Apply(inv, inventory.Changes{
+		Results:      results,
+		Gone:         files.Gone,
+		ScanProblems: p.scan.Problems,
+		Dictionary:   dictionary,
+		DropTitles:   p.before.Info.Titles && !p.info.Titles,
+		Inspect:      j.settings.Scope.Inspect,
+		Now:          record.TimeOf(time.Now()),
+	})
+	return &ingested{planned: p, inventory: inv, files: files}, p.update.Record(effects)
+}
+
+// applyExclusions records which folders are excluded. If others were before, every file must be read
+// again, since any of them may hold rows that were kept out.
+func applyExclusions(update *store.Update, inv *ledger.Inventory, exclusions record.Key) (mustReread bool, err error) {
+	state, err := update.ReadImportState()
+	if err != nil || state.Exclusions == exclusions {
+		return false, update.Failure(err)
+	}
+	inventory.DropExclusionTombstones(inv)
+	return state.Exclusions != 0, update.SaveImportState(state.Excluding(exclusions))
+}
+
+func read(ctx context.Context, reader extract.Reader, files *extract.Plan, progress Progress) ([]record.FileResult, error) {
+	if progress != nil {
+		advance, finish := progress(files)
+		defer finish()
+		reader.Progress = advance
+	}
+	return reader.Read(ctx, files)
+}

@@ -1,8 +1,0 @@
-package lineage
-
-import "astore/reports/resume"
-
-type ResumeQuery = resume.Query
-
-var NewResume = resume.New
-var ResumeParts = resume.LedgerParts

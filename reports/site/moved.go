@@ -1,3 +1,0 @@
-package site
-
-var WithTwins = WithHTMLCopies
