@@ -19,6 +19,8 @@ type Client struct {
 	ForksSubagents bool
 	// AddsSubagentCost is set if a message's cost includes that of the sub-agents that it ran.
 	AddsSubagentCost bool
+	// ExitCodeFails is set if a command that exits non-zero counts as failed, whatever its status.
+	ExitCodeFails bool
 }
 
 // DatabaseFormat returns the format of the client's database. The database also holds logins, in

@@ -16,7 +16,7 @@ const (
 	checkedClient = "2.2.5"
 )
 
-var openCode = Client{Name: "opencode", DatabaseVariable: "OPENCODE_DB"}
+var openCode = Client{Name: "opencode", DatabaseVariable: "OPENCODE_DB", ExitCodeFails: true}
 
 // Database holds all sessions.
 var Database = openCode.DatabaseFormat(parserVersion, checkedClient)

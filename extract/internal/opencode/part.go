@@ -16,9 +16,10 @@ const scriptTool = "execute"
 type toolCall struct {
 	id, name, server string
 	// position counts from 1 among the calls of a script, and is 0 for any other call.
-	position int
-	hasEnded bool
-	result   record.ToolResult
+	position      int
+	hasEnded      bool
+	exitedNonZero bool
+	result        record.ToolResult
 }
 
 // part is the allow-list of fields that are read from a part of a message, or from an element of its
@@ -117,7 +118,7 @@ func (p *part) scanMetadata(s *jscan.Scanner) {
 		switch string(key) {
 		case "exit":
 			code, _ := s.Float()
-			p.call.result.Failed = p.call.result.Failed || code != 0
+			p.call.exitedNonZero = code != 0
 		case "filediff":
 			addChangedLines(s, &oneFile)
 		case "files":

@@ -214,6 +214,7 @@ func (r *recorder) recordCalls(calls []toolCall, event record.Key) {
 		} else {
 			r.sink.MCPCall(key, []byte(call.server), []byte(call.name))
 		}
+		call.result.Failed = call.result.Failed || call.exitedNonZero && r.client.ExitCodeFails
 		if call.hasEnded || call.result.Failed {
 			r.sink.ToolResult(key, call.result)
 		}
