@@ -34,22 +34,3 @@ func FileRef(path string) string {
 	}
 	return path[strings.LastIndexByte(path[:name], '/')+1:]
 }
-
-// CleanRemote removes the credentials, query and fragment from a git remote's URL.
-func CleanRemote(remote string) string {
-	remote = Clean(strings.TrimSpace(remote), MaxPath)
-	scheme, rest, isURL := strings.Cut(remote, "://")
-	if !isURL {
-		// In user@host:path the user is a login such as "git", unless it carries a password.
-		if user, address, found := strings.Cut(remote, "@"); found && strings.Contains(user, ":") {
-			return address
-		}
-		return remote
-	}
-	// A password may hold any character, so cut at the last @ rather than parse the URL.
-	rest = rest[strings.LastIndexByte(rest, '@')+1:]
-	if end := strings.IndexAny(rest, "?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	return scheme + "://" + rest
-}

@@ -1,4 +1,4 @@
-// Package claude reads Claude Code's session files.
+// Package claude reads Claude Code's session files into events, usage, tool calls and details.
 package claude
 
 import (
@@ -16,16 +16,13 @@ const modelCallsName = "calls.jsonl.record"
 
 // Transcript is a session, a sub-agent, or the model calls of a session.
 var Transcript = &source.Format{
-	Name: "claude/transcript", Provider: "claude", Version: 1,
-	Roots: func(home source.Home) []string {
-		dirs := append(home.Dirs("CLAUDE_CONFIG_DIR", ".claude"), home.Path(".config", "claude"))
-		return source.Below(dirs, "projects")
-	},
-	Matches: func(path string) bool {
-		name := filepath.Base(path)
-		return source.IsJSONL(path) && name != "history.jsonl" || name == modelCallsName
-	},
-	Enters: func(dir string) bool { return filepath.Base(dir) != "tool-results" },
+	Name:          "claude/transcript",
+	Provider:      "claude",
+	Version:       2,
+	CheckedClient: "2.1.358",
+	Roots:         roots,
+	Matches:       matches,
+	Enters:        enters,
 	Recognises: func(_ string, head []byte) bool {
 		var r row
 		return source.FirstRows(head, func(s *jscan.Scanner) bool {
@@ -39,7 +36,7 @@ var Transcript = &source.Format{
 		return nil
 	},
 	Lines: newParser,
-	Home:  source.HomeVariable{Name: "CLAUDE_CONFIG_DIR", Default: ".claude", Folders: []string{"projects"}},
+	Home:  configDir,
 	Resume: func(session *record.Session, _ string) []string {
 		if session.AgentID != "" {
 			return nil
@@ -55,7 +52,7 @@ type fileName struct {
 	stem         string
 	agentID      string
 	isModelCalls bool
-	// companion holds a session's title, or a sub-agent's parent.
+	// companion holds a session's title, or a sub-agent's parent and type.
 	companion string
 }
 
@@ -66,7 +63,8 @@ func nameOf(path string) fileName {
 	base := strings.TrimSuffix(source.Unpacked(path), ".jsonl")
 	name := fileName{stem: filepath.Base(base), companion: filepath.Join(base, "custom-title.json")}
 	if agentID, isAgent := strings.CutPrefix(name.stem, "agent-"); isAgent {
-		name.agentID, name.companion = agentID, base+".meta.json"
+		name.agentID = agentID
+		name.companion = base + ".meta.json"
 	}
 	return name
 }

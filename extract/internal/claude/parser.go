@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"cmp"
-
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
 	"astore/extract/record"
@@ -13,6 +11,8 @@ var (
 	stateKeys    = record.NewKey("claude state")
 	responseKeys = record.NewKey("claude response")
 	toolKeys     = record.NewKey("claude tool")
+	commitKeys   = record.NewKey("claude commit")
+	totalKeys    = record.NewKey("claude total")
 )
 
 type parser struct {
@@ -26,6 +26,13 @@ type state struct {
 	// HasTitleFile and HasCustomTitle rank the sources of a title: file, custom row, generated row.
 	HasTitleFile   bool `json:"hasTitleFile,omitempty"`
 	HasCustomTitle bool `json:"hasCustomTitle,omitempty"`
+	// Own follows the file's rows, and Relayed the sub-agents' rows that progress rows repeat.
+	Own     conversation `json:"own,omitzero"`
+	Relayed conversation `json:"relayed,omitzero"`
+	// AwaitsSpawningRow is set while a fork sub-agent has yet to repeat the row that spawned it.
+	AwaitsSpawningRow bool `json:"awaitsSpawningRow,omitempty"`
+	// IsRefused is set after a limit hit, so that the retries of that request are no further hits.
+	IsRefused bool `json:"isRefused,omitempty"`
 }
 
 func newParser(sink *source.Sink) source.LineParser {
@@ -41,54 +48,83 @@ func (p *parser) IsHeader() bool {
 }
 
 func (p *parser) Apply() {
-	r, sink := &p.row, p.sink
-	if sink.Session.Identity == "" {
+	if p.sink.Session.Identity == "" {
+		if p.isLog() {
+			p.sink.NoSession()
+			return
+		}
 		p.identify()
 	}
-	if len(r.version) > 0 && sink.Session.ClientVersion == "" {
-		sink.Session.ClientVersion = record.Clean(string(r.version), record.MaxName)
-	}
-	if sink.Session.Born == 0 {
-		// A fork opens with rows of its own, ahead of the older ones that it copies.
-		sink.Session.Born = r.time
-	}
-	p.noteParent()
-	p.noteTitle()
-	sink.SetCwd(r.cwd)
-	sink.SetBranch(r.branch)
-
-	isResponse := string(r.kind) == "assistant" && string(r.model) != "<synthetic>" || string(r.kind) == "attachment"
-	if isResponse {
-		sink.SetModel(r.model)
-	}
+	p.describeSession()
+	p.setContext()
 	event := p.event()
-	sink.Event(event)
-	if isResponse {
-		sink.Usage(source.KeyOr(responseKeys, r.messageID, event.Key), nil, r.bill)
+	p.sink.Event(event)
+	p.recordDetails(event.Key)
+
+	r := &p.row
+	switch string(r.kind) {
+	case "user", "assistant":
+		p.recordMessage(event)
+	case "attachment":
+		p.recordModelCall(event.Key)
+	case "progress":
+		p.recordRelayed(event.Key)
+	case "fork-context-ref":
+		p.state.AwaitsSpawningRow = true
 	}
-	if event.Flags&record.Message == 0 {
-		return
-	}
-	for i, block := range r.blocks {
-		key := source.KeyOr(toolKeys, block.id, event.Key.WithInt(int64(i)))
-		if block.isCall {
-			sink.ToolCall(key, block.name)
-		} else {
-			sink.ToolFailed(key)
-		}
+	if kind := r.unknownKind(); kind != nil {
+		p.sink.UnknownRow(kind)
 	}
 }
+
+// setContext sets what is in force from this row on.
+func (p *parser) setContext() {
+	r, sink := &p.row, p.sink
+	sink.SetCwd(r.cwd)
+	sink.SetBranch(r.branch)
+	if len(r.version) > 0 {
+		sink.SetClientVersion(r.version)
+	}
+	if len(r.entry) > 0 {
+		sink.SetEntry(r.entry)
+	}
+	if len(r.agentType) > 0 && p.name.agentID != "" {
+		sink.SetAgentType(r.agentType)
+	}
+	sink.SetCacheMissReason(r.cacheMissReason)
+	switch {
+	case r.isResponse(r.kind):
+		sink.SetModel(r.model)
+		sink.SetTier(r.tier())
+		sink.SetRegion(r.chosenRegion())
+		sink.SetEffort(r.effort)
+		sink.SetSkill(r.skill)
+	case r.isPrompt():
+		sink.SetSkill(nil)
+	case string(r.kind) == "attachment" && p.isModelCall():
+		sink.SetModel(r.model)
+		sink.SetTier(r.tier())
+		sink.SetRegion(r.chosenRegion())
+	case r.relayed.isResponse(r.relayedKind):
+		sink.SetTier(r.relayed.tier())
+		sink.SetRegion(r.relayed.chosenRegion())
+	case string(r.kind) == "api-request-route":
+		sink.SetBiller(r.biller)
+	}
+}
+
+func (p *parser) isModelCall() bool { return len(p.row.model) > 0 || p.row.usage.Sum() > 0 }
 
 func (p *parser) event() source.Row {
 	r := &p.row
 	event := source.Row{Time: r.time, Type: r.kind, Subtype: r.subtype}
-	switch {
+	switch identity := p.sink.Session.Identity; {
 	case len(r.uuid) > 0:
 		event.Key = rowKeys.With(r.uuid)
 	case r.time != 0:
-		event.Key = stateKeys.WithString(p.sink.Session.Identity).With(r.kind).WithInt(int64(r.time)).With(r.detail)
+		event.Key = stateKeys.WithString(identity).With(r.kind).WithInt(int64(r.time)).With(r.discriminator)
 	default:
-		event.Key = stateKeys.WithString(p.sink.Session.Identity).WithInt(int64(p.sink.Place().Hash))
+		event.Key = stateKeys.WithString(identity).WithInt(int64(p.sink.Place().Hash))
 	}
 	switch string(r.kind) {
 	case "user", "assistant":
@@ -96,7 +132,7 @@ func (p *parser) event() source.Row {
 		if !p.name.isModelCalls {
 			event.Flags = record.Message
 		}
-		if string(r.kind) == "user" && r.isTyped && !r.isSidechain {
+		if r.isPrompt() {
 			event.Flags |= record.Prompt
 		}
 	case "system":
@@ -107,81 +143,43 @@ func (p *parser) event() source.Row {
 	return event
 }
 
-// identify names the session. A main session goes by its file name, since the rows of a fork can
-// still carry its parent's id; the other files go by the session that their rows name.
-func (p *parser) identify() {
-	session := &p.sink.Session
-	owner := record.Clean(cmp.Or(string(p.row.sessionID), string(p.row.parentSessionID)), record.MaxName)
-	switch {
-	case p.name.isModelCalls:
-		session.ProviderID, session.Auxiliary = cmp.Or(owner, uuidPattern.FindString(p.sink.Path), modelCallsName), true
-		session.Identity = session.ProviderID
-	case p.name.agentID != "":
-		session.AgentID = record.Clean(p.name.agentID, record.MaxName)
-		session.ProviderID = cmp.Or(owner, uuidPattern.FindString(p.sink.Path))
-		session.Identity = session.ProviderID + "/" + session.AgentID
-		session.Lineage = record.Lineage{Relation: record.Subagent, Parent: session.ProviderID, Evidence: "sessionId"}
-		p.readAgentFile()
-	default:
-		session.ProviderID = p.name.sessionID()
-		session.Identity = session.ProviderID
-		p.readTitleFile()
+func (p *parser) recordMessage(event source.Row) {
+	r, own := &p.row, &p.state.Own
+	// Without a unique id, the spawning row cannot be matched with the response that it is a part of.
+	isUnmatchedCopy := p.state.AwaitsSpawningRow && !source.IsUniqueID(r.id)
+	p.state.AwaitsSpawningRow = false
+	if string(r.kind) == "user" {
+		own.noteUserRow(&r.message)
+	} else if r.isResponse(r.kind) && !isUnmatchedCopy {
+		p.recordUsage(own, &r.message, event.Key)
 	}
-}
-
-func (p *parser) readAgentFile() {
-	var parentAgent string
-	valid := p.sink.ScanCompanion(p.name.companion, func(s *jscan.Scanner) {
-		s.Within("parentAgentId", func() { parentAgent = s.Name() })
-	})
-	if session := &p.sink.Session; valid && parentAgent != "" {
-		session.Parent, session.Evidence = session.ProviderID+"/"+parentAgent, "parentAgentId"
-	}
-}
-
-func (p *parser) readTitleFile() {
-	var title, author []byte
-	p.state.HasTitleFile = p.sink.ScanCompanion(p.name.companion, func(s *jscan.Scanner) {
-		for key := range s.Fields() {
-			switch string(key) {
-			case "customTitle":
-				title = s.Bytes()
-			case "by":
-				author = s.Bytes()
-			}
-		}
-	})
-	if p.state.HasTitleFile {
-		p.sink.SetTitle(title, string(author) == "user")
-	}
-}
-
-func (p *parser) noteTitle() {
-	isCustom := string(p.row.kind) == "custom-title"
-	if p.state.HasTitleFile || !isCustom && (string(p.row.kind) != "ai-title" || p.state.HasCustomTitle) {
+	if event.Flags&record.Message == 0 {
 		return
 	}
-	p.state.HasCustomTitle = isCustom
-	p.sink.SetTitle(p.row.title, false)
+	if r.hasResult {
+		r.outcome.addTo(&r.blocks[0].result)
+	}
+	p.recordTools(own, &r.message, event.Key)
 }
 
-// noteParent keeps the last other session that a row names: in a fork of a fork, the nearest.
-func (p *parser) noteParent() {
-	session := &p.sink.Session
-	if session.AgentID != "" || session.Auxiliary || len(p.row.uuid) == 0 {
+// recordModelCall hands on the usage of a compaction, which is one row.
+func (p *parser) recordModelCall(event record.Key) {
+	if p.isModelCall() {
+		p.recordUsage(&conversation{}, &p.row.message, event)
+	}
+}
+
+// recordRelayed hands on what a sub-agent did, in case its own file was not kept.
+func (p *parser) recordRelayed(event record.Key) {
+	m, relayed := &p.row.relayed, &p.state.Relayed
+	if len(p.row.relayedKind) == 0 {
 		return
 	}
-	for _, hint := range [...]struct {
-		field string
-		id    []byte
-	}{{"forkedFrom", p.row.copiedFrom}, {"requestSessionId", p.row.requestedBy}, {"sessionId", p.row.sessionID}} {
-		if len(hint.id) == 0 || string(hint.id) == session.ProviderID {
-			continue
-		}
-		if session.Parent != string(hint.id) {
-			parent := record.Clean(string(hint.id), record.MaxName)
-			session.Lineage = record.Lineage{Relation: record.Fork, Parent: parent, Evidence: hint.field}
-		}
-		return
+	p.sink.YieldToOriginal()
+	if m.isResponse(p.row.relayedKind) {
+		p.recordUsage(relayed, m, event)
+	} else {
+		relayed.noteUserRow(m)
 	}
+	p.recordTools(relayed, m, event)
 }

@@ -8,34 +8,31 @@ import (
 // row is the allow-list of fields that are read from a line.
 type row struct {
 	kind, subtype, uuid, sessionID []byte
-	time                           record.Time
 	cwd, branch, version           []byte
+	entry, effort, skill           []byte
+	agentType, biller              []byte
+	title                          []byte
+	isSidechain, isAudited         bool
+	// isMadeUp marks a user row that the client wrote by itself.
+	isMadeUp bool
 
 	// copiedFrom and requestedBy name the session that a copied row came from.
 	copiedFrom, requestedBy, parentSessionID []byte
-	// detail tells apart the rows that have a time and no uuid.
-	detail []byte
+	// discriminator tells apart the rows that have a time and no uuid.
+	discriminator []byte
 
-	role, model, messageID []byte
-	bill                   record.UsageAmounts
-	blocks                 []block
-	// isTyped is false for a user row that the client made up.
-	isTyped, isSidechain bool
+	message
+	// relayed is the row of a sub-agent that a progress row repeats.
+	relayed     message
+	relayedKind []byte
 
-	title []byte
+	outcome outcome
+	// detail is a compaction's sizes, a limit hit or a running total.
+	detail record.DetailValues
 }
-
-// block is a tool call or a failed tool result.
-type block struct {
-	id, name []byte
-	isCall   bool
-}
-
-// madeUpPrefixes begin the user rows that echo a command or report an interruption.
-var madeUpPrefixes = []string{"<command-", "<local-command-", "<bash-", "<task-notification", "[Request interrupted"}
 
 func (r *row) scan(s *jscan.Scanner) bool {
-	*r = row{blocks: r.blocks[:0], isTyped: true}
+	*r = row{message: r.emptied(), relayed: r.relayed.emptied()}
 	for key := range s.Fields() {
 		switch string(key) {
 		case "type":
@@ -56,98 +53,71 @@ func (r *row) scan(s *jscan.Scanner) bool {
 			r.version = s.Bytes()
 		case "message":
 			r.scanMessage(s)
-		case "attachment":
-			r.scanModelCall(s)
-		case "costUSD":
-			r.bill.ClientCost = s.Cost()
-		case "forkedFrom":
-			s.Within("sessionId", func() { r.copiedFrom = s.Bytes() })
-		case "requestSessionId":
-			r.requestedBy = s.Bytes()
-		case "parentSessionId":
-			r.parentSessionID = s.Bytes()
-		case "id", "operation", "toolUseId", "shapeHash":
-			r.detail = s.Bytes()
+		case "requestId":
+			r.requestID = s.Bytes()
+		case "toolUseResult":
+			r.outcome.scan(s)
 		case "isSidechain":
 			r.isSidechain = s.Bool()
-		case "isMeta", "isCompactSummary":
-			r.isTyped = !s.Bool() && r.isTyped
-		case "origin":
-			s.Within("kind", func() { r.isTyped = string(s.Bytes()) != "task-notification" && r.isTyped })
-		case "customTitle", "aiTitle":
-			r.title = s.Bytes()
+		case "parentUuid", "userType", "promptId":
+			// Nearly every row has these, so they are passed without trying the rare fields.
+		default:
+			r.scanRareField(key, s)
 		}
 	}
 	return r.kind != nil && (r.sessionID != nil || r.uuid != nil && r.time != 0)
 }
 
-func (r *row) scanMessage(s *jscan.Scanner) {
-	for key := range s.Fields() {
-		switch string(key) {
-		case "role":
-			r.role = s.Bytes()
-		case "model":
-			r.model = s.Bytes()
-		case "id":
-			r.messageID = s.Bytes()
-		case "usage":
-			r.scanUsage(s)
-		case "content":
-			if s.Peek() == '"' {
-				r.noteText(s.Raw())
-				continue
-			}
-			for range s.Elements() {
-				r.scanBlock(s)
-			}
-		}
+func (r *row) scanRareField(key []byte, s *jscan.Scanner) {
+	switch string(key) {
+	case "attachment":
+		r.scanModelCall(s)
+	case "data":
+		s.Within("message", func() { r.scanRelayed(s) })
+	case "costUSD":
+		r.usage.ClientCost = s.Cost()
+	case "entrypoint":
+		r.entry = s.Bytes()
+	case "effort":
+		r.effort = s.Bytes()
+	case "attributionSkill":
+		r.skill = s.Bytes()
+	case "attributionAgent":
+		r.agentType = s.Bytes()
+	case "provider":
+		r.biller = s.Bytes()
+	case "forkedFrom":
+		s.Within("sessionId", func() { r.copiedFrom = s.Bytes() })
+	case "requestSessionId":
+		r.requestedBy = s.Bytes()
+	case "parentSessionId":
+		r.parentSessionID = s.Bytes()
+	case "id", "operation", "toolUseId", "shapeHash":
+		r.discriminator = s.Bytes()
+	case "isMeta", "isCompactSummary":
+		r.isMadeUp = s.Bool() || r.isMadeUp
+	case "origin":
+		s.Within("kind", func() { r.isMadeUp = string(s.Bytes()) == "task-notification" || r.isMadeUp })
+	case "customTitle", "aiTitle":
+		r.title = s.Bytes()
+	case "_audit_timestamp":
+		r.isAudited = true
+	default:
+		scanDetail(key, s, &r.detail)
 	}
 }
 
-func (r *row) noteText(text []byte) {
-	for _, prefix := range madeUpPrefixes {
-		r.isTyped = r.isTyped && !jscan.HasPrefix(text, prefix)
-	}
-}
-
-func (r *row) scanBlock(s *jscan.Scanner) {
-	var kind []byte
-	var found block
-	failed := false
+func (r *row) scanRelayed(s *jscan.Scanner) {
 	for key := range s.Fields() {
 		switch string(key) {
 		case "type":
-			kind = s.Bytes()
-		case "id", "tool_use_id":
-			found.id = s.Bytes()
-		case "name":
-			found.name = s.Bytes()
-		case "is_error":
-			failed = s.Bool()
-		case "text":
-			r.noteText(s.Raw())
-		}
-	}
-	found.isCall = string(kind) == "tool_use" || string(kind) == "server_tool_use"
-	r.isTyped = r.isTyped && string(kind) != "tool_result"
-	if found.isCall || failed {
-		r.blocks = append(r.blocks, found)
-	}
-}
-
-func (r *row) scanUsage(s *jscan.Scanner) {
-	for key := range s.Fields() {
-		switch string(key) {
-		case "input_tokens":
-			r.bill.Input = s.Count()
-		case "output_tokens":
-			r.bill.Output = s.Count()
-		case "cache_read_input_tokens":
-			r.bill.CacheRead = s.Count()
-		case "cache_creation_input_tokens":
-			r.bill.CacheWrite = s.Count()
-		case "cache_creation":
-			s.Within("ephemeral_1h_input_tokens", func() { r.bill.CacheWrite1h = s.Count() })
+			r.relayedKind = s.Bytes()
+		case "timestamp":
+			r.relayed.time = s.Time()
+		case "requestId":
+			r.relayed.requestID = s.Bytes()
+		case "message":
+			r.relayed.scanMessage(s)
 		}
 	}
 }
@@ -162,11 +132,37 @@ func (r *row) scanModelCall(s *jscan.Scanner) {
 			for key := range s.Fields() {
 				switch string(key) {
 				case "requestId":
-					r.messageID = s.Bytes()
+					r.id = s.Bytes()
 				case "usage":
 					r.scanUsage(s)
 				}
 			}
 		}
 	}
+}
+
+// isPrompt reports whether a person, or a program in a person's place, sent the row.
+func (r *row) isPrompt() bool {
+	return string(r.kind) == "user" && !r.isMadeUp && !r.isEcho && !r.hasResult && !r.isSidechain
+}
+
+// unknownKind returns the row's type or subtype if the parser does not know it. Of the known ones,
+// those that have token counts are either read or repeat what is.
+func (r *row) unknownKind() []byte {
+	switch string(r.kind) {
+	case "user", "assistant", "attachment", "progress", "summary", "cost-state", "queue-operation", "call-started",
+		"custom-title", "ai-title", "agent-name", "last-prompt", "mode", "permission-mode", "tools-used", "relocated",
+		"worktree-state", "atis-latch", "file-history-snapshot", "fork-context-ref",
+		"api-request", "api-request-route", "api-request-shape", "api-request-blob":
+		return nil
+	case "system":
+		switch string(r.subtype) {
+		case "compact_boundary", "api_error", "turn_duration", "local_command":
+			return nil
+		case "":
+			return r.kind
+		}
+		return r.subtype
+	}
+	return r.kind
 }

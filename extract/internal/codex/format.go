@@ -1,4 +1,5 @@
-// Package codex reads Codex CLI's rollout files and its index of thread names.
+// Package codex reads Codex CLI's rollout files into events, usage, tool calls and quota readings,
+// and its index of thread names into titles.
 package codex
 
 import (
@@ -7,20 +8,34 @@ import (
 	"astore/extract/record"
 )
 
-const provider = "codex"
+const (
+	provider = "codex"
+	version  = 2
+)
 
-func homes(home source.Home) []string { return home.Dirs("CODEX_HOME", ".codex") }
+var codexHome = source.HomeVariable{
+	Name:    "CODEX_HOME",
+	Default: ".codex",
+	Folders: []string{"sessions", "archived_sessions"},
+}
+
+func homes(home source.Home) []string {
+	return append(codexHome.Dirs(home), home.Path("Library", "Developer", "Xcode", "CodingAssistant", "codex"))
+}
 
 // Rollout is a thread, or the part of one that follows a revert.
 var Rollout = &source.Format{
-	Name: "codex/rollout", Provider: provider, Version: 1,
-	Roots:   func(home source.Home) []string { return source.Below(homes(home), "sessions", "archived_sessions") },
-	Matches: source.IsJSONL,
+	Name:          "codex/rollout",
+	Provider:      provider,
+	Version:       version,
+	CheckedClient: "0.177.3",
+	Roots:         func(home source.Home) []string { return source.Below(homes(home), codexHome.Folders...) },
+	Matches:       source.IsJSONL,
 	Recognises: func(_ string, head []byte) bool {
 		return source.FirstRows(head, new(row).scan)
 	},
 	Lines: func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Home:  source.HomeVariable{Name: "CODEX_HOME", Default: ".codex", Folders: []string{"sessions", "archived_sessions"}},
+	Home:  codexHome,
 	Resume: func(session *record.Session, _ string) []string {
 		if session.Relation == record.Subagent {
 			return nil
@@ -31,7 +46,7 @@ var Rollout = &source.Format{
 
 // Names is the index of thread names. Nothing shows who chose one, so they are kept only on request.
 var Names = &source.Format{
-	Name: "codex/names", Provider: provider, Version: 1, IsSidecar: true,
+	Name: "codex/names", Provider: provider, Version: version, IsSidecar: true,
 	Roots: func(home source.Home) []string { return source.Below(homes(home), "session_index.jsonl") },
 	Lines: func(sink *source.Sink) source.LineParser { return &nameParser{sink: sink} },
 }
@@ -57,6 +72,7 @@ func (p *nameParser) Scan(s *jscan.Scanner) bool {
 func (p *nameParser) Apply() {
 	if p.id != "" && p.sink.Options().Titles {
 		origin := p.sink.Origin(record.NewKey("codex name").WithString(p.id))
-		p.sink.Records.Titles = append(p.sink.Records.Titles, record.Title{SourceLine: origin, Provider: provider, Identity: p.id, Title: p.name})
+		title := record.Title{SourceLine: origin, Provider: provider, Identity: p.id, Title: p.name}
+		p.sink.Records.Titles = append(p.sink.Records.Titles, title)
 	}
 }

@@ -1,9 +1,8 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
-	"path/filepath"
-	"regexp"
 
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
@@ -16,28 +15,37 @@ var (
 	itemKeys   = record.NewKey("codex item")
 	toolKeys   = record.NewKey("codex tool")
 	usageKeys  = record.NewKey("codex usage")
-
-	threadInName = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 )
+
+// importedTurn begins the ids of the turns that Codex took over from another client. They are
+// numbered alike in every thread.
+const importedTurn = "external-import-turn-"
 
 type parser struct {
 	sink  *source.Sink
 	row   row
 	state state
+	// limitID is that of the last quota reading, kept so that each reading need not copy it.
+	limitID string
 }
 
-// state makes keys for rows without an id. A copy re-stamps their time but keeps their turn, so
-// such a row is the nth of its sort in its turn. Before any turn, the header stands in for one.
 type state struct {
+	// Turn and Sorts make keys for rows without a unique id. A copy re-stamps their time but keeps their
+	// turn, so such a row is the nth of its sort in its turn. Before any turn, the header stands in for one.
 	Turn  record.Key `json:"turn"`
 	Sorts []sortSeen `json:"sorts"`
 	// IsCopied holds while the rows are those of an ancestor.
 	IsCopied bool `json:"isCopied,omitempty"`
 	// HasContext is set once the turn's turn_context has come.
 	HasContext bool `json:"hasContext,omitempty"`
-	// Total is the running total of the last response.
-	Total     counts     `json:"total"`
-	LastUsage record.Key `json:"lastUsage"`
+
+	Meter meter            `json:"meter"`
+	Calls source.OpenCalls `json:"calls,omitempty"`
+	// Script is a hash of the call id of the last script, whose output is no tool's result.
+	Script record.Key `json:"script,omitempty"`
+	// LastQuota is a hash of the last quota reading, and FullWindow the window that it showed as used up.
+	LastQuota  record.Key `json:"lastQuota,omitempty"`
+	FullWindow window     `json:"fullWindow,omitzero"`
 }
 
 type sortSeen struct {
@@ -66,101 +74,61 @@ func (p *parser) IsHeader() bool             { return string(p.row.kind) == "ses
 
 func (p *parser) Apply() {
 	r := &p.row
-
 	if p.sink.Session.Identity == "" {
 		p.identify()
 	}
-	if string(r.kind) == "session_meta" {
+	if p.IsHeader() {
 		p.applyHeader()
 		return
 	}
 	p.followTurn()
 	p.followModel()
+	p.followSettings()
 	event := p.event()
 	p.sink.Event(event)
-	switch string(r.subtype) {
-	case "token_count":
-		p.applyUsage()
-	case "function_call", "custom_tool_call":
-		p.sink.ToolCall(source.KeyOr(toolKeys, r.callID, event.Key), r.name)
-	case "local_shell_call", "web_search_call", "tool_search_call":
-		p.sink.ToolCall(source.KeyOr(toolKeys, r.callID, event.Key), r.subtype[:len(r.subtype)-len("_call")])
-	}
-	if r.failed && len(r.callID) > 0 {
-		p.sink.ToolFailed(toolKeys.With(r.callID))
-	}
-}
-
-// identify names the thread by its header or, where that is lost, by the file's name.
-func (p *parser) identify() {
-	session := &p.sink.Session
-	named := threadInName.FindString(filepath.Base(p.sink.Path))
-	session.ProviderID = cmp.Or(named, record.Clean(filepath.Base(source.Unpacked(p.sink.Path)), record.MaxName))
-	// When the first row was lost, a header that follows may be an ancestor's.
-	if string(p.row.kind) == "session_meta" && len(p.row.id) > 0 && (p.sink.Place().Row == 1 || named == "") {
-		session.ProviderID = record.Clean(string(p.row.id), record.MaxName)
-	}
-	session.Identity = session.ProviderID
-	p.state.Turn = headerKeys.WithString(session.Identity).WithInt(0) // As the header would have it.
-}
-
-func (p *parser) applyHeader() {
-	r, session := &p.row, &p.sink.Session
-	event := source.Row{Key: headerKeys.With(r.id).WithInt(int64(r.baseOrdinal)), Time: r.time, Type: r.kind}
-	if string(r.id) != session.Identity && len(r.id) > 0 {
-		session.Ancestor = record.Clean(string(r.id), record.MaxName)
-		event.Flags = record.Restamped
-		if session.Cwd == "" {
-			p.sink.SetCwd(r.cwd)
-		}
-		p.sink.Event(event)
-		return
-	}
-	if session.Born == 0 {
-		session.Born = cmp.Or(r.born, r.time)
-		session.ClientVersion = record.Clean(string(r.version), record.MaxName)
-		session.Remote = record.CleanRemote(string(r.remote))
-		session.Lineage = r.lineage(session.Identity)
-		p.state.Turn = event.Key
-	}
-	p.sink.SetCwd(r.cwd)
-	p.sink.SetBranch(r.branch)
-	p.sink.Event(event)
-}
-
-// lineage tests for a sub-agent first, because one that inherits context also looks like a fork.
-func (h *header) lineage(self string) record.Lineage {
-	link := func(relation record.Relation, parent []byte, evidence string) record.Lineage {
-		return record.Lineage{Relation: relation, Parent: record.Clean(string(parent), record.MaxName), Evidence: evidence}
-	}
 	switch {
-	case len(h.parentThread) > 0:
-		return link(record.Subagent, h.parentThread, "parent_thread_id")
-	case h.isSubagent:
-		return link(record.Subagent, h.forkedFrom, "forked_from_id")
-	case len(h.forkedFrom) > 0:
-		return link(record.Fork, h.forkedFrom, "forked_from_id")
-	case len(h.baseThread) > 0 && string(h.baseThread) != self:
-		return link(record.Fork, h.baseThread, "history_base")
+	case string(r.kind) == "token_usage_record":
+		p.applyRecord()
+	case string(r.subtype) == "token_count":
+		isRepeat := p.applyCount()
+		p.applyQuota(event.Key, isRepeat)
+	case string(r.subtype) == "task_complete":
+		p.applyTurnEnd(event.Key)
+	case len(r.callID) > 0 || string(r.kind) == "response_item":
+		p.applyTools(event.Key)
 	}
-	return record.Lineage{}
+	if kind := r.unknownKind(); kind != nil {
+		p.sink.UnknownRow(kind)
+	}
 }
 
 func (p *parser) followTurn() {
 	r := &p.row
 	isContext := string(r.kind) == "turn_context"
 	if len(r.turnID) > 0 && (isContext || string(r.subtype) == "task_started") {
-		if turn := turnKeys.With(r.turnID); turn != p.state.Turn {
-			p.state.Turn, p.state.Sorts, p.state.HasContext = turn, p.state.Sorts[:0], false
-			session := &p.sink.Session
-			hasParent := session.Parent != "" || session.Ancestor != ""
-			p.state.IsCopied = hasParent && r.startedAt > 0 && int64(r.startedAt) < int64(session.Born/1000)
-		}
+		p.enterTurn()
 	}
 	if isContext {
 		p.sink.SetCwd(r.cwd)
 		p.state.HasContext = true
 	}
+}
+
+func (p *parser) enterTurn() {
+	r, session := &p.row, &p.sink.Session
+	turn := turnKeys.With(r.turnID)
+	if bytes.HasPrefix(r.turnID, []byte(importedTurn)) {
+		turn = turn.WithString(cmp.Or(session.Ancestor, session.Parent, session.Identity))
+	}
+	if turn == p.state.Turn {
+		return
+	}
+	hasParent := session.Parent != "" || session.Ancestor != ""
+	p.state.Turn = turn
+	p.state.Sorts = p.state.Sorts[:0]
+	p.state.HasContext = false
+	p.state.IsCopied = hasParent && r.startedAt > 0 && int64(r.startedAt) < int64(session.Born/1000)
+	p.state.Meter.Counted = counts{}
 }
 
 // followModel takes the model from a turn_context, or from the usage record that comes just before
@@ -173,17 +141,36 @@ func (p *parser) followModel() {
 	}
 }
 
+func (p *parser) followSettings() {
+	r := &p.row
+	p.state.Meter.ContextWindow = cmp.Or(r.contextWindow, p.state.Meter.ContextWindow)
+	switch {
+	case string(r.kind) == "turn_context":
+		p.sink.SetEffort(r.effort)
+	case string(r.subtype) == "thread_settings_applied":
+		p.sink.SetTier(r.tier)
+		if len(r.biller) > 0 {
+			p.sink.SetBiller(r.biller)
+		}
+	}
+}
+
 func (p *parser) event() source.Row {
 	r := &p.row
 	event := source.Row{Time: r.time, Type: r.kind, Subtype: r.subtype, Role: r.role}
-	isPrompt := string(r.subtype) == "user_message" || string(r.itemType) == "UserMessage"
+	id := r.callID
+	if len(id) == 0 {
+		id = r.id
+	}
 	switch {
-	case isPrompt:
-		event.Key, event.Flags = p.state.nextKey(0), record.Prompt
-	case len(r.callID) > 0:
-		event.Key = itemKeys.With(r.subtype).With(r.callID)
-	case len(r.id) > 0:
-		event.Key = itemKeys.With(r.subtype).With(r.id)
+	case string(r.subtype) == "user_message" || string(r.itemType) == "UserMessage":
+		event.Key = p.state.nextKey(0)
+		event.Flags = record.Prompt
+	case source.IsUniqueID(id):
+		event.Key = itemKeys.With(r.subtype).With(id)
+	case len(id) > 0:
+		// Counted apart from the rows without an id, whose keys must not move.
+		event.Key = p.state.nextKey(itemKeys.With(r.subtype).With(r.itemType)).With(id)
 	default:
 		event.Key = p.state.nextKey(turnKeys.With(r.kind).With(r.subtype).With(r.role).With(r.threadID))
 	}
@@ -197,32 +184,4 @@ func (p *parser) event() source.Row {
 		event.Flags |= record.Restamped
 	}
 	return event
-}
-
-// applyUsage takes a response once per pair of running total and last usage: token_count repeats.
-func (p *parser) applyUsage() {
-	last, total, before := p.row.last, p.row.total, p.state.Total
-	if total == (counts{}) && last == (counts{}) {
-		return
-	}
-	if !p.row.hasLast && total.Input >= before.Input && total.Output >= before.Output {
-		last = counts{
-			total.Input - before.Input, max(total.Cached-before.Cached, 0), max(total.CacheWrite-before.CacheWrite, 0),
-			total.Output - before.Output, total.Reasoning - before.Reasoning,
-		}
-	}
-	p.state.Total = total
-	key := last.addTo(total.addTo(usageKeys))
-	if key == p.state.LastUsage {
-		return
-	}
-	p.state.LastUsage = key
-	p.sink.Usage(key, nil, record.UsageAmounts{FamilyKey: true, Tokens: record.Tokens{
-		Input: max(last.Input-last.Cached-last.CacheWrite, 0), Output: last.Output,
-		CacheRead: last.Cached, CacheWrite: last.CacheWrite,
-	}})
-}
-
-func (c counts) addTo(key record.Key) record.Key {
-	return key.WithInt(c.Input).WithInt(c.Cached).WithInt(c.CacheWrite).WithInt(c.Output).WithInt(c.Reasoning)
 }

@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"bytes"
-
 	"astore/extract/internal/jscan"
 	"astore/extract/record"
 )
@@ -10,40 +8,37 @@ import (
 // row is the allow-list of fields that are read from a line.
 type row struct {
 	// kind is the envelope's type. The oldest format has no envelope: its rows are bare payloads.
-	kind       []byte
-	time       record.Time
-	hasPayload bool
+	kind []byte
+	time record.Time
 	payload
 }
 
 type payload struct {
-	subtype, role, name          []byte
-	id, callID, turnID, threadID []byte
-	cwd, model                   []byte
-	startedAt                    float64
-	failed                       bool
-	itemType                     []byte
-	hasLast                      bool
-	last, total                  counts
+	subtype, role, itemType []byte
+	id, turnID, threadID    []byte
+	cwd, model              []byte
+	effort, tier, biller    []byte
+	errorKind               []byte
+	// startedAt is a turn's start in seconds. The other two are an item's times.
+	startedAt, startedMs, completedMs float64
+
+	hasLast       bool
+	last, total   counts
+	contextWindow int32
+	quota         quota
+
+	call
 	header
 }
 
-type header struct {
-	born                                 record.Time
-	version, branch, remote              []byte
-	forkedFrom, parentThread, baseThread []byte
-	baseOrdinal                          float64
-	isSubagent, hasInstructions          bool
-}
-
-// counts are the server's numbers: input includes both cache counts, and output the reasoning.
-type counts struct {
-	Input, Cached, CacheWrite, Output, Reasoning int64
-}
+var (
+	headerKind = []byte("session_meta")
+	itemKind   = []byte("response_item")
+)
 
 func (r *row) scan(s *jscan.Scanner) bool {
 	*r = row{}
-	var bare payload
+	hasPayload := false
 	for key := range s.Fields() {
 		switch string(key) {
 		case "type", "record_type":
@@ -51,23 +46,26 @@ func (r *row) scan(s *jscan.Scanner) bool {
 		case "timestamp":
 			r.time = s.Time()
 		case "payload":
-			r.hasPayload = true
+			hasPayload = true
+			r.payload = payload{}
 			for key := range s.Fields() {
-				r.scanField(key, s)
+				r.payload.scanField(key, s)
 			}
 		default:
-			bare.scanField(key, s)
+			if !hasPayload {
+				r.payload.scanField(key, s)
+			}
 		}
 	}
-	if r.hasPayload {
+	if hasPayload {
 		return r.kind != nil && r.time != 0
 	}
-	r.payload = bare
 	if r.kind == nil && r.id != nil && r.time != 0 && r.hasInstructions {
-		r.kind = []byte("session_meta")
+		r.kind = headerKind
 		return true
 	}
-	r.kind, r.subtype = []byte("response_item"), r.kind
+	r.subtype = r.kind
+	r.kind = itemKind
 	return false
 }
 
@@ -77,8 +75,6 @@ func (p *payload) scanField(key []byte, s *jscan.Scanner) {
 		p.subtype = s.Bytes()
 	case "role":
 		p.role = s.Bytes()
-	case "name":
-		p.name = s.Bytes()
 	case "id", "response_id":
 		p.id = s.Bytes()
 	case "call_id":
@@ -89,33 +85,50 @@ func (p *payload) scanField(key []byte, s *jscan.Scanner) {
 		p.threadID = s.Bytes()
 	case "cwd":
 		p.cwd = s.Bytes()
-	case "model":
-		p.model = s.Bytes()
 	case "started_at":
 		p.startedAt, _ = s.Float()
+	case "started_at_ms":
+		p.startedMs, _ = s.Float()
+	case "completed_at_ms":
+		p.completedMs, _ = s.Float()
 	case "info":
-		p.scanInfo(s)
-	case "thread_settings":
-		s.Within("model", func() { p.model = s.Bytes() })
+		for key := range s.Fields() {
+			p.scanField(key, s)
+		}
+	case "last_token_usage", "usage":
+		p.hasLast = s.Peek() == '{'
+		p.last.scan(s)
+	case "total_token_usage", "thread_token_usage":
+		p.total.scan(s)
+	case "model_context_window":
+		p.contextWindow = s.SmallCount()
+	case "rate_limits":
+		p.quota.scan(s)
+	case "error":
+		s.Within("codex_error_info", func() { p.errorKind = s.Bytes() })
 	case "item":
 		p.scanItem(s)
-	case "output":
-		p.failed = reportsFailure(s.Raw()) || p.failed
+	case "thread_settings":
+		for key := range s.Fields() {
+			p.scanSetting(key, s)
+		}
 	default:
-		p.scanOutcome(key, s)
+		p.scanSetting(key, s)
+		p.call.scanField(key, s)
 		p.header.scanField(key, s)
 	}
 }
 
-func (p *payload) scanOutcome(key []byte, s *jscan.Scanner) {
+func (p *payload) scanSetting(key []byte, s *jscan.Scanner) {
 	switch string(key) {
-	case "success":
-		p.failed = p.failed || s.Peek() == 'f'
-	case "exit_code":
-		code, _ := s.Float()
-		p.failed = p.failed || code != 0
-	case "status":
-		p.failed = string(s.Bytes()) == "failed" || p.failed
+	case "model":
+		p.model = s.Bytes()
+	case "effort", "reasoning_effort":
+		p.effort = s.Bytes()
+	case "service_tier":
+		p.tier = s.Bytes()
+	case "model_provider", "model_provider_id":
+		p.biller = s.Bytes()
 	}
 }
 
@@ -127,89 +140,28 @@ func (p *payload) scanItem(s *jscan.Scanner) {
 		case "id":
 			p.callID = s.Bytes()
 		default:
-			p.scanOutcome(key, s)
+			p.call.scanField(key, s)
 		}
 	}
 }
 
-func (h *header) scanField(key []byte, s *jscan.Scanner) {
-	switch string(key) {
-	case "timestamp":
-		h.born = s.Time()
-	case "cli_version":
-		h.version = s.Bytes()
-	case "instructions":
-		h.hasInstructions = true
-	case "forked_from_id":
-		h.forkedFrom = s.Bytes()
-	case "parent_thread_id":
-		h.parentThread = s.Bytes()
-	case "source":
-		h.isSubagent = s.Within("subagent", func() {
-			s.Within("thread_spawn", func() {
-				s.Within("parent_thread_id", func() { h.parentThread = s.Bytes() })
-			})
-		})
-	case "history_base":
-		for key := range s.Fields() {
-			switch string(key) {
-			case "thread_id":
-				h.baseThread = s.Bytes()
-			case "end_ordinal_exclusive":
-				h.baseOrdinal, _ = s.Float()
-			}
-		}
-	case "git":
-		for key := range s.Fields() {
-			switch string(key) {
-			case "branch":
-				h.branch = s.Bytes()
-			case "repository_url":
-				h.remote = s.Bytes()
-			}
-		}
+// unknownKind returns the row's type or subtype if the parser does not know it. Of the known ones,
+// those that have token counts are either read or repeat what is.
+func (r *row) unknownKind() []byte {
+	switch string(r.kind) {
+	case "session_meta", "turn_context", "token_usage_record", "compacted", "world_state",
+		"inter_agent_communication_metadata":
+		return nil
+	case "event_msg", "response_item":
+	default:
+		return r.kind
 	}
-}
-
-func (p *payload) scanInfo(s *jscan.Scanner) {
-	for key := range s.Fields() {
-		switch string(key) {
-		case "last_token_usage":
-			p.hasLast = s.Peek() == '{'
-			p.last.scan(s)
-		case "total_token_usage":
-			p.total.scan(s)
-		}
+	switch string(r.subtype) {
+	case "token_count", "task_started", "task_complete", "turn_aborted", "thread_settings_applied", "item_completed",
+		"message", "reasoning", "user_message", "agent_message", "agent_reasoning", "additional_tools",
+		"function_call", "function_call_output", "custom_tool_call", "custom_tool_call_output", "web_search_call",
+		"exec_command_end", "patch_apply_end", "mcp_tool_call_end", "context_compacted":
+		return nil
 	}
-}
-
-func (c *counts) scan(s *jscan.Scanner) {
-	for key := range s.Fields() {
-		switch string(key) {
-		case "input_tokens":
-			c.Input = s.Count()
-		case "cached_input_tokens":
-			c.Cached = s.Count()
-		case "cache_write_input_tokens":
-			c.CacheWrite = s.Count()
-		case "output_tokens":
-			c.Output = s.Count()
-		case "reasoning_output_tokens":
-			c.Reasoning = s.Count()
-		}
-	}
-}
-
-// reportsFailure looks for an exit code other than 0 where the client puts one in a tool's output.
-func reportsFailure(output []byte) bool {
-	const frameSize = 160
-	head, _, _ := bytes.Cut(output[:min(len(output), frameSize)], []byte(`Output:`))
-	_, code, found := bytes.Cut(head, []byte(`\nProcess exited with code `))
-	if !found {
-		code, found = bytes.CutPrefix(head, []byte(`Exit code: `))
-	}
-	if !found && bytes.HasPrefix(output, []byte(`{\"output\":`)) {
-		_, code, found = bytes.Cut(output[max(len(output)-frameSize, 0):], []byte(`\"metadata\":{\"exit_code\":`))
-	}
-	return found && len(code) > 0 && code[0] != '0'
+	return r.subtype
 }

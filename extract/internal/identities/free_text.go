@@ -16,9 +16,10 @@ func withoutCredentials(text string) string {
 	}
 	words := strings.Split(text, " ")
 	for i, word := range words {
-		_, address, hasUser := strings.Cut(word, "@")
-		if strings.Contains(word, "://") || hasUser && strings.Contains(address, ":") {
-			words[i] = record.CleanRemote(word)
+		remote := strings.Trim(word, `<>()[]"'.,:;!`)
+		_, address, hasUser := strings.Cut(remote, "@")
+		if strings.Contains(remote, "://") || hasUser && strings.Contains(address, ":") {
+			words[i] = strings.Replace(word, remote, record.CleanRemote(remote), 1)
 		}
 	}
 	return strings.Join(words, " ")

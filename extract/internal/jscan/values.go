@@ -2,6 +2,7 @@ package jscan
 
 import (
 	"bytes"
+	"math"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -12,7 +13,7 @@ import (
 // Anomaly notes fields that were valid JSON but could not be used, so that a total may lack them.
 type Anomaly uint8
 
-// The kinds of oddity.
+// The kinds of anomaly.
 const (
 	BadCount Anomaly = 1 << iota
 	BadTime
@@ -93,7 +94,7 @@ func parseNumber(text []byte) (float64, bool) {
 	return float64(whole), true
 }
 
-// Count gives a token count. Null is 0; anything else that is no count is 0 and an oddity.
+// Count gives a token count. Null is 0; anything else that is no count is 0 and an anomaly.
 func (s *Scanner) Count() int64 {
 	isNull := s.Peek() == 'n'
 	number, ok := s.Float()
@@ -102,6 +103,15 @@ func (s *Scanner) Count() int64 {
 	}
 	if !isNull {
 		s.anomaly |= BadCount
+	}
+	return 0
+}
+
+// SmallCount returns a size or duration, or 0 for anything that is none. That is no anomaly, since
+// no total depends on it.
+func (s *Scanner) SmallCount() int32 {
+	if number, ok := s.Float(); ok && number >= 0 && number <= math.MaxInt32 {
+		return int32(number)
 	}
 	return 0
 }
@@ -115,7 +125,7 @@ func (s *Scanner) Cost() float64 {
 }
 
 // Time gives a time written in ISO 8601 or as an epoch number. Null is unknown; anything else
-// that is no time is unknown and an oddity.
+// that is no time is unknown and an anomaly.
 func (s *Scanner) Time() record.Time {
 	var time record.Time
 	switch s.Peek() {

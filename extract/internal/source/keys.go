@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// minUniqueLength is the length from which an id can be random enough to stand alone.
-	minUniqueLength = 16
+	// minUniqueLength is that of the shortest ids known to be random: a prefix such as rs_, and 12 hex digits.
+	minUniqueLength = 15
 	// maxCounterDigits is the length of the longest number that is taken for a counter.
 	maxCounterDigits = 6
 )

@@ -50,6 +50,8 @@ type Sink struct {
 	// futureTime is the earliest time that was too far ahead to be believed.
 	futureTime record.Time
 	sessions   sessionCache
+	// usageContext is the context of the last usage record.
+	usageContext record.Context
 }
 
 // RowPlace is where a row stands in its file.
@@ -162,30 +164,12 @@ func (s *Sink) observationKey(providerID, agentID string) record.Key {
 // parser versions recorded for it. Call it before any event. A file of lines is read no further.
 func (s *Sink) NoSession() { s.result.NoSession = true }
 
-// Usage records a bill under a key that its copies share. An empty model means the one in force.
-// A bill of no tokens is no response, and is dropped.
-func (s *Sink) Usage(key record.Key, model []byte, bill record.UsageAmounts) {
-	if bill.Sum() == 0 {
-		return
+// YieldToOriginal is for an event that repeats what another file may hold. The records that follow
+// are dated a millisecond later, so that of two rows with one time the original owns them.
+func (s *Sink) YieldToOriginal() {
+	if s.last.Time != 0 {
+		s.last.Time++
 	}
-	usage := record.Usage{Position: s.last.Position, Key: key, Time: s.last.Time, Context: s.last.Context, UsageAmounts: bill}
-	usage.CacheWrite1h = min(bill.CacheWrite1h, bill.CacheWrite)
-	if len(model) > 0 && string(model) != s.context.Model {
-		context := s.context
-		context.Model = record.Clean(string(model), record.MaxName)
-		usage.Context = s.worker.contextID(context)
-	}
-	// A response that is written block by block repeats its usage on neighbouring rows.
-	rows := s.worker.rows
-	if count := len(rows.Usage); count > 0 {
-		if last := &rows.Usage[count-1]; last.Key == key && last.Observation == s.observation && last.Pass == usage.Pass {
-			if usage.Time == 0 || last.Time != 0 && last.Time <= usage.Time {
-				last.UsageAmounts = record.LargerUsage(last.UsageAmounts, usage.UsageAmounts)
-				return
-			}
-		}
-	}
-	rows.Usage = append(rows.Usage, usage)
 }
 
 // Detail records a detail of the current row, under a key that its copies share.
