@@ -13,7 +13,7 @@ type HomeVariable struct {
 	Name string
 	// Default is what the variable means when it is unset, as a slash path below the user's home.
 	Default string
-	// Folders are the slash paths below the client's folder that hold its sessions.
+	// Folders are the slash paths below the client's folder that hold its sessions. One may be a file.
 	Folders []string
 	// Holds, if set, tells whether a file below such a folder is where the variable would lead.
 	Holds func(path string) bool
@@ -34,7 +34,7 @@ func (v HomeVariable) valueFor(path, userHome string) string {
 	}
 	end := -1
 	for _, folder := range v.Folders {
-		end = max(end, strings.LastIndex(filepath.ToSlash(path), "/"+folder+"/"))
+		end = max(end, strings.LastIndex(filepath.ToSlash(path)+"/", "/"+folder+"/"))
 	}
 	if end < 0 || path[:end] == filepath.Join(userHome, filepath.FromSlash(v.Default)) {
 		return ""
@@ -44,10 +44,13 @@ func (v HomeVariable) valueFor(path, userHome string) string {
 
 // resumeArgs returns the command line that continues the current session, or nil.
 func (s *Sink) resumeArgs() []string {
-	if s.format.Resume == nil || s.Session.Auxiliary {
+	if s.Session.Auxiliary {
 		return nil
 	}
-	command := s.format.Resume(&s.Session, s.Path)
+	command := s.ResumeArgs
+	if s.format.Resume != nil {
+		command = s.format.Resume(&s.Session, s.Path)
+	}
 	// A client must not be started inside an archive or a backup, since it would write there.
 	if command == nil || s.result.File.RootKind != record.Live {
 		return command

@@ -27,6 +27,8 @@ type Sink struct {
 	Session record.Session
 	// IsNamedByPath is set for a session that stays the same one whatever id a later reading finds.
 	IsNamedByPath bool
+	// ResumeArgs is set for each session by a parser whose command needs more than Format.Resume is given.
+	ResumeArgs []string
 	// Records are appended to by the parser.
 	Records *record.SidecarRecords
 
