@@ -18,10 +18,9 @@ import (
 	"astore/fixtures/providers"
 )
 
-// sessionsIn reads a home and its folder "root", and lists each observation as provider and id.
-func sessionsIn(t *testing.T, files map[string][]byte, env map[string]string) (sessions []string) {
+// observationsIn reads a home and its folder "root".
+func observationsIn(t *testing.T, dir string, env map[string]string) (observations []record.Observation) {
 	t.Helper()
-	dir := writeHome(t, files)
 	scope := Scope{Home: Home{Dir: dir, Env: env}, Roots: []string{filepath.Join(dir, "root")}}
 	reader := Reader{Dictionary: &record.Dictionary{}, Rows: func(*record.Rows) error { return nil }}
 	readings, err := reader.Read(context.Background(), scope.Scan().Plan(nil, false, false))
@@ -29,9 +28,16 @@ func sessionsIn(t *testing.T, files map[string][]byte, env map[string]string) (s
 		t.Fatal(err)
 	}
 	for _, reading := range readings {
-		for _, observation := range reading.Observations {
-			sessions = append(sessions, observation.Provider+" "+observation.ProviderID)
-		}
+		observations = append(observations, reading.Observations...)
+	}
+	return observations
+}
+
+// sessionsIn lists each observation in some files as provider and id.
+func sessionsIn(t *testing.T, files map[string][]byte, env map[string]string) (sessions []string) {
+	t.Helper()
+	for _, observation := range observationsIn(t, writeHome(t, files), env) {
+		sessions = append(sessions, observation.Provider+" "+observation.ProviderID)
 	}
 	slices.Sort(sessions)
 	return sessions
@@ -148,6 +154,10 @@ func TestAnArchivedFileThatLostItsHeaderGoesToNoOtherProvider(t *testing.T) {
 }
 
 func TestUnrelatedFilesAreNoSessions(t *testing.T) {
+	other, err := providers.Database("CREATE TABLE sessions (id text); INSERT INTO sessions VALUES ('7')")
+	if err != nil {
+		t.Fatal(err)
+	}
 	expectSame(t, "sessions", sessionsIn(t, map[string][]byte{
 		"root/audit.jsonl":          []byte(`{"type":"login","id":"7","timestamp":"2026-03-02T09:00:00Z"}`),
 		"root/queue.jsonl":          []byte(`{"type":"message","id":"7","timestamp":"2026-03-02T09:00:00Z","message":{"text":"hi"}}`),
@@ -157,6 +167,13 @@ func TestUnrelatedFilesAreNoSessions(t *testing.T) {
 		"root/session_context.json": []byte(`{"id":"7"}`),
 		"root/session/ses_1.json":   []byte(`[1]`),
 		"root/opencode.db":          []byte("no database"),
+		"root/state.db":             other,
+		"root/sessions.db":          other,
+		"root/conversations/1.db":   other,
+		"root/T-1.json":             []byte(`{"id":"7","messages":[]}`),
+		"root/en.messages.json":     []byte(`{"messages":["hi"]}`),
+		"root/updates.jsonl":        []byte(`{"timestamp":1772442000,"params":{"update":{"package":"x"}}}`),
+		"root/unified.jsonl":        []byte(`{"ts":1772442000,"msg":"started"}`),
 	}, nil), nil)
 }
 

@@ -11,7 +11,7 @@ import (
 
 // A variable that is read but not listed would be missing from scheduled runs.
 func TestEveryVariableThatIsReadIsListed(t *testing.T) {
-	read, found := regexp.MustCompile(`(?:\.Var\(|\.Dirs\(|\.Env\[)"([A-Z_]+)"`), 0
+	read, found := regexp.MustCompile(`(?:\.Var\(|\.Dirs\(|\.Env\[|Variable(?:\{\s*Name)?: )"([A-Z_]+)"`), 0
 	err := fs.WalkDir(os.DirFS("."), ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
