@@ -1,95 +1,19 @@
+// Package transform derives the ledger from the facts. Derive lists the steps; each rule lives in
+// the package below this one that is named after it. No part of transform touches a file or knows
+// a provider.
 package transform
 
 import (
-	"cmp"
-	"slices"
-	"sync"
 	"time"
 
-	"astore/extract/record"
+	"astore/transform/agents"
 	"astore/transform/ledger"
+	"astore/transform/ownership"
+	"astore/transform/projects"
+	"astore/transform/repoidentity"
+	"astore/transform/sessions"
+	"astore/transform/threads"
 )
-
-// derivation is the working state of Derive.
-type derivation struct {
-	facts   *ledger.Facts
-	options Options
-	ledger  *ledger.Ledger
-
-	// nodes are the sessions; after order, each at its SessionNo.
-	nodes   []*node
-	holders map[record.Key]*holder
-	refs    refIndex
-	// links are, after listEdges, in the order of the ledger's edges.
-	links     []link
-	handMarks []handMark
-	// hosts are the machines' names, sorted.
-	hosts  []string
-	places *places
-}
-
-// Derive makes the ledger. The result depends on the facts alone, not on their order.
-func Derive(facts *ledger.Facts, options Options) *ledger.Ledger {
-	d := &derivation{facts: facts, options: options, ledger: &ledger.Ledger{Kinds: facts.Kinds, Relocations: facts.Relocations}}
-	events := d.arrangeSessions()
-	var usage layout
-	var tools settledTools
-	var beside sync.WaitGroup
-	beside.Go(func() { usage, tools = d.layOut(len(facts.Usage), d.usagePosition), d.settleTools() })
-	d.describeSessions()
-	d.creditEvents(events)
-	d.findFamilies()
-	beside.Wait()
-	d.creditUsage(usage)
-	d.creditToolCalls(tools)
-	d.linkOverlays()
-	d.listEdges()
-	d.ledger.Dimensions, d.ledger.Projects = d.places.list, d.places.projects.list(d.places.list)
-	d.deriveArtifacts()
-	d.deriveIdentities()
-	d.deriveThreads(events)
-	d.deriveRoster()
-	d.deriveMigrations()
-	d.listProblems()
-	return d.ledger
-}
-
-// arrangeSessions takes the steps that say whose a row is, and where it was written.
-func (d *derivation) arrangeSessions() (events layout) {
-	d.gatherSessions()
-	events = d.layOutEvents()
-	d.linkMoves()
-	d.linkParents()
-	d.nameCuratedFiles()
-	d.order()
-	d.places = newPlaces(d)
-	return events
-}
-
-// listProblems lists those of the files that exist, after any that deriving found.
-func (d *derivation) listProblems() {
-	isGone := map[record.Key]bool{}
-	for i := range d.facts.Files {
-		if file := &d.facts.Files[i]; !file.Present {
-			isGone[file.Key] = true
-		}
-	}
-	for _, problem := range d.facts.Problems {
-		if !isGone[problem.File] {
-			d.ledger.Problems = append(d.ledger.Problems, problem)
-		}
-	}
-	slices.SortFunc(d.ledger.Problems, func(a, b record.Problem) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
-			cmp.Compare(a.Message, b.Message))
-	})
-	// Each transcript that shares a companion reports its fault.
-	d.ledger.Problems = slices.CompactFunc(d.ledger.Problems, func(a, b record.Problem) bool {
-		return a.File != b.File && a.Path == b.Path && a.Line == b.Line && a.Code == b.Code && a.Message == b.Message
-	})
-}
-
-func (d *derivation) hostName(recorded string) string { return cmp.Or(recorded, d.options.Host) }
 
 // DefaultGrain is the grain of the intervals that are stored.
 const DefaultGrain = time.Minute
@@ -103,4 +27,54 @@ type Options struct {
 	Grain time.Duration
 }
 
-func (d *derivation) deriveMigrations() { d.ledger.AccountMigrations = d.facts.AccountMigrations }
+// Derive returns the ledger of the facts. It does not change them, and their order does not matter.
+func Derive(facts *ledger.Facts, options Options) *ledger.Ledger {
+	inventory := &facts.Inventory
+
+	// Session level: which sessions there are, and which project a folder belongs to at each time.
+	// Of the rows, this needs only a summary for each observation.
+	graph := sessions.NewGraph(inventory, sessions.Summarize(facts), options.Host)
+	identities := repoidentity.Read(facts.RepoNotes)
+	timeline := projects.NewTimeline(inventory, graph, identities)
+
+	// Row level: who owns each row, and what it adds up to. These steps look no further than the
+	// sessions that they are given, so they can also run on one cluster of related sessions.
+	owners := ownership.Assign(graph.Nodes, facts)
+	attributor := ownership.NewAttributor(facts.Contexts, timeline)
+	counted := ownership.Count(owners, attributor, options.Grain)
+
+	// Lineage: recovered and curated edges come after counting, so that a curated one changes no total.
+	edgeProblems := graph.CompleteLinks(owners.RecoveredLinks, facts.Overlays)
+	threaded := threads.Derive(graph, owners.Events, facts, counted.Sessions)
+
+	l := &ledger.Ledger{
+		Sessions:     counted.Sessions,
+		Observations: graph.Observations,
+		Edges:        graph.Edges(),
+		Dimensions:   attributor.Dimensions(),
+		Usage:        counted.Usage,
+		ToolCalls:    counted.ToolCalls,
+		Intervals:    counted.Intervals,
+		Inherited:    counted.Inherited,
+		Compactions:  counted.Compactions,
+		Kinds:        facts.Kinds,
+		Relocations:  facts.Relocations,
+		Identities:   identities.WithMoves(facts.Relocations),
+		Threading:    threaded.Threading,
+		Migrations:   ledger.Migrations{AccountMigrations: facts.AccountMigrations},
+	}
+
+	// Small global tables, made from the tables above.
+	staffed := agents.Derive(inventory, graph)
+	for no := range l.Sessions {
+		l.Sessions[no].Thread = threaded.ThreadOfSession[no]
+		l.Sessions[no].Agent = staffed.AgentOfSession[no]
+	}
+	l.Roster = staffed.Roster
+	l.Projects = timeline.Projects(l)
+	l.GuessedEdges, l.Bursts = threads.GuessNeighbours(l.Sessions)
+	l.ManualExports = linkManualExports(inventory, l.Sessions, options.Host)
+	l.Problems = listProblems(inventory,
+		edgeProblems, identities.Problems, timeline.Conflicts, threaded.Problems, staffed.Problems)
+	return l
+}

@@ -5,6 +5,7 @@ import (
 	"astore/transform/agentlog"
 	"astore/transform/agents"
 	"astore/transform/candidates"
+	"astore/transform/forget"
 	"astore/transform/ledger"
 	"astore/transform/projects"
 	"astore/transform/redundancy"
@@ -394,3 +395,27 @@ type Verdict = redundancy.Verdict
 
 // WalkAgents has moved.
 var WalkAgents = agents.Walk
+
+// Sieve has moved.
+type Sieve = forget.Rules
+
+// Sift has moved.
+var Sift = forget.Apply
+
+// Removal has moved.
+type Removal = forget.Removal
+
+// RowChange has moved.
+type RowChange = forget.RowChange
+
+// RemovedRow has moved.
+const RemovedRow = forget.RemovedRow
+
+// ForgetSessions has moved.
+var ForgetSessions = forget.SessionTombstones
+
+// ForgetProjects has moved.
+var ForgetProjects = forget.ProjectTombstones
+
+// ForgetBefore has moved.
+var ForgetBefore = forget.TimeTombstones

@@ -72,7 +72,7 @@ func duplicatesOf(installations []*record.Installation) map[*record.Installation
 	for _, group := range groups {
 		const parts = 3
 		keeper := slices.MaxFunc(group, func(a, b *record.Installation) int {
-			return cmp.Or(sliceutil.CompareBool(a.Login.AccountKey != "", b.Login.AccountKey != ""),
+			return cmp.Or(sliceutil.FalseFirst(a.Login.AccountKey != "", b.Login.AccountKey != ""),
 				compareParts(a.Release, b.Release, parts), compareParts(a.Label, b.Label, parts))
 		})
 		for _, in := range group {
@@ -102,7 +102,7 @@ func canonicalOf(installations []*record.Installation, isDuplicate map[*record.I
 	return nil
 }
 
-// rule gives the first ruling that applies.
+// rule returns the first ruling that applies.
 func rule(in *record.Installation, isDuplicate, isCanonical bool) decision {
 	switch {
 	case in.Isolated:

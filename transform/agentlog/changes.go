@@ -36,18 +36,16 @@ func (f *follower) changes(before, after *ledger.KnownAgent) (changes []ledger.A
 	return changes
 }
 
-// withForgotten gives an agent's last state with the ids that forgetting took out of it. Its manager
+// withForgotten returns an agent's last state with the ids that forgetting took out of it. Its manager
 // names them again at each reading, which is no change.
 func (f *follower) withForgotten(last record.Agent, now *record.Agent) record.Agent {
-	restore := func(field *string, id string) {
-		if *field == "" && id != "" && f.graveyard().Names.Causes[tombstone.HashName(tombstone.NameHashes, id)] != tombstone.Kept {
-			*field = id
+	current := ledger.ReferencesOf(now)
+	for i, reference := range ledger.ReferencesOf(&last) {
+		id := *current[i]
+		if *reference == "" && id != "" && f.tombstones().Names.Cause(tombstone.Name.Hash(id)) != tombstone.Kept {
+			*reference = id
 		}
 	}
-	restore(&last.ProviderSessionID, now.ProviderSessionID)
-	restore(&last.ProviderThreadID, now.ProviderThreadID)
-	restore(&last.ManagerID, now.ManagerID)
-	restore(&last.Predecessor, now.Predecessor)
 	return last
 }
 

@@ -16,8 +16,8 @@ type follower struct {
 	now           record.Time
 	before, after map[string]*ledger.KnownAgent
 	// listed are the agents that the managers have, sorted by id.
-	listed    []*ledger.KnownAgent
-	graveyard func() *tombstone.Graveyard
+	listed     []*ledger.KnownAgent
+	tombstones func() *tombstone.Index
 }
 
 // Follow compares what the managers and the sidecar say now with the history, and gives the
@@ -30,7 +30,7 @@ func Follow(inventory *ledger.Inventory, now record.Time) ledger.AgentHistory {
 		// Each run has a time of its own in the log, even if the clock is set back.
 		f.now = max(now, last.Time+1)
 	}
-	f.graveyard = sync.OnceValue(func() *tombstone.Graveyard { return tombstone.NewGraveyard(inventory.Tombstones, nil) })
+	f.tombstones = sync.OnceValue(func() *tombstone.Index { return tombstone.NewIndex(inventory.Tombstones, nil) })
 	for i := range inventory.KnownAgents {
 		f.before[inventory.KnownAgents[i].ID()] = &inventory.KnownAgents[i]
 	}
@@ -129,7 +129,7 @@ func (f *follower) retire() {
 	}
 }
 
-// observe gives each process its status. That of another machine's stays unknown.
+// observe returns each process its status. That of another machine's stays unknown.
 func (f *follower) observe(processes []record.Process) {
 	isAlive := ProbeResults(processes)
 	for _, known := range f.listed {

@@ -33,8 +33,8 @@ func Find(r *ledger.Roster, query string) (agent *ledger.Agent, others []*ledger
 	}
 	isExact := func(a *ledger.Agent) bool { return a.Kind == record.KindProcess && a.Name == query }
 	slices.SortStableFunc(found, func(a, b *ledger.Agent) int {
-		return cmp.Or(sliceutil.CompareBool(b.Present, a.Present), sliceutil.CompareBool(isExact(b), isExact(a)), sliceutil.CompareBool(b.IsLive(), a.IsLive()),
-			sliceutil.CompareBool(b.Status == record.AgentRunning, a.Status == record.AgentRunning),
+		return cmp.Or(sliceutil.TrueFirst(a.Present, b.Present), sliceutil.TrueFirst(isExact(a), isExact(b)), sliceutil.TrueFirst(a.IsLive(), b.IsLive()),
+			sliceutil.TrueFirst(a.Status == record.AgentRunning, b.Status == record.AgentRunning),
 			cmp.Compare(b.GoneAt, a.GoneAt), cmp.Compare(b.Updated, a.Updated))
 	})
 	return found[0], found[1:], nil
@@ -54,7 +54,7 @@ func checkPresent(a *ledger.Agent) error {
 	return fmt.Errorf("%s was %s", a.Describe(), a.GoneReason)
 }
 
-// Rename gives the edit that renames an agent. Like the other edits, it gives none when there is
+// Rename returns the edit that renames an agent. Like the other edits, it gives none when there is
 // nothing to change, and an error when the change is refused.
 func Rename(r *ledger.Roster, agent *ledger.Agent, name string) ([]record.AgentEdit, error) {
 	if err := checkPresent(agent); err != nil || agent.Name == name {
@@ -79,7 +79,7 @@ func checkNameIsFree(r *ledger.Roster, agent *ledger.Agent, name string) error {
 	return nil
 }
 
-// SetManager gives the edit that puts an agent under a manager or, with nil, makes it a root.
+// SetManager returns the edit that puts an agent under a manager or, with nil, makes it a root.
 func SetManager(r *ledger.Roster, agent, manager *ledger.Agent) ([]record.AgentEdit, error) {
 	if err := checkPresent(agent); err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func checkMayManage(r *ledger.Roster, manager, agent *ledger.Agent) error {
 	return checkPresent(manager)
 }
 
-// Pin gives the edit that pins or unpins an agent.
+// Pin returns the edit that pins or unpins an agent.
 func Pin(r *ledger.Roster, agent *ledger.Agent, pinned bool) ([]record.AgentEdit, error) {
 	if err := checkPresent(agent); err != nil || agent.Pinned == pinned {
 		return nil, err
@@ -128,7 +128,7 @@ func Pin(r *ledger.Roster, agent *ledger.Agent, pinned bool) ([]record.AgentEdit
 // ErrHasReports refuses to remove a manager when nothing says where its reports go.
 var ErrHasReports = errors.New("still manages")
 
-// Remove gives the edits that take an agent off the roster. Its reports go to the heir or, with
+// Remove returns the edits that take an agent off the roster. Its reports go to the heir or, with
 // force and no heir, become roots.
 func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []record.AgentEdit, err error) {
 	if agent.GoneReason == ledger.GoneRemoved {
@@ -154,7 +154,7 @@ func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []re
 	return append(edits, edit(agent, record.EditRemove)), nil
 }
 
-// Restore gives the edit that puts a removed agent back, for as long as its manager lists it.
+// Restore returns the edit that puts a removed agent back, for as long as its manager lists it.
 func Restore(r *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
 	if agent.GoneReason != ledger.GoneRemoved {
 		return nil, checkPresent(agent)

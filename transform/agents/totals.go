@@ -7,7 +7,7 @@ import (
 	"astore/transform/totals"
 )
 
-// Work is the time and tokens of an agent, or of a team.
+// Work is the sessions, tokens and time of an agent, or of a team.
 type Work struct {
 	Sessions int
 	// Usage has no Records when the tokens are unknown.
@@ -16,55 +16,63 @@ type Work struct {
 	Active, AgentTime time.Duration
 }
 
-// Total is an agent's own effort, and that of its team: itself and all below it, including
-// the agents that are gone.
+// Total is an agent's own work, and that of its team: itself and all below it, including the agents
+// that are gone.
 type Total struct{ Own, Team Work }
 
-// Totals gives the totals of every agent, by id. It needs the ledger's Agents, and what SumUsage
-// and SumTime need.
+// Totals returns the total of every agent, by id. It reads the ledger's Agents, and what totals.Usage
+// and totals.Time read.
 func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
-	sums := make(map[string]Total, len(l.Agents))
+	byID := make(map[string]Total, len(l.Agents))
 	if len(l.Agents) == 0 {
-		return sums
+		return byID
 	}
 	query.By = []*totals.Dimension{totals.ByAgent}
-	sessions, usage, times := map[string]int{}, map[string]totals.UsageSum{}, map[string]totals.TimeSum{}
-	for i := range l.Sessions {
-		sessions[l.Sessions[i].Agent]++
-	}
+	counts := countSessions(l)
+	usage := map[string]totals.UsageSum{}
 	for _, sum := range totals.Usage(l, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
+	times := map[string]totals.TimeSum{}
 	for _, sum := range totals.Time(l, query).Groups {
 		times[sum.Key[0]] = sum
 	}
-	var sumTeam func(node *Node) (Work, []totals.Block)
-	sumTeam = func(node *Node) (Work, []totals.Block) {
-		spent := times[node.ID]
-		own := Work{Sessions: sessions[node.ID], Usage: usage[node.ID], Active: spent.Active, AgentTime: spent.Agent}
-		team, together := own, totals.TimeSum{Blocks: spent.Union()}
+
+	// sumTeam fills in the totals of an agent and of all below it, and returns the team's time.
+	var sumTeam func(*Node) totals.TimeSum
+	sumTeam = func(node *Node) totals.TimeSum {
+		ownTime := times[node.ID]
+		own := Work{Sessions: counts[node.ID], Usage: usage[node.ID], Active: ownTime.Active, AgentTime: ownTime.Agent}
+		team := own
+		memberTimes := []totals.TimeSum{ownTime}
 		for _, report := range node.Reports {
-			effort, blocks := sumTeam(report)
-			team.include(effort)
-			together.Blocks = append(together.Blocks, blocks...)
+			memberTimes = append(memberTimes, sumTeam(report))
+			below := byID[report.ID].Team
+			team.Sessions += below.Sessions
+			team.Usage.Merge(&below.Usage)
 		}
-		together.Finish()
-		team.Active = together.Active
-		sums[node.ID] = Total{own, team}
-		return team, together.Union()
+		teamTime := totals.MergeTimes(memberTimes...)
+		team.Active = teamTime.Active
+		team.AgentTime = teamTime.Agent
+		byID[node.ID] = Total{Own: own, Team: team}
+		return teamTime
 	}
 	for _, root := range Tree(l.Agents) {
 		sumTeam(root)
 	}
-	return sums
+	return byID
 }
 
-// include adds all but the active time, which is no sum.
-func (e *Work) include(other Work) {
-	e.Sessions += other.Sessions
-	e.AgentTime += other.AgentTime
-	e.Usage.Add(other.Usage.Tokens)
-	e.Usage.Records += other.Usage.Records
-	e.Usage.WholeSessionRecords += other.Usage.WholeSessionRecords
-	e.Usage.SessionsWithoutUsage += other.Usage.SessionsWithoutUsage
+// countSessions returns the number of sessions of each agent, by id.
+func countSessions(l *ledger.Ledger) map[string]int {
+	counters := map[string]totals.SessionCounter{}
+	counts := map[string]int{}
+	for i := range l.Sessions {
+		session := &l.Sessions[i]
+		counter := counters[session.Agent]
+		counter.Add(session)
+		counters[session.Agent] = counter
+		counts[session.Agent] = counter.Sessions()
+	}
+	return counts
 }

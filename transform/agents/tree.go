@@ -49,7 +49,7 @@ func Tree(agents []ledger.Agent) []*Node {
 
 // Compare is the order in which agents are shown: present, then pinned ones first, then by name.
 func Compare(a, b *ledger.Agent) int {
-	return cmp.Or(sliceutil.CompareBool(b.Present, a.Present), sliceutil.CompareBool(b.Pinned, a.Pinned),
+	return cmp.Or(sliceutil.TrueFirst(a.Present, b.Present), sliceutil.TrueFirst(a.Pinned, b.Pinned),
 		cmp.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())), cmp.Compare(a.ID, b.ID))
 }
 

@@ -131,8 +131,8 @@ func (g *cluster) candidate(taken map[string]bool) Candidate {
 // names are those of a curated member; else of the plainest name, the latest of equals.
 func (g *cluster) names(taken map[string]bool) (stable, display string) {
 	best := slices.MinFunc(g.members, func(a, b *features) int {
-		return cmp.Or(sliceutil.CompareBool(b.Kind == ledger.IdentityProject, a.Kind == ledger.IdentityProject),
-			sliceutil.CompareBool(a.name.isGeneric, b.name.isGeneric), sliceutil.CompareBool(a.name.isDecorated, b.name.isDecorated), cmp.Compare(b.last, a.last))
+		return cmp.Or(sliceutil.TrueFirst(a.Kind == ledger.IdentityProject, b.Kind == ledger.IdentityProject),
+			sliceutil.FalseFirst(a.name.isGeneric, b.name.isGeneric), sliceutil.FalseFirst(a.name.isDecorated, b.name.isDecorated), cmp.Compare(b.last, a.last))
 	})
 	if best.Kind == ledger.IdentityProject {
 		return best.Key, best.Name

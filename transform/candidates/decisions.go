@@ -23,7 +23,7 @@ type Decision struct {
 	ValidFrom, ValidTo      record.Time
 }
 
-// ApprovalLines gives the lines that record an approval and are not in the sidecar yet. It refuses to
+// ApprovalLines returns the lines that record an approval and are not in the sidecar yet. It refuses to
 // write a contradiction.
 func ApprovalLines(l *ledger.Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
 	candidate, err := candidateToApprove(l, &d)
@@ -164,7 +164,7 @@ func compareWithCurated(l *ledger.Identities, seen ledger.RepoObservation, known
 	return isSaid, nil
 }
 
-// RejectionLines gives the line that records a rejection, unless the sidecar has it.
+// RejectionLines returns the line that records a rejection, unless the sidecar has it.
 func RejectionLines(l *ledger.Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
 	rejected := repoidentity.Metadata{Source: "reject-repo-identity", CandidateID: d.CandidateID, Paths: slices.Compact(slices.Sorted(slices.Values(d.Paths)))}
 	for _, event := range l.RepoEvents {

@@ -90,7 +90,7 @@ func tops(p *ledger.Project, claimed []string) []string {
 	})
 }
 
-// longestAbove gives the nearest of some FolderKeys at or above a folder, or "".
+// longestAbove returns the nearest of some FolderKeys at or above a folder, or "".
 func longestAbove(folder string, keys []string) string {
 	for above := range folderpath.SelfAndAncestors(folderpath.Key(folder)) {
 		if slices.Contains(keys, above) {
@@ -109,7 +109,7 @@ func firstShared(a, b []string) string {
 	return ""
 }
 
-// sharedParent gives a folder that holds a top of each, or "".
+// sharedParent returns a folder that holds a top of each, or "".
 func (s *features) sharedParent(other *features) string {
 	for i, key := range s.topKeys {
 		if slices.ContainsFunc(other.topKeys, func(sibling string) bool {

@@ -39,7 +39,7 @@ func (m *matcher) pairs() map[projectPair]bool {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)
 		}
-		return cmp.Or(sliceutil.CompareBool(b.isOwn, a.isOwn), cmp.Compare(a.suspect, b.suspect))
+		return cmp.Or(sliceutil.TrueFirst(a.isOwn, b.isOwn), cmp.Compare(a.suspect, b.suspect))
 	})
 	var owners []*features
 	traits = slices.Compact(traits)

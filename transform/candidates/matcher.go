@@ -83,7 +83,7 @@ func (m *matcher) liesInAnother(key string) bool {
 	return false
 }
 
-// named gives the projects that one side of an event names.
+// named returns the projects that one side of an event names.
 func (m *matcher) named(identityID, path string) []*features {
 	if s := m.byID[identityID]; s != nil {
 		return append([]*features{s}, m.byFolder[folderpath.Key(path)]...)

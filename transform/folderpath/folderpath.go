@@ -1,3 +1,5 @@
+// Package folderpath compares and takes apart the paths that sessions record. They may come from any
+// operating system and need not exist here, so path/filepath does not serve.
 package folderpath
 
 import (
@@ -8,42 +10,52 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Key is the same for every spelling of one folder: composed or decomposed Unicode, with or
-// without a last separator, and a Windows drive in any case, with either separator, or through WSL.
+// separators are those of Unix and of Windows.
+const separators = `/\`
+
+// Key returns a form of a path that is the same for every spelling of the folder: composed or
+// decomposed Unicode, with or without a last separator, and a Windows drive in any case, with either
+// separator, or through WSL. Tombstones hold hashes of keys, so the key of a path must not change.
 func Key(path string) string {
 	path = strings.TrimPrefix(norm.NFC.String(path), `\\?\`)
-	if rest, found := strings.CutPrefix(path, "/mnt/"); found && isDriveLetter(rest) && (len(rest) == 1 || rest[1] == '/') {
-		path = rest[:1] + ":" + rest[1:]
+	if rest, isMount := strings.CutPrefix(path, "/mnt/"); isMount && startsWithLetter(rest) {
+		if len(rest) == 1 || rest[1] == '/' {
+			path = rest[:1] + ":" + rest[1:]
+		}
 	}
-	if isDriveLetter(path) && strings.HasPrefix(path[1:], ":") {
+	if startsWithLetter(path) && strings.HasPrefix(path[1:], ":") {
 		path = strings.ToLower(strings.ReplaceAll(path, `\`, "/"))
 	}
 	for _, share := range []string{`\\wsl$\`, `\\wsl.localhost\`} {
-		if rest, found := strings.CutPrefix(path, share); found {
-			_, inside, _ := strings.Cut(rest, `\`)
-			path = "/" + strings.ReplaceAll(inside, `\`, "/")
+		if rest, isInWSL := strings.CutPrefix(path, share); isInWSL {
+			_, belowDistribution, _ := strings.Cut(rest, `\`)
+			path = "/" + strings.ReplaceAll(belowDistribution, `\`, "/")
 		}
 	}
-	if trimmed := strings.TrimRight(path, "/"); trimmed != "" {
-		return trimmed
-	}
-	return path
+	return cmp.Or(strings.TrimRight(path, "/"), path)
 }
 
-func isDriveLetter(path string) bool { return path != "" && path[0]|0x20 >= 'a' && path[0]|0x20 <= 'z' }
-
-// SelfAndAncestors yields a FolderKey and then each folder above it.
-func SelfAndAncestors(key string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for above := key; above != "" && yield(above); {
-			above = Parent(above)
-		}
-	}
+func startsWithLetter(path string) bool {
+	return path != "" && ('a' <= path[0] && path[0] <= 'z' || 'A' <= path[0] && path[0] <= 'Z')
 }
 
-// Parent gives the folder above a FolderKey, or "".
+// Base returns the last name in a path as it was written.
+func Base(path string) string {
+	trimmed := strings.TrimRight(path, separators)
+	name := trimmed[strings.LastIndexAny(trimmed, separators)+1:]
+	return cmp.Or(name, path)
+}
+
+// Dir returns a path as it was written, up to its last separator. It returns "" for a name in the root.
+func Dir(path string) string {
+	end := strings.LastIndexAny(path, separators)
+	return path[:max(end, 0)]
+}
+
+// Parent returns the Key of the folder above a Key, or "" for a root.
 func Parent(key string) string {
-	switch end := strings.LastIndexByte(key, '/'); {
+	end := strings.LastIndexByte(key, '/')
+	switch {
 	case end > 0:
 		return key[:end]
 	case end == 0 && key != "/":
@@ -52,19 +64,26 @@ func Parent(key string) string {
 	return ""
 }
 
-func Base(path string) string {
-	trimmed := strings.TrimRight(path, `/\`)
-	return cmp.Or(trimmed[strings.LastIndexAny(trimmed, `/\`)+1:], path)
+// SelfAndAncestors yields a Key, and then that of each folder above it.
+func SelfAndAncestors(key string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for folder := key; folder != ""; folder = Parent(folder) {
+			if !yield(folder) {
+				return
+			}
+		}
+	}
 }
 
-// IsHome reports whether a FolderKey has the form of a home directory, or of a folder that all share.
+// IsAtOrBelow reports whether a Key is that of a folder, or of something in it.
+func IsAtOrBelow(key, folder string) bool {
+	return key == folder || strings.HasPrefix(key, strings.TrimSuffix(folder, "/")+"/")
+}
+
+// IsHome reports whether a Key has the form of a home directory, or of a folder that all users share.
 func IsHome(key string) bool {
-	holdsHomes := func(key string) bool { return key == "/home" || key == "/Users" || key == "c:/users" }
-	return Parent(key) == "" || holdsHomes(key) || holdsHomes(Parent(key)) || key == "/root" || key == "/tmp"
+	parent := Parent(key)
+	return parent == "" || holdsHomes(key) || holdsHomes(parent) || key == "/root" || key == "/tmp"
 }
 
-func IsAtOrBelow(key, above string) bool {
-	return key == above || strings.HasPrefix(key, strings.TrimSuffix(above, "/")+"/")
-}
-
-func Dir(file string) string { return file[:max(strings.LastIndexAny(file, `/\`), 0)] }
+func holdsHomes(key string) bool { return key == "/home" || key == "/Users" || key == "c:/users" }

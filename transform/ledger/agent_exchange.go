@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// OfHost gives the history of one machine's agents. host is as files record it.
+// OfHost returns the history of one machine's agents. host is as files record it.
 func (h AgentHistory) OfHost(host string) AgentHistory {
 	return AgentHistory{}.with(h, host, func(known *KnownAgent) bool { return known.Source.Host == host })
 }
 
-// Adopt gives the history with that of a host's agents which it does not know yet. Those that it
+// Adopt returns the history with that of a host's agents which it does not know yet. Those that it
 // knows are followed from their managers' files, as ever.
 func (h AgentHistory) Adopt(other AgentHistory, host string) AgentHistory {
 	isKnown := map[string]bool{}
@@ -22,11 +22,13 @@ func (h AgentHistory) Adopt(other AgentHistory, host string) AgentHistory {
 
 // with adds the wanted agents of another history, as a host's, and their changes at the log's end.
 func (h AgentHistory) with(other AgentHistory, host string, wanted func(*KnownAgent) bool) AgentHistory {
-	h.KnownAgents, h.AgentChanges = slices.Clone(h.KnownAgents), slices.Clone(h.AgentChanges)
+	h.KnownAgents = slices.Clone(h.KnownAgents)
+	h.AgentChanges = slices.Clone(h.AgentChanges)
 	isAdded := map[string]bool{}
 	for _, known := range other.KnownAgents {
 		if wanted(&known) {
-			known.Source.Host, isAdded[known.ID()] = host, true
+			known.Source.Host = host
+			isAdded[known.ID()] = true
 			h.KnownAgents = append(h.KnownAgents, known)
 		}
 	}

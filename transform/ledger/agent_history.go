@@ -39,11 +39,13 @@ type AgentSource struct {
 	IsReassigned bool `json:"reassigned,omitempty"`
 }
 
+// ID returns the agent's id.
 func (k *KnownAgent) ID() string { return k.Source.Entry.Agent.ID }
 
+// IsPresent reports whether the agent is not gone.
 func (k *KnownAgent) IsPresent() bool { return k.GoneReason == "" }
 
-// LastingKey is the strongest key that is the agent's alone.
+// LastingKey returns the strongest key that is the agent's alone, or "".
 func (k *KnownAgent) LastingKey() string {
 	if keys := k.Source.Entry.Keys; len(keys) > 0 && !keys[0].IsShared {
 		return keys[0].Field + ":" + keys[0].Value
@@ -73,4 +75,10 @@ type AgentChange struct {
 	Reason string `db:"reason"`
 	// Agent is the agent after the change.
 	Agent record.Agent `db:"agent"`
+}
+
+// ReferencesOf returns the fields in which an agent names a session or another agent. Forgetting
+// empties them when what they name is gone.
+func ReferencesOf(agent *record.Agent) []*string {
+	return []*string{&agent.ProviderSessionID, &agent.ProviderThreadID, &agent.ManagerID, &agent.Predecessor}
 }

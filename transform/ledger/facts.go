@@ -1,3 +1,8 @@
+// Package ledger declares the tables that transform takes and returns: Facts, which are what the files
+// said, and the Ledger that is derived from them. It holds types, their order and simple look-ups. The
+// rules that fill the tables are in the packages beside it.
+//
+// A field's table tag names its table in the store, and a db tag its column.
 package ledger
 
 import "astore/extract/record"
@@ -21,4 +26,13 @@ type Facts struct {
 	Events []record.EventHeader `table:"internal.events,large"`
 	Usage  []record.Usage       `table:"internal.usage,large"`
 	Tools  []record.ToolUse     `table:"internal.tools,large"`
+}
+
+// FilesByKey indexes the files.
+func (i *Inventory) FilesByKey() map[record.Key]*record.File {
+	byKey := make(map[record.Key]*record.File, len(i.Files))
+	for at := range i.Files {
+		byKey[i.Files[at].Key] = &i.Files[at]
+	}
+	return byKey
 }

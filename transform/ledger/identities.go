@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"encoding/json"
-	"math"
 
 	"astore/extract/record"
 )
@@ -71,6 +70,7 @@ const (
 // Name is the name to show.
 func (i *RepoIdentity) Name() string { return cmp.Or(i.DisplayName, i.StableName) }
 
+// IdentitiesByID indexes the identities.
 func (l *Identities) IdentitiesByID() map[string]*RepoIdentity {
 	byID := make(map[string]*RepoIdentity, len(l.RepoIdentities))
 	for i := range l.RepoIdentities {
@@ -79,6 +79,5 @@ func (l *Identities) IdentitiesByID() map[string]*RepoIdentity {
 	return byID
 }
 
-func (o *RepoObservation) Window() Window {
-	return Window{cmp.Or(o.ValidFrom, math.MinInt64), cmp.Or(o.ValidTo, math.MaxInt64)}
-}
+// Window returns the times for which the observation holds.
+func (o *RepoObservation) Window() Window { return NewWindow(o.ValidFrom, o.ValidTo) }

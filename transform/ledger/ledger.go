@@ -10,7 +10,7 @@ type Ledger struct {
 	Observations []Observation `table:"internal.observation_totals,from=internal.full_observations"`
 	Edges        []Edge        `table:"edges"`
 	Projects     []Project     `table:"projects"`
-	// Dimensions are indexed by PlaceNo.
+	// Dimensions are indexed by DimensionsNo.
 	Dimensions  []Dimensions     `table:"internal.places"`
 	Usage       []Usage          `table:"internal.owned_usage,large"`
 	ToolCalls   []ToolCall       `table:"internal.owned_tool_calls,large"`
@@ -33,7 +33,7 @@ type Ledger struct {
 // SessionNo is a session's index in one ledger. Only Session.ID lasts from run to run.
 type SessionNo int32
 
-// DimensionsNo is a place's index in one ledger.
+// DimensionsNo is an index of one ledger's Dimensions.
 type DimensionsNo int32
 
 // Session is one conversation, however many files hold it.
@@ -123,7 +123,7 @@ const (
 	Low           = "low"
 )
 
-// Dimensions is where and with what something was done.
+// Dimensions say where and with what something was done. Rows share them by number.
 type Dimensions struct {
 	Host    string `db:"host"`
 	Folder  string `db:"folder"`
@@ -137,6 +137,12 @@ type Attribution struct {
 	Session    SessionNo    `db:"session_no"`
 	Dimensions DimensionsNo `db:"place_no"`
 	Time       record.Time  `db:"time"`
+}
+
+// At returns the same attribution at another time.
+func (a Attribution) At(time record.Time) Attribution {
+	a.Time = time
+	return a
 }
 
 // Usage is one response, counted once.
@@ -154,16 +160,6 @@ type ToolCall struct {
 	Attribution
 	Name   record.KindID `db:"kind_id"`
 	Failed bool          `db:"failed"`
-}
-
-// Interval is the gap before a row that its session owns, or a run of short gaps. Time is its end.
-type Interval struct {
-	Attribution
-	Start record.Time `db:"start_time"`
-	// LongestGap, in milliseconds, is what is compared with the idle limit.
-	LongestGap int64 `db:"longest_gap_ms"`
-	// Key is the key of the row that ends it.
-	Key record.Key `db:"key"`
 }
 
 // InheritedRows is a run of a file's rows that another row owns. It starts at Position.

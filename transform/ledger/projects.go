@@ -12,7 +12,7 @@ const (
 	FolderProject     ProjectKind = "folder"
 )
 
-// Project is what time and tokens are credited to.
+// Project is what time and tokens are counted under.
 type Project struct {
 	// Key is a stable name, or a folder's path.
 	Key string `db:"key"`
@@ -20,10 +20,11 @@ type Project struct {
 	Name string      `db:"name"`
 	Kind ProjectKind `db:"kind"`
 	// IdentityID is empty for a project that the sidecar does not name.
-	IdentityID string   `db:"repo_identity_id"`
-	Sessions   int32    `db:"session_count"`
-	Providers  []string `db:"providers"`
-	Folders    []string `db:"folders"`
+	IdentityID string `db:"repo_identity_id"`
+	// Sessions, here and in History, counts a sub-agent as the session that it works for.
+	Sessions  int32    `db:"session_count"`
+	Providers []string `db:"providers"`
+	Folders   []string `db:"folders"`
 	// History has the same folders, the earliest first.
 	History []FolderUse `db:"history"`
 }

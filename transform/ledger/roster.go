@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 )
 
 // Roster is the agents of all agent managers.
@@ -70,10 +71,10 @@ type AgentSession struct {
 
 // PresentAgents lists the agents that are not gone.
 func (r *Roster) PresentAgents() []Agent {
-	return slices.DeleteFunc(slices.Clone(r.Agents), func(a Agent) bool { return !a.Present })
+	return sliceutil.Filter(r.Agents, func(a Agent) bool { return a.Present })
 }
 
-// AgentByID finds an agent, present or not, or gives nil.
+// AgentByID finds an agent, present or not, or returns nil.
 func (r *Roster) AgentByID(id string) *Agent {
 	at, found := slices.BinarySearchFunc(r.Agents, id, func(a Agent, id string) int { return cmp.Compare(a.ID, id) })
 	if !found {
@@ -82,6 +83,7 @@ func (r *Roster) AgentByID(id string) *Agent {
 	return &r.Agents[at]
 }
 
+// AgentsWhere returns the agents that pass a test.
 func (r *Roster) AgentsWhere(wanted func(*Agent) bool) (agents []*Agent) {
 	for i := range r.Agents {
 		if wanted(&r.Agents[i]) {
@@ -96,7 +98,7 @@ func (r *Roster) ReportsOf(manager *Agent) []*Agent {
 	return r.AgentsWhere(func(a *Agent) bool { return a.Present && a.ManagerID == manager.ID && a.ID != manager.ID })
 }
 
-// Describe names the agent beyond doubt.
+// Describe returns the label together with the id.
 func (a *Agent) Describe() string {
 	if a.Label() == a.ID {
 		return a.ID

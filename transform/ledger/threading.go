@@ -90,7 +90,7 @@ type ThreadEdge struct {
 	Reason string `db:"reason"`
 	// Overlay is the key of the overlay behind a curated edge, or 0.
 	Overlay record.Key `db:"overlay_key"`
-	// ManifestIndex is the place of the edge's record in Ledger.Moves, from 1, or 0.
+	// ManifestIndex is the position of the edge's record in Ledger.Moves, from 1, or 0.
 	ManifestIndex int32 `db:"manifest_index"`
 }
 
@@ -117,7 +117,7 @@ type Mark struct {
 	Time          record.Time `db:"time"`
 	Confidence    string      `db:"confidence"`
 	NeedsReview   bool        `db:"manual_review_required"`
-	// Note is the key of the MarkNote or the Relocation behind it, or 0.
+	// Note is the key of the MarkRecord or the Relocation behind it, or 0.
 	Note record.Key `db:"note_key"`
 }
 
@@ -139,7 +139,7 @@ type Label struct {
 	Type          string `db:"type"`
 	Value         string `db:"value"`
 	Confidence    string `db:"confidence"`
-	// Note is the key of the LineageName, Overlay or MarkNote behind it.
+	// Note is the key of the LineageName, Overlay or MarkRecord behind it.
 	Note record.Key `db:"note_key"`
 }
 

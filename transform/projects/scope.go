@@ -8,30 +8,39 @@ import (
 	"astore/transform/ledger"
 )
 
-// SessionsAround gives a test for the sessions that someone in a folder means: those that ran in
-// or below it, and those of its project. That is the project of the newest session in the folder,
-// or in the nearest folder above it that had any, short of top.
-func SessionsAround(l *ledger.Ledger, folder, top string) func(*ledger.Session) bool {
-	folder, top = folderpath.Key(folder), folderpath.Key(top)
-	var nearest *ledger.Session
-	var depth int
-	for i := range l.Sessions {
-		session := &l.Sessions[i]
-		key := folderpath.Key(session.Folder)
-		if key == "" || !folderpath.IsAtOrBelow(folder, key) || key != folder && folderpath.IsAtOrBelow(top, key) {
-			continue
-		}
-		if len(key) > depth || len(key) == depth && session.End > nearest.End {
-			nearest, depth = session, len(key)
-		}
-	}
+// SessionsAround returns a test for the sessions that someone who stands in a folder means: those
+// that ran in or below it, and those of its project. That is the project of the newest session in
+// the folder, or else in the nearest folder above it that had one. The search stops below home.
+func SessionsAround(l *ledger.Ledger, folder, home string) func(*ledger.Session) bool {
+	folder = folderpath.Key(folder)
+	nearest := nearestSession(l, folder, folderpath.Key(home))
 	return func(session *ledger.Session) bool {
-		return nearest != nil && session.Project == nearest.Project || folderpath.IsAtOrBelow(folderpath.Key(session.Folder), folder)
+		isOfProject := nearest != nil && session.Project == nearest.Project
+		return isOfProject || folderpath.IsAtOrBelow(folderpath.Key(session.Folder), folder)
 	}
 }
 
-// SessionsOf gives a test for the sessions of the projects with a key or, in any case, a
-// name. It gives nil if there is no such project.
+func nearestSession(l *ledger.Ledger, folder, home string) (nearest *ledger.Session) {
+	longest := 0
+	for i := range l.Sessions {
+		session := &l.Sessions[i]
+		key := folderpath.Key(session.Folder)
+		if key == "" || !folderpath.IsAtOrBelow(folder, key) {
+			continue
+		}
+		if key != folder && folderpath.IsAtOrBelow(home, key) {
+			continue
+		}
+		if len(key) > longest || len(key) == longest && session.End > nearest.End {
+			nearest = session
+			longest = len(key)
+		}
+	}
+	return nearest
+}
+
+// SessionsOf returns a test for the sessions of the projects that have a key or, ignoring case, a
+// name. It returns nil if there is no such project.
 func SessionsOf(l *ledger.Ledger, name string) func(*ledger.Session) bool {
 	var keys []string
 	for _, project := range l.Projects {

@@ -19,7 +19,7 @@ type Backup struct {
 	IsAsRead func(*record.File) bool
 }
 
-// CheckBackup gives each entry of a backup its verdict. Only files that are seen on this disk now
+// CheckBackup returns each entry of a backup its verdict. Only files that are seen on this disk now
 // count as copies, and none that is itself proposed for deletion.
 func CheckBackup(facts *ledger.Facts, l *ledger.Ledger, backup Backup) []FileVerdict {
 	isGoing := filesProposedForDeletion(l)

@@ -117,7 +117,7 @@ func (v *FileVerdict) count(keeper *record.File) {
 	}
 }
 
-// conclude gives the verdict. twin is a file that stays and has the same bytes, if there is one.
+// conclude returns the verdict. twin is a file that stays and has the same bytes, if there is one.
 func (v *FileVerdict) conclude(hasProblems bool, twin string) {
 	slices.Sort(v.Copies)
 	switch {

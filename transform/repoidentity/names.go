@@ -6,30 +6,59 @@ import (
 	"astore/transform/folderpath"
 )
 
-// RepositoryName gives a repository's stable name and its short one. All ways of writing one
-// remote give the same names; without a remote they come from the root folder.
+// The prefixes of a repository's stable name.
+const (
+	gitHubPrefix = "github:"
+	gitPrefix    = "git:"
+	pathPrefix   = "path:"
+)
+
+// RepositoryName returns a repository's stable name and its short one. All ways of writing one
+// remote have the same names. Without a remote, they come from the root folder.
 func RepositoryName(remote, root string) (key, name string) {
+	if remote == "" {
+		return pathPrefix + root, folderpath.Base(root)
+	}
+	host, path := splitRemote(remote)
+	switch {
+	case host == "":
+		return pathPrefix + "/" + path, folderpath.Base(path)
+	case isGitHub(host):
+		path = strings.ToLower(path)
+		return gitHubPrefix + path, folderpath.Base(path)
+	}
+	return gitPrefix + host + "/" + path, folderpath.Base(path)
+}
+
+// splitRemote takes a URL, an address of the form user@host:path, or a path. It returns the host
+// without user and port, and the path without .git.
+func splitRemote(remote string) (host, path string) {
 	address := remote
 	if _, rest, isURL := strings.Cut(remote, "://"); isURL {
 		address = rest
-	} else if host, path, found := strings.Cut(remote, ":"); found && len(host) > 1 && !strings.Contains(host, "/") {
-		address = host + "/" + strings.TrimPrefix(path, "/")
+	} else if before, after, hasColon := strings.Cut(remote, ":"); hasColon {
+		// One letter before the colon is a Windows drive.
+		if len(before) > 1 && !strings.Contains(before, "/") {
+			address = before + "/" + strings.TrimPrefix(after, "/")
+		}
 	}
-	host, path, _ := strings.Cut(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), "/"), "/")
-	host, _, _ = strings.Cut(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":")
-	switch {
-	case remote == "":
-		return "path:" + root, folderpath.Base(root)
-	case host == "":
-		return "path:/" + path, folderpath.Base(path)
-	// People with two accounts give the host an alias, such as github.com-work, in their SSH settings.
-	case host == "github.com" || host == "ssh.github.com" || host == "www.github.com" || strings.HasPrefix(host, "github.com-"):
-		return "github:" + strings.ToLower(path), strings.ToLower(folderpath.Base(path))
-	}
-	return "git:" + host + "/" + path, folderpath.Base(path)
+	address = strings.TrimRight(address, "/")
+	address = strings.TrimSuffix(address, ".git")
+	address = strings.TrimRight(address, "/")
+	authority, path, _ := strings.Cut(address, "/")
+	hostAndPort := authority[strings.LastIndexByte(authority, '@')+1:]
+	host, _, _ = strings.Cut(strings.ToLower(hostAndPort), ":")
+	return host, path
 }
 
-// RemoteKey is the same for all ways of writing a remote, and empty for none.
+// isGitHub also knows the aliases, such as github.com-work, that people with two accounts give to
+// the host in their SSH settings.
+func isGitHub(host string) bool {
+	return host == "github.com" || host == "ssh.github.com" || host == "www.github.com" ||
+		strings.HasPrefix(host, "github.com-")
+}
+
+// RemoteKey returns the stable name of a remote's repository, or "" for no remote.
 func RemoteKey(remote string) string {
 	if remote == "" {
 		return ""
@@ -38,17 +67,18 @@ func RemoteKey(remote string) string {
 	return key
 }
 
-// RemoteOf gives a remote that has a key, or "" if the key is not a remote's.
+// RemoteOf returns a remote that has a stable name, or "" if the name is not that of a remote.
 func RemoteOf(key string) string {
-	if path, found := strings.CutPrefix(key, "github:"); found {
+	if path, found := strings.CutPrefix(key, gitHubPrefix); found {
 		return "https://github.com/" + path
 	}
-	if address, found := strings.CutPrefix(key, "git:"); found {
+	if address, found := strings.CutPrefix(key, gitPrefix); found {
 		return "https://" + address
 	}
 	return ""
 }
 
-func isRepositoryName(name string) bool {
-	return strings.HasPrefix(name, "github:") || strings.HasPrefix(name, "git:") || strings.HasPrefix(name, "path:")
-}
+// IsPathName reports whether a stable name is that of a repository without a remote host.
+func IsPathName(name string) bool { return strings.HasPrefix(name, pathPrefix) }
+
+func isRepositoryName(name string) bool { return RemoteOf(name) != "" || IsPathName(name) }

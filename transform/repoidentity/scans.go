@@ -11,7 +11,7 @@ import (
 	"astore/transform/ledger"
 )
 
-// ScanLines gives the lines that record what a scan found and the sidecar does not say yet. A new
+// ScanLines returns the lines that record what a scan found and the sidecar does not say yet. A new
 // commit is no news; a new remote or history is.
 func ScanLines(l *ledger.Identities, found []record.ScannedRepository, now record.Time) (lines []record.RepoLine) {
 	identities, isNamed := l.IdentitiesByID(), map[string]bool{}
@@ -64,7 +64,7 @@ func scanMetadata(repository record.ScannedRepository, now record.Time) Metadata
 	return metadata
 }
 
-// gitHubNameOf gives the owner/name of a remote on GitHub, in lower case, or "".
+// gitHubNameOf returns the owner/name of a remote on GitHub, in lower case, or "".
 func gitHubNameOf(remote string) string {
 	if name, isOnGitHub := strings.CutPrefix(RemoteKey(remote), "github:"); isOnGitHub && strings.Count(name, "/") == 1 {
 		return name
@@ -94,14 +94,14 @@ func gitHubSubjects(l *ledger.Identities) (subjects []gitHubSubject, said map[gi
 // a run that a rate limit cut short is taken up where it ended.
 func GitHubNames(l *ledger.Identities) (names []string) {
 	subjects, said := gitHubSubjects(l)
-	slices.SortStableFunc(subjects, func(a, b gitHubSubject) int { return sliceutil.CompareBool(said[a].ID != 0, said[b].ID != 0) })
+	slices.SortStableFunc(subjects, func(a, b gitHubSubject) int { return sliceutil.FalseFirst(said[a].ID != 0, said[b].ID != 0) })
 	for _, subject := range subjects {
 		names = sliceutil.AppendNew(names, subject.name)
 	}
 	return names
 }
 
-// EnrichmentLines gives the lines that record what GitHub said and the sidecar does not say yet. A
+// EnrichmentLines returns the lines that record what GitHub said and the sidecar does not say yet. A
 // push is no news.
 func EnrichmentLines(l *ledger.Identities, answers map[string]record.HostedRepository, now record.Time) (lines []record.RepoLine) {
 	subjects, said := gitHubSubjects(l)
@@ -133,5 +133,3 @@ func EnrichmentLines(l *ledger.Identities, answers map[string]record.HostedRepos
 func IsScanOf(o *ledger.RepoObservation, identity *ledger.RepoIdentity) bool {
 	return o.Confidence == ledger.ByScan && (isRepositoryName(identity.StableName) || ParseMetadata(o.Metadata).ObservedAt != "")
 }
-
-func HashedID(stableName string) string { return record.PublicID("repo_identity", stableName) }

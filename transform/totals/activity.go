@@ -1,101 +1,119 @@
 package totals
 
 import (
-	"slices"
+	"iter"
 
 	"astore/extract/record"
 	"astore/transform/ledger"
 )
 
-// Activity says which sessions did anything in a group, and when.
+// Activity says how many sessions did anything in a group, and when.
 type Activity struct {
-	// Sessions counts a sub-agent as the session that it works for; Subagents counts them apart.
+	// Sessions counts a sub-agent as the session that it works for. Subagents counts them apart.
 	Sessions, Subagents int
 	First, Last         record.Time
 }
 
-// Overview is all that is measured of a group.
-type Overview struct {
-	Key GroupKey
-	Activity
-	Time  TimeSum
-	Usage UsageSum
+// SessionCounter defines what "sessions" means in every count: a sub-agent counts as the session that
+// it works for, and is named apart. The zero value is ready to use.
+type SessionCounter struct {
+	last            *ledger.Session
+	tops, subagents map[string]bool
 }
 
-// Overviews puts activity, time and usage side by side, sorted by key. It needs the ledger's Sessions,
-// Places, Intervals and Usage.
-func Overviews(l *ledger.Ledger, query Query) (groups []Overview, total Overview) {
-	index := map[GroupKey]int{}
-	groupOf := func(key GroupKey) *Overview {
-		if _, known := index[key]; !known {
-			index[key], groups = len(groups), append(groups, Overview{Key: key})
-		}
-		return &groups[index[key]]
-	}
-	times, usage := Time(l, query), Usage(l, query)
-	total.Time, total.Usage = times.Total, usage.Total
-	for _, sum := range times.Groups {
-		groupOf(sum.Key).Time = sum
-	}
-	for _, sum := range usage.Groups {
-		groupOf(sum.Key).Usage = sum
-	}
-	finder := newGrouper(l, query)
-	var tallies []tally
-	var all tally
-	eachMoment(l, finder, func(credit ledger.Attribution) {
-		if group, _ := finder.find(credit); group >= 0 {
-			slot(&tallies, group).add(&l.Sessions[credit.Session], credit.Time)
-			all.add(&l.Sessions[credit.Session], credit.Time)
-		}
-	})
-	for group := range tallies {
-		groupOf(finder.keys[group]).Activity = tallies[group].Activity
-	}
-	total.Activity = all.Activity
-	slices.SortFunc(groups, func(a, b Overview) int { return compareKeys(a.Key, b.Key) })
-	return groups, total
-}
-
-// eachMoment visits the times at which a session is known to have done something.
-func eachMoment(l *ledger.Ledger, g *grouper, visit func(ledger.Attribution)) {
-	hasMoment := make([]bool, len(l.Sessions))
-	for i := range l.Usage {
-		hasMoment[l.Usage[i].Session] = true
-		visit(l.Usage[i].Attribution)
-	}
-	for i := range l.Intervals {
-		interval := &l.Intervals[i]
-		start, end := max(interval.Start, g.span.From), min(interval.Time, g.span.To-1)
-		if interval.LongestGap <= g.query.Idle.Milliseconds() && start <= end {
-			hasMoment[interval.Session] = true
-			visit(ledger.Attribution{interval.Session, interval.Dimensions, start})
-			visit(ledger.Attribution{interval.Session, interval.Dimensions, end})
-		}
-	}
-	for no := range l.Sessions {
-		if s := &l.Sessions[no]; s.Events+s.InheritedEvents > 0 && (!hasMoment[no] || !s.HasUsage) {
-			visit(ledger.Attribution{ledger.SessionNo(no), s.Dimensions, s.Start})
-		}
-	}
-}
-
-type tally struct {
-	Activity
-	last       *ledger.Session
-	seen, tops map[string]bool
-}
-
-func (t *tally) add(session *ledger.Session, at record.Time) {
-	t.First, t.Last = record.Earliest(t.First, at), max(t.Last, at)
-	if session == t.last || t.seen[session.ID] {
+// Add counts a session, unless it has been counted.
+func (c *SessionCounter) Add(session *ledger.Session) {
+	if session == c.last {
 		return
 	}
-	if t.seen == nil {
-		t.seen, t.tops = map[string]bool{}, map[string]bool{}
+	if c.last == nil {
+		c.tops = map[string]bool{}
+		c.subagents = map[string]bool{}
 	}
-	t.last, t.seen[session.ID], t.tops[session.Top] = session, true, true
-	if t.Sessions = len(t.tops); session.IsSubagent {
-		t.Subagents++
+	c.last = session
+	c.tops[session.Top] = true
+	if session.IsSubagent {
+		c.subagents[session.ID] = true
 	}
+}
+
+// Sessions returns the number of sessions.
+func (c *SessionCounter) Sessions() int { return len(c.tops) }
+
+// Subagents returns the number of sub-agents that worked for them.
+func (c *SessionCounter) Subagents() int { return len(c.subagents) }
+
+// SignsOfActivity yields the times at which a session is known to have done something: its responses,
+// and both ends of its active intervals, cut to the query's range. For a session that has neither, or
+// no usage at all, it yields the start. Of the query it uses only the range and the idle limit.
+func SignsOfActivity(l *ledger.Ledger, query Query) iter.Seq[ledger.Attribution] {
+	window := query.window()
+	idle := query.idle()
+	return func(yield func(ledger.Attribution) bool) {
+		hasSign := make([]bool, len(l.Sessions))
+		for i := range l.Usage {
+			hasSign[l.Usage[i].Session] = true
+			if !yield(l.Usage[i].Attribution) {
+				return
+			}
+		}
+		for i := range l.Intervals {
+			interval := &l.Intervals[i]
+			start := max(interval.Start, window.From)
+			end := min(interval.Time, window.To-1)
+			if !interval.IsActive(idle) || start > end {
+				continue
+			}
+			hasSign[interval.Session] = true
+			if !yield(interval.At(start)) || !yield(interval.At(end)) {
+				return
+			}
+		}
+		for no := range l.Sessions {
+			session := &l.Sessions[no]
+			hasRows := session.Events+session.InheritedEvents > 0
+			if hasRows && (!hasSign[no] || !session.HasUsage) && !yield(startOf(l, no)) {
+				return
+			}
+		}
+	}
+}
+
+// startOf returns where and when a session began.
+func startOf(l *ledger.Ledger, no int) ledger.Attribution {
+	session := &l.Sessions[no]
+	return ledger.Attribution{Session: ledger.SessionNo(no), Dimensions: session.Dimensions, Time: session.Start}
+}
+
+type activityTally struct {
+	sessions    SessionCounter
+	first, last record.Time
+}
+
+func (t *activityTally) add(session *ledger.Session, at record.Time) {
+	t.sessions.Add(session)
+	t.first = record.Earliest(t.first, at)
+	t.last = max(t.last, at)
+}
+
+func (t *activityTally) activity() Activity {
+	return Activity{Sessions: t.sessions.Sessions(), Subagents: t.sessions.Subagents(), First: t.first, Last: t.last}
+}
+
+func sumActivity(l *ledger.Ledger, query Query) (byKey map[GroupKey]Activity, total Activity) {
+	groups := newGrouper(l, query)
+	var tallies []activityTally
+	var all activityTally
+	for sign := range SignsOfActivity(l, query) {
+		if group := groups.find(sign); group != noGroup {
+			session := &l.Sessions[sign.Session]
+			grownAt(&tallies, group).add(session, sign.Time)
+			all.add(session, sign.Time)
+		}
+	}
+	byKey = make(map[GroupKey]Activity, len(tallies))
+	for group := range tallies {
+		byKey[groups.keys[group]] = tallies[group].activity()
+	}
+	return byKey, all.activity()
 }

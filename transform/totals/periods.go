@@ -9,8 +9,8 @@ import (
 
 // period is a day, week or month on the clock of a zone.
 type period struct {
-	key string
-	ledger.Window
+	key    string
+	window ledger.Window
 }
 
 // StartOfDay is the first instant of a date in a zone, also where the clocks skip midnight or
@@ -30,20 +30,24 @@ func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.T
 	return start
 }
 
-// days is the period that begins offset days after t's date and lasts for count days.
-func days(t time.Time, offset, count int, layout string) period {
+// days returns the period that begins offset days after t's date and lasts for count days.
+func days(t time.Time, offset, count int, keyLayout string) period {
 	year, month, day := t.Date()
 	from := StartOfDay(year, month, day+offset, t.Location())
 	to := StartOfDay(year, month, day+offset+count, t.Location())
+	// Where clocks go back across midnight, t can fall outside. The period must still hold it.
 	at := record.TimeOf(t)
-	// Where clocks go back across midnight, t can fall outside; the period must still hold it.
-	return period{from.Format(layout), ledger.Window{min(record.TimeOf(from), at), max(record.TimeOf(to), at+1)}}
+	window := ledger.Window{From: min(record.TimeOf(from), at), To: max(record.TimeOf(to), at+1)}
+	return period{key: from.Format(keyLayout), window: window}
 }
 
 func dayOf(t time.Time) period { return days(t, 0, 1, time.DateOnly) }
 
 // weekOf names a week by its Monday.
-func weekOf(t time.Time) period { return days(t, -(int(t.Weekday())+6)%7, 7, time.DateOnly) }
+func weekOf(t time.Time) period {
+	sinceMonday := (int(t.Weekday()) + 6) % 7
+	return days(t, -sinceMonday, 7, time.DateOnly)
+}
 
 func monthOf(t time.Time) period {
 	length := time.Date(t.Year(), t.Month()+1, 0, 0, 0, 0, 0, time.UTC).Day()

@@ -23,16 +23,20 @@ type Price struct {
 	LongAbove int64
 }
 
-// Cost is the price of a bill in US dollars.
-func (p *Price) Cost(bill *record.UsageAmounts) float64 {
+// Cost returns the price of a response in US dollars.
+func (p *Price) Cost(usage *record.UsageAmounts) float64 {
 	rates := &p.Rates
 	// A session's total does not say how long any one of its prompts was.
-	if p.LongAbove > 0 && !bill.WholeSession && bill.Sum()-bill.Output > p.LongAbove {
+	prompt := usage.Sum() - usage.Output
+	if p.LongAbove > 0 && !usage.WholeSession && prompt > p.LongAbove {
 		rates = &p.Long
 	}
-	hour := min(bill.CacheWrite1h, bill.CacheWrite)
-	return float64(bill.Input)*rates.Input + float64(bill.Output)*rates.Output + float64(bill.CacheRead)*rates.CacheRead +
-		float64(bill.CacheWrite-hour)*rates.CacheWrite + float64(hour)*rates.CacheWrite1h
+	cachedForAnHour := min(usage.CacheWrite1h, usage.CacheWrite)
+	return float64(usage.Input)*rates.Input +
+		float64(usage.Output)*rates.Output +
+		float64(usage.CacheRead)*rates.CacheRead +
+		float64(usage.CacheWrite-cachedForAnHour)*rates.CacheWrite +
+		float64(cachedForAnHour)*rates.CacheWrite1h
 }
 
 // Prices is a price table. A nil one knows no model.
@@ -45,23 +49,22 @@ type Prices struct {
 	Models map[string]*Price
 }
 
-// Find gives a model's price, or nil. It tries the name as it is, then without what a client or a
+// Find returns a model's price, or nil. It tries the name as it is, then without what a client or a
 // gateway adds to it. It never takes the price of a model with a merely similar name.
 func (p *Prices) Find(model string) *Price {
 	if p == nil || model == "" {
 		return nil
 	}
 	name := strings.ToLower(model)
-	for {
+	for name != "" {
 		for _, spelling := range []string{name, strings.ReplaceAll(name, ".", "-")} {
 			if price := p.Models[spelling]; price != nil {
 				return price
 			}
 		}
-		if name = plainerName(name); name == "" {
-			return nil
-		}
+		name = plainerName(name)
 	}
+	return nil
 }
 
 var (
@@ -71,7 +74,7 @@ var (
 	modelPrefix = regexp.MustCompile(`^([^/]*/|[a-z]+\.)`)
 )
 
-// plainerName takes one addition off a model's name. It gives "" when there is none.
+// plainerName takes one addition off a model's name. It returns "" when there is none.
 func plainerName(name string) string {
 	for _, addition := range []*regexp.Regexp{modelPrefix, modelSuffix} {
 		if found := addition.FindStringIndex(name); found != nil {
@@ -81,12 +84,13 @@ func plainerName(name string) string {
 	return ""
 }
 
-// byPlace looks up the model of each place.
-func (p *Prices) byPlace(places []ledger.Dimensions) []*Price {
-	prices, byModel := make([]*Price, len(places)), map[string]*Price{}
-	for no := range places {
-		model := places[no].Model
-		if _, known := byModel[model]; !known {
+// byDimensions returns the price of the model of each combination of dimensions, by its number.
+func (p *Prices) byDimensions(dimensions []ledger.Dimensions) []*Price {
+	prices := make([]*Price, len(dimensions))
+	byModel := map[string]*Price{}
+	for no := range dimensions {
+		model := dimensions[no].Model
+		if _, isKnown := byModel[model]; !isKnown {
 			byModel[model] = p.Find(model)
 		}
 		prices[no] = byModel[model]

@@ -8,52 +8,76 @@ import (
 	"astore/extract/record"
 )
 
-// ParseSpan reads one end of a range of dates, and gives what it stands for as --since and as
-// --until. A date, month or year is included whole by both. "7d" is the instant at which the last
-// seven days began, today being one of them.
+// ParseSpan reads one end of a range of dates, and returns the time that it means as --since and as
+// --until. Both include a date, month or year whole. "7d" is the instant at which the last seven days
+// began, today being one of them.
 func ParseSpan(text string, now time.Time, zone *time.Location) (since, until record.Time, ok bool) {
-	from, to, ok := parseSpan(strings.TrimSpace(text), now.In(zone), zone)
+	text = strings.TrimSpace(text)
+	now = now.In(zone)
+	from, to, ok := parsePeriod(text, now)
+	if !ok {
+		from, ok = parseInstant(text, now)
+		to = from
+	}
 	// Zero would mean no limit, and no session is older than the epoch.
 	return max(record.TimeOf(from), 1), max(record.TimeOf(to), 1), ok
 }
 
-func parseSpan(text string, now time.Time, zone *time.Location) (from, to time.Time, ok bool) {
-	start := func(t time.Time, years, months, days int) time.Time {
-		return StartOfDay(t.Year()+years, t.Month()+time.Month(months), t.Day()+days, zone)
-	}
+// periodLayouts are the ways to write a day, a month and a year, each with its length.
+var periodLayouts = []struct {
+	layout              string
+	years, months, days int
+}{
+	{layout: time.DateOnly, days: 1},
+	{layout: "20060102", days: 1},
+	{layout: "2006-01", months: 1},
+	{layout: "2006", years: 1},
+}
+
+func parsePeriod(text string, now time.Time) (from, to time.Time, ok bool) {
 	switch strings.ToLower(text) {
 	case "today":
-		return start(now, 0, 0, 0), start(now, 0, 0, 1), true
+		return startOfDayAfter(now, 0), startOfDayAfter(now, 1), true
 	case "yesterday":
-		return start(now, 0, 0, -1), start(now, 0, 0, 0), true
+		return startOfDayAfter(now, -1), startOfDayAfter(now, 0), true
 	}
-	for _, form := range []struct {
-		layout              string
-		years, months, days int
-	}{{time.DateOnly, 0, 0, 1}, {"20060102", 0, 0, 1}, {"2006-01", 0, 1, 0}, {"2006", 1, 0, 0}} {
+	for _, form := range periodLayouts {
 		if date, err := time.Parse(form.layout, text); err == nil {
-			return start(date, 0, 0, 0), start(date, form.years, form.months, form.days), true
+			year, month, day := date.Date()
+			from = StartOfDay(year, month, day, now.Location())
+			to = StartOfDay(year+form.years, month+time.Month(form.months), day+form.days, now.Location())
+			return from, to, true
 		}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if instant, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone); err == nil {
-			return instant, instant, true
+	return from, to, false
+}
+
+var instantLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"}
+
+// parseInstant reads a date with a time of day, or a number of hours, days or weeks back from now.
+func parseInstant(text string, now time.Time) (time.Time, bool) {
+	for _, layout := range instantLayouts {
+		if instant, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), now.Location()); err == nil {
+			return instant, true
 		}
 	}
 	unit := strings.TrimLeft(text, "0123456789")
-	number, err := strconv.ParseUint(strings.TrimSuffix(text, unit), 10, 16)
-	count := int(number)
-	switch {
-	case err != nil || count == 0:
-		return from, to, false
-	case unit == "h":
-		from = now.Add(-time.Duration(count) * time.Hour)
-	case unit == "d":
-		from = start(now, 0, 0, 1-count)
-	case unit == "w":
-		from = start(now, 0, 0, 1-7*count)
-	default:
-		return from, to, false
+	count, err := strconv.ParseUint(strings.TrimSuffix(text, unit), 10, 16)
+	if err != nil || count == 0 {
+		return time.Time{}, false
 	}
-	return from, from, true
+	switch unit {
+	case "h":
+		return now.Add(-time.Duration(count) * time.Hour), true
+	case "d":
+		return startOfDayAfter(now, 1-int(count)), true
+	case "w":
+		return startOfDayAfter(now, 1-7*int(count)), true
+	}
+	return time.Time{}, false
+}
+
+// startOfDayAfter returns the start of the day that is so many days after t's date, in t's zone.
+func startOfDayAfter(t time.Time, days int) time.Time {
+	return StartOfDay(t.Year(), t.Month(), t.Day()+days, t.Location())
 }

@@ -2,10 +2,12 @@ package totals
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
@@ -15,7 +17,7 @@ type Block struct {
 	Session    ledger.SessionNo
 }
 
-// Duration is the block's length.
+// Duration returns the block's length.
 func (b Block) Duration() time.Duration { return time.Duration(b.End-b.Start) * time.Millisecond }
 
 // TimeSum is the time of a group.
@@ -31,32 +33,98 @@ type TimeSum struct {
 	SessionsWithoutTimes int
 }
 
-func (s *TimeSum) add(block Block, isSubagent bool) {
-	if s.Agent += block.Duration(); isSubagent {
-		s.Subagent += block.Duration()
-	}
-	if count := len(s.Blocks); count > 0 {
-		if last := &s.Blocks[count-1]; last.Session == block.Session && last.End == block.Start {
-			last.End = block.End
-			return
-		}
-	}
-	s.Blocks = append(s.Blocks, block)
+// TimeSums is the answer to a question about time. Groups are sorted by key.
+type TimeSums struct {
+	Groups []TimeSum
+	Total  TimeSum
 }
 
-func (s *TimeSum) Finish() {
-	slices.SortFunc(s.Blocks, func(a, b Block) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Session, b.Session)) })
+// Time adds up active time. An interval is cut at the ends of periods and of the query's range, so
+// that days add up to the whole. It reads the ledger's Sessions, Dimensions and Intervals. The idle
+// limit must be no shorter than the grain that the ledger was derived with.
+func Time(l *ledger.Ledger, query Query) TimeSums {
+	groups := newGrouper(l, query)
+	idle := query.idle()
+	var sums TimeSums
+	for i := range l.Intervals {
+		interval := &l.Intervals[i]
+		if !interval.IsActive(idle) {
+			continue
+		}
+		start := max(interval.Start, groups.window.From)
+		end := min(interval.Time, groups.window.To)
+		for start < end {
+			group := groups.find(interval.At(start))
+			if group == noGroup {
+				break
+			}
+			block := Block{Start: start, End: min(end, groups.periodEnd()), Session: interval.Session}
+			isSubagent := l.Sessions[interval.Session].IsSubagent
+			grownAt(&sums.Groups, group).add(block, isSubagent)
+			sums.Total.add(block, isSubagent)
+			start = block.End
+		}
+	}
+	for _, group := range groups.unmeasured(lacksTimes) {
+		sums.Total.SessionsWithoutTimes++
+		if group != noGroup {
+			grownAt(&sums.Groups, group).SessionsWithoutTimes++
+		}
+	}
+	for group := range sums.Groups {
+		sums.Groups[group].Key = groups.keys[group]
+		sums.Groups[group].finish()
+	}
+	sums.Total.finish()
+	slices.SortFunc(sums.Groups, func(a, b TimeSum) int { return compareKeys(a.Key, b.Key) })
+	return sums
+}
+
+func lacksTimes(session *ledger.Session) bool {
+	return session.TimedEvents == 0 && session.Messages > 0
+}
+
+func (s *TimeSum) add(block Block, isSubagent bool) {
+	s.Agent += block.Duration()
+	if isSubagent {
+		s.Subagent += block.Duration()
+	}
+	if last := sliceutil.Last(s.Blocks); last != nil && last.Session == block.Session && last.End == block.Start {
+		last.End = block.End
+	} else {
+		s.Blocks = append(s.Blocks, block)
+	}
+}
+
+// finish sorts the blocks and works out Active.
+func (s *TimeSum) finish() {
+	slices.SortFunc(s.Blocks, func(a, b Block) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Session, b.Session))
+	})
+	s.Active = 0
 	for _, block := range s.Union() {
 		s.Active += block.Duration()
 	}
 }
 
-// Union joins the blocks that overlap or touch. Each keeps the session that began it.
-func (s *TimeSum) Union() []Block {
-	var union []Block
+// MergeTimes returns the time of several groups together. Its Key is empty.
+func MergeTimes(sums ...TimeSum) TimeSum {
+	var merged TimeSum
+	for _, sum := range sums {
+		merged.Agent += sum.Agent
+		merged.Subagent += sum.Subagent
+		merged.SessionsWithoutTimes += sum.SessionsWithoutTimes
+		merged.Blocks = append(merged.Blocks, sum.Blocks...)
+	}
+	merged.finish()
+	return merged
+}
+
+// Union returns the blocks, with those that overlap or touch joined. Each keeps the session that began it.
+func (s *TimeSum) Union() (union []Block) {
 	for _, block := range s.Blocks {
-		if count := len(union); count > 0 && block.Start <= union[count-1].End {
-			union[count-1].End = max(union[count-1].End, block.End)
+		if last := sliceutil.Last(union); last != nil && block.Start <= last.End {
+			last.End = max(last.End, block.End)
 		} else {
 			union = append(union, block)
 		}
@@ -64,51 +132,30 @@ func (s *TimeSum) Union() []Block {
 	return union
 }
 
-// TimeSums is the answer to a question about time. Groups are sorted by key.
-type TimeSums struct {
-	Groups []TimeSum
-	Total  TimeSum
-}
-
-// Time adds up active time. An interval is cut at the ends of periods and of the query's range,
-// so that days add up to the whole. It needs the ledger's Sessions, Places and Intervals, and an
-// idle limit no shorter than the ledger's grain.
-func Time(l *ledger.Ledger, query Query) TimeSums {
-	groups := newGrouper(l, query)
-	idle := groups.query.Idle.Milliseconds()
-	var totals TimeSums
-	for i := range l.Intervals {
-		interval := &l.Intervals[i]
-		if interval.LongestGap > idle {
-			continue
-		}
-		for start, end := max(interval.Start, groups.span.From), min(interval.Time, groups.span.To); start < end; {
-			group, periodEnd := groups.find(ledger.Attribution{interval.Session, interval.Dimensions, start})
-			if group < 0 {
-				break
+// Shares divides the group's active time among its blocks. A moment that several blocks cover goes to
+// the one that began first, so the shares add up to Active.
+func (s *TimeSum) Shares() iter.Seq2[Block, time.Duration] {
+	return func(yield func(Block, time.Duration) bool) {
+		coveredUntil := ledger.Always.From
+		for _, block := range s.Blocks {
+			uncovered := Block{Start: max(block.Start, coveredUntil), End: max(block.End, coveredUntil)}
+			coveredUntil = uncovered.End
+			if !yield(block, uncovered.Duration()) {
+				return
 			}
-			block := Block{start, min(end, periodEnd), interval.Session}
-			isSubagent := l.Sessions[interval.Session].IsSubagent
-			slot(&totals.Groups, group).add(block, isSubagent)
-			totals.Total.add(block, isSubagent)
-			start = block.End
 		}
 	}
-	groups.eachUnmeasured(lacksTimes, func(group int) {
-		totals.Total.SessionsWithoutTimes++
-		if group >= 0 {
-			slot(&totals.Groups, group).SessionsWithoutTimes++
-		}
-	})
-	for i := range totals.Groups {
-		totals.Groups[i].Key = groups.keys[i]
-		totals.Groups[i].Finish()
-	}
-	totals.Total.Finish()
-	slices.SortFunc(totals.Groups, func(a, b TimeSum) int { return compareKeys(a.Key, b.Key) })
-	return totals
 }
 
-func lacksTimes(session *ledger.Session) bool {
-	return session.TimedEvents == 0 && session.Messages > 0
+// JoinIntervals returns a view of the ledger for many questions under one idle limit. It has only the
+// active intervals, joined where they touch, so Time returns the same answers from far fewer rows.
+func JoinIntervals(l *ledger.Ledger, idle time.Duration) *ledger.Ledger {
+	view := *l
+	view.Intervals = nil
+	for _, interval := range l.Intervals {
+		if interval.IsActive(idle) {
+			view.Intervals = ledger.AppendInterval(view.Intervals, interval, idle)
+		}
+	}
+	return &view
 }

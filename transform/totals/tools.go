@@ -28,51 +28,59 @@ type ToolSums struct {
 	Total          ToolSum
 }
 
-// Tools counts calls and failures. It needs the ledger's Sessions, Places, ToolCalls and Kinds.
+// Tools counts calls and failures. It reads the ledger's Sessions, Dimensions, ToolCalls and Kinds.
 func Tools(l *ledger.Ledger, query Query) ToolSums {
 	groups := newGrouper(l, query)
-	type name struct {
+	type groupedName struct {
 		group int
-		text  string
+		name  string
 	}
-	tools, servers := map[name]*ToolSum{}, map[name]*ToolSum{}
+	byTool := map[groupedName]*ToolSum{}
 	for i := range l.ToolCalls {
 		call := &l.ToolCalls[i]
-		group, _ := groups.find(call.Attribution)
-		if group < 0 {
+		group := groups.find(call.Attribution)
+		if group == noGroup {
 			continue
 		}
-		tool := name{group, l.Kinds[call.Name].Type}
-		sum := tools[tool]
+		key := groupedName{group: group, name: l.Kinds[call.Name].Type}
+		sum := byTool[key]
 		if sum == nil {
-			sum = &ToolSum{Key: groups.keys[group], Name: tool.text}
-			sum.Server, sum.Tool = splitToolName(tool.text)
-			tools[tool] = sum
+			server, tool := splitToolName(key.name)
+			sum = &ToolSum{Key: groups.keys[group], Name: key.name, Server: server, Tool: tool}
+			byTool[key] = sum
 		}
-		if sum.Calls++; call.Failed {
+		sum.Calls++
+		if call.Failed {
 			sum.Failures++
 		}
 	}
-	var totals ToolSums
-	for tool, sum := range tools {
-		server := name{tool.group, sum.Server}
-		if servers[server] == nil {
-			servers[server] = &ToolSum{Key: sum.Key, Server: sum.Server}
+
+	var sums ToolSums
+	byServer := map[groupedName]*ToolSum{}
+	for tool, sum := range byTool {
+		key := groupedName{group: tool.group, name: sum.Server}
+		if byServer[key] == nil {
+			byServer[key] = &ToolSum{Key: sum.Key, Server: sum.Server}
 		}
-		servers[server].add(sum)
-		totals.Total.add(sum)
-		totals.Tools = append(totals.Tools, *sum)
+		byServer[key].add(sum)
+		sums.Total.add(sum)
+		sums.Tools = append(sums.Tools, *sum)
 	}
-	for _, sum := range servers {
-		totals.Servers = append(totals.Servers, *sum)
+	for _, sum := range byServer {
+		sums.Servers = append(sums.Servers, *sum)
 	}
-	slices.SortFunc(totals.Tools, compareTools)
-	slices.SortFunc(totals.Servers, compareTools)
-	return totals
+	slices.SortFunc(sums.Tools, compareTools)
+	slices.SortFunc(sums.Servers, compareTools)
+	return sums
 }
 
 func compareTools(a, b ToolSum) int {
-	return cmp.Or(compareKeys(a.Key, b.Key), cmp.Compare(b.Calls, a.Calls), cmp.Compare(a.Server, b.Server), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(
+		compareKeys(a.Key, b.Key),
+		cmp.Compare(b.Calls, a.Calls),
+		cmp.Compare(a.Server, b.Server),
+		cmp.Compare(a.Name, b.Name),
+	)
 }
 
 // splitToolName reads the conventional name of an MCP tool, mcp__SERVER__TOOL.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
@@ -13,7 +14,7 @@ type UsageSum struct {
 	record.Tokens
 	// Records counts the usage records. With none, the tokens are unknown and not zero.
 	Records int
-	// WholeSessionRecords are those that stand for a whole session, and so have no exact time.
+	// WholeSessionRecords are those that cover a whole session, and so have no exact time.
 	WholeSessionRecords int
 	// SessionsWithoutUsage counts the sessions whose tokens are unknown.
 	SessionsWithoutUsage int
@@ -23,7 +24,7 @@ type UsageSum struct {
 	// ClientCost is the part of Cost that is the clients' own figure, for models not in the table.
 	ClientCost float64
 	// UnpricedTokens have neither a price nor a client's figure. UnpricedModels, sorted, are their
-	// models; an empty name stands for an unknown one.
+	// models; an empty name is an unknown one.
 	UnpricedTokens int64
 	UnpricedModels []string
 
@@ -63,9 +64,7 @@ func (s *UsageSum) add(c charge) {
 		s.ClientCost += cost
 	case c.Sum() > 0:
 		s.UnpricedTokens += c.Sum()
-		if at, listed := slices.BinarySearch(s.UnpricedModels, c.model); !listed {
-			s.UnpricedModels = slices.Insert(s.UnpricedModels, at, c.model)
-		}
+		s.UnpricedModels = sliceutil.InsertSorted(s.UnpricedModels, c.model)
 	}
 	s.Cost += cost
 	if c.isSubagent {
@@ -80,27 +79,53 @@ type UsageSums struct {
 	Total  UsageSum
 }
 
-// Usage adds up tokens and prices them. It needs the ledger's Sessions, Places and Usage.
+// Usage adds up tokens and prices them. It reads the ledger's Sessions, Dimensions and Usage.
 func Usage(l *ledger.Ledger, query Query) UsageSums {
-	groups, prices := newGrouper(l, query), query.Prices.byPlace(l.Dimensions)
-	var totals UsageSums
+	groups := newGrouper(l, query)
+	prices := query.Prices.byDimensions(l.Dimensions)
+	var sums UsageSums
 	for i := range l.Usage {
 		usage := &l.Usage[i]
-		if group, _ := groups.find(usage.Attribution); group >= 0 {
-			c := charge{&usage.UsageAmounts, l.Dimensions[usage.Dimensions].Model, prices[usage.Dimensions], l.Sessions[usage.Session].IsSubagent}
-			slot(&totals.Groups, group).add(c)
-			totals.Total.add(c)
+		group := groups.find(usage.Attribution)
+		if group == noGroup {
+			continue
+		}
+		c := charge{
+			UsageAmounts: &usage.UsageAmounts,
+			model:        l.Dimensions[usage.Dimensions].Model,
+			price:        prices[usage.Dimensions],
+			isSubagent:   l.Sessions[usage.Session].IsSubagent,
+		}
+		grownAt(&sums.Groups, group).add(c)
+		sums.Total.add(c)
+	}
+	for _, group := range groups.unmeasured(lacksUsage) {
+		sums.Total.SessionsWithoutUsage++
+		if group != noGroup {
+			grownAt(&sums.Groups, group).SessionsWithoutUsage++
 		}
 	}
-	groups.eachUnmeasured(func(s *ledger.Session) bool { return !s.HasUsage }, func(group int) {
-		totals.Total.SessionsWithoutUsage++
-		if group >= 0 {
-			slot(&totals.Groups, group).SessionsWithoutUsage++
-		}
-	})
-	for i := range totals.Groups {
-		totals.Groups[i].Key = groups.keys[i]
+	for group := range sums.Groups {
+		sums.Groups[group].Key = groups.keys[group]
 	}
-	slices.SortFunc(totals.Groups, func(a, b UsageSum) int { return compareKeys(a.Key, b.Key) })
-	return totals
+	slices.SortFunc(sums.Groups, func(a, b UsageSum) int { return compareKeys(a.Key, b.Key) })
+	return sums
+}
+
+func lacksUsage(session *ledger.Session) bool { return !session.HasUsage }
+
+// Merge adds the usage of another group.
+func (s *UsageSum) Merge(other *UsageSum) {
+	s.Add(other.Tokens)
+	s.Records += other.Records
+	s.WholeSessionRecords += other.WholeSessionRecords
+	s.SessionsWithoutUsage += other.SessionsWithoutUsage
+	s.Cost += other.Cost
+	s.ClientCost += other.ClientCost
+	s.UnpricedTokens += other.UnpricedTokens
+	s.UnpricedModels = slices.Concat(s.UnpricedModels, other.UnpricedModels)
+	slices.Sort(s.UnpricedModels)
+	s.UnpricedModels = slices.Compact(s.UnpricedModels)
+	s.SubagentTokens += other.SubagentTokens
+	s.SubagentCost += other.SubagentCost
 }

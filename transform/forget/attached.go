@@ -1,0 +1,38 @@
+package forget
+
+import (
+	"astore/extract/record"
+	"astore/transform/internal/tombstone"
+	"astore/transform/ownership"
+)
+
+// attached is a usage or tool record, which belongs to the event at the same position.
+type attached struct {
+	position record.Position
+	key      record.Key
+	context  *record.ContextID
+}
+
+// changeAttached does to the records of a table what was done to their events. The records have
+// owners and tombstones of their own, because a response can be copied into a row with a new key.
+func (s *sweep) changeAttached(
+	table *ownership.Table, actions map[record.Position]rowAction, recordAt func(row int32) attached,
+) (changes []RowChange) {
+	for observation, row := range table.All() {
+		action, isChanged := actions[recordAt(row).position]
+		if isChanged && table.IsOwner(row) && !action.isOnlyCopy {
+			s.index.Rows.Add(table.Key(observation.Node, row), action.cause)
+		}
+	}
+	for observation, row := range table.All() {
+		r := recordAt(row)
+		action, isChanged := actions[r.position]
+		action.cause = max(action.cause, s.index.Rows.Cause(table.Key(observation.Node, row)))
+		if !isChanged && action.cause == tombstone.Kept {
+			continue
+		}
+		*r.context = s.contextAfter(action, *r.context)
+		changes = append(changes, RowChange{Position: r.position, Key: r.key, Context: *r.context})
+	}
+	return changes
+}
