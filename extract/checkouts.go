@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,52 +15,81 @@ import (
 	"astore/extract/record"
 )
 
-// rootCommitTimeout bounds the one time that git is asked about a repository.
-const rootCommitTimeout = 3 * time.Second
-
 // checkouts brings up to date which repository each folder lies in. It only reads a few small files
-// of each, except that git is asked for the root commit of a repository that is new.
-func checkouts(home Home, contexts []record.Context, before []record.Checkout) []record.Checkout {
-	var elsewhere []record.Checkout
-	known := make(map[string]record.Checkout, len(before))
+// of each, except that git is asked for the root commit of a repository that is new. lastSeen is when
+// before was stored.
+func checkouts(home Home, contexts []record.Context, before []record.Checkout, lastSeen record.Time) []record.Checkout {
+	// past holds what no look at this machine can change: other hosts', and repositories that were replaced.
+	var past []record.Checkout
+	current := make(map[string]record.Checkout, len(before))
 	for _, checkout := range before {
-		if checkout.Host == "" {
-			known[checkout.Folder] = checkout
+		if checkout.Host == "" && checkout.ReplacedAt == 0 {
+			current[checkout.Folder] = checkout
 		} else {
-			elsewhere = append(elsewhere, checkout)
+			past = append(past, checkout)
 		}
 	}
-	found := findRepositories(home, contexts, known)
+	found := findRepositories(home, contexts, current)
 	commits := rootCommits(found, before)
 	for folder, repository := range found {
-		checkout := record.Checkout{
-			Folder: folder, Top: repository.Top, Root: repository.Root, Remote: repository.Remote,
-			RootCommit: commits[rootAndRemote{repository.Root, repository.Remote}],
-		}
-		if checkout.Top == home.Dir {
-			checkout.Top = ""
-		}
-		old, isKnown := known[folder]
+		checkout := checkoutOf(home, folder, repository)
+		checkout.RootCommit = commits[rootAndRemote{repository.Root, repository.Remote}]
+		old, isKnown := current[folder]
 		if old == checkout {
 			continue
 		}
+		_, err := os.Stat(folder)
+		checkout.IsInferred = err != nil
 		// The parents of a folder that is gone say less than what was seen while it was there, unless
 		// they are still the same work tree.
-		_, err := os.Stat(folder)
-		if checkout.IsInferred = err != nil; !checkout.IsInferred || !isKnown || old.Top == checkout.Top && old.Top != "" {
-			known[folder] = checkout
+		isSameTree := old.Top == checkout.Top && old.Top != ""
+		if isKnown && checkout.IsInferred && !isSameTree {
+			continue
 		}
+		if isKnown && isSameTree {
+			old.ReplacedAt = replacedAt(old, checkout, repository.Created(), lastSeen)
+		}
+		if old.ReplacedAt != 0 {
+			past = append(past, old)
+		}
+		current[folder] = checkout
 	}
-	after := slices.AppendSeq(elsewhere, maps.Values(known))
+	after := slices.AppendSeq(past, maps.Values(current))
 	slices.SortFunc(after, func(a, b record.Checkout) int {
-		return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Folder, b.Folder))
+		return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Folder, b.Folder), cmp.Compare(a.ReplacedAt, b.ReplacedAt))
 	})
 	return after
 }
 
-// findRepositories gives the repository of each folder that is in one.
+func checkoutOf(home Home, folder string, repository gitrepo.Repository) record.Checkout {
+	checkout := record.Checkout{Folder: folder, Top: repository.Top, Root: repository.Root, Remote: repository.Remote}
+	if checkout.Top == home.Dir {
+		checkout.Top = ""
+	}
+	return checkout
+}
+
+// replacedAt returns when another repository took the old one's place in a work tree. It returns 0 if
+// it is still the same one, perhaps under a new remote, so that its history follows it.
+func replacedAt(old, now record.Checkout, created, lastSeen record.Time) record.Time {
+	isKnown := func(commit string) bool { return commit != "" && commit != record.UnknownCommit }
+	switch {
+	case old.Remote == now.Remote && (old.Remote != "" || old.Root == now.Root):
+		return 0
+	case created > lastSeen:
+		return created
+	case isKnown(old.RootCommit) && isKnown(now.RootCommit) && old.RootCommit != now.RootCommit:
+		// An older repository was moved here, at some time since the last look.
+		return lastSeen
+	}
+	return 0
+}
+
+// findRepositories returns the repository of each folder that is in one.
 func findRepositories(home Home, contexts []record.Context, known map[string]record.Checkout) map[string]gitrepo.Repository {
-	finder, found, unplaced := gitrepo.Finder{Ceiling: home.Dir}, map[string]gitrepo.Repository{}, map[string]bool{}
+	finder := gitrepo.NewFinder(home)
+	found := map[string]gitrepo.Repository{}
+	unplaced := map[string]bool{}
 	for _, context := range contexts {
 		if !filepath.IsAbs(context.Cwd) {
 			continue
@@ -79,7 +107,8 @@ func findRepositories(home Home, contexts []record.Context, known map[string]rec
 }
 
 func placeInDeletedWorktrees(folders map[string]bool, found map[string]gitrepo.Repository) {
-	worktrees, isListed := map[string]gitrepo.Repository{}, map[string]bool{}
+	worktrees := map[string]gitrepo.Repository{}
+	isListed := map[string]bool{}
 	for _, folder := range slices.Sorted(maps.Keys(found)) {
 		if repository := found[folder]; !isListed[repository.Root] {
 			isListed[repository.Root] = true
@@ -100,11 +129,11 @@ func placeInDeletedWorktrees(folders map[string]bool, found map[string]gitrepo.R
 
 type rootAndRemote struct{ root, remote string }
 
-// rootCommits gives the root commit of each repository, as it was known before if it was.
+// rootCommits returns the root commit of each repository, as it was known before if it was.
 func rootCommits(found map[string]gitrepo.Repository, before []record.Checkout) map[rootAndRemote]string {
 	commits := map[rootAndRemote]string{}
 	for _, checkout := range before {
-		if checkout.Host == "" && checkout.RootCommit != "" {
+		if checkout.Host == "" && checkout.ReplacedAt == 0 && checkout.RootCommit != "" {
 			commits[rootAndRemote{checkout.Root, checkout.Remote}] = checkout.RootCommit
 		}
 	}
@@ -118,9 +147,7 @@ func rootCommits(found map[string]gitrepo.Repository, before []record.Checkout) 
 		}
 	}
 	hashes := inParallel(unknown, func(repository gitrepo.Repository) string {
-		ctx, cancel := context.WithTimeout(context.Background(), rootCommitTimeout)
-		defer cancel()
-		return cmp.Or(repository.FirstCommit(ctx).Hash, record.UnknownCommit)
+		return cmp.Or(repository.FirstCommit(context.Background()).Hash, record.UnknownCommit)
 	})
 	for i, repository := range unknown {
 		commits[rootAndRemote{repository.Root, repository.Remote}] = hashes[i]

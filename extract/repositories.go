@@ -26,13 +26,15 @@ func RepositoryRoots(home Home) (roots []string) {
 }
 
 // ScanRepositories finds the work trees below some folders, and lists the folders it could not read.
-func ScanRepositories(ctx context.Context, roots []string) (scanned []record.ScannedRepository, unread []*fs.PathError) {
+func ScanRepositories(ctx context.Context, home Home, roots []string) (scanned []record.ScannedRepository, unread []*fs.PathError) {
 	var found []gitrepo.Repository
 	vcsOf := map[string]string{}
+	finder := gitrepo.NewFinder(home)
 	for _, root := range roots {
-		gitrepo.Walk(root, func(repository gitrepo.Repository, vcs string) {
+		finder.Walk(root, func(repository gitrepo.Repository, vcs string) {
 			if vcsOf[repository.Top] == "" {
-				vcsOf[repository.Top], found = vcs, append(found, repository)
+				vcsOf[repository.Top] = vcs
+				found = append(found, repository)
 			}
 		}, func(err error) {
 			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -49,7 +51,13 @@ func ScanRepositories(ctx context.Context, roots []string) (scanned []record.Sca
 	}), unread
 }
 
-// GitHub asks GitHub's REST API about repositories. Nothing else in astore uses the network.
+// WorkTreeOf returns the work tree that a folder of this machine lies in now. Its Root is empty if
+// there is none.
+func WorkTreeOf(home Home, folder string) record.Checkout {
+	return checkoutOf(home, folder, gitrepo.NewFinder(home).Find(filepath.Clean(folder)))
+}
+
+// GitHub asks GitHub's REST API about repositories.
 type GitHub = github.Client
 
 // GitHubAPI is the address of the public API.

@@ -116,7 +116,7 @@ func (p *planned) compare(j job, current *store.Store) error {
 		},
 		machineDiffers: func() (bool, error) {
 			machine, err := current.ReadMachine()
-			return !reflect.DeepEqual(scope.Inspect(known.Contexts, nil, machine), machine), err
+			return !reflect.DeepEqual(scope.Inspect(known.Contexts, nil, machine, p.before.Info.UpdatedAt), machine), err
 		},
 	})
 	return err

@@ -22,7 +22,9 @@ type Checkout struct {
 	RootCommit string `db:"root_commit"`
 	// IsInferred marks a folder that is gone, of which only the repository around it was seen.
 	IsInferred bool `db:"is_inferred"`
+	// ReplacedAt is when another repository took its place in the folder, or 0 for the latest one.
+	ReplacedAt Time `db:"replaced_at"`
 }
 
-// UnknownCommit stands for a commit that git was asked for in vain.
+// UnknownCommit takes the place of a commit that git was asked for in vain.
 const UnknownCommit = "unknown"

@@ -25,6 +25,6 @@ func IsBucket(name string) bool {
 // Checkouts lists the work trees at most four levels below a folder, in path order.
 func Checkouts(dir string) (found []string) {
 	// A folder that cannot be listed offers no candidates.
-	gitrepo.Walk(dir, func(repository gitrepo.Repository, _ string) { found = append(found, repository.Top) }, func(error) {})
+	new(gitrepo.Finder).Walk(dir, func(repository gitrepo.Repository, _ string) { found = append(found, repository.Top) }, func(error) {})
 	return found
 }

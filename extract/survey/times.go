@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"astore/extract/internal/filetimes"
 	"astore/extract/record"
 )
 
@@ -30,7 +31,7 @@ func Times(path string) record.FileTimes {
 	times := NameTimes(path)
 	if info, err := os.Stat(path); err == nil {
 		times.Exists, times.Modified = true, record.TimeOf(info.ModTime())
-		times.Born, times.Changed = bornAndChanged(path)
+		times.Born, times.Changed = filetimes.BornAndChanged(path)
 	}
 	return times
 }

@@ -38,7 +38,7 @@ func (scanReposAction) run(in *invocation) error {
 	if len(roots) == 0 {
 		roots = extract.RepositoryRoots(in.settings.Scope.Home)
 	}
-	found, unread := extract.ScanRepositories(in.ctx, roots)
+	found, unread := extract.ScanRepositories(in.ctx, in.settings.Scope.Home, roots)
 	if err := in.ctx.Err(); err != nil {
 		return err
 	}

@@ -12,7 +12,10 @@ import (
 	"astore/extract/record"
 )
 
-// FirstCommit gives the commit that the main line begins with. It is zero where git is missing or
+// gitTimeout bounds each run of git, which can hang on a network drive or a named pipe.
+const gitTimeout = 3 * time.Second
+
+// FirstCommit returns the commit that the main line begins with. It is zero where git is missing or
 // cannot tell, as in a shallow clone.
 func (r Repository) FirstCommit(ctx context.Context) record.Commit {
 	if exists(filepath.Join(r.gitDir, "shallow")) {
@@ -21,7 +24,7 @@ func (r Repository) FirstCommit(ctx context.Context) record.Commit {
 	return r.commit(ctx, "--max-parents=0", "--first-parent")
 }
 
-// LastCommit gives the commit that the main work tree is at, or zero.
+// LastCommit returns the commit that the main work tree is at, or zero.
 func (r Repository) LastCommit(ctx context.Context) record.Commit {
 	return r.commit(ctx, "--max-count=1")
 }
@@ -30,6 +33,8 @@ func (r Repository) commit(ctx context.Context, choice ...string) record.Commit 
 	if !r.HasCommits() {
 		return record.Commit{}
 	}
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
+	defer cancel()
 	args := slices.Concat([]string{"--git-dir", r.gitDir, "rev-list", "--format=%H%x00%cI%x00%s"}, choice, []string{"HEAD", "--"})
 	git := exec.CommandContext(ctx, "git", args...)
 	// The user's variables could point git at another repository, and a partial clone would fetch.

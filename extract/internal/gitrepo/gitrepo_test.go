@@ -1,31 +1,55 @@
 package gitrepo
 
 import (
-	"strings"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"astore/extract/internal/source"
 )
 
-var configs = map[string]string{
-	"[remote \"up\"]\n\turl = a\n[remote \"origin\"]\n\tpushurl = c\n\tURL=b # mine\r\n": "b",
-	"[remote \"up\"]\n\turl = \"a #1\"\n[remote \"fork\"]\n\turl = b\n":                  "a #1",
-	"[submodule \"x\"]\n\turl = a\n[remote \"origin\"]\n#\turl = b\n":                    "",
-}
+const shopRemote = "https://github.com/example/shop.git"
 
-func TestRemoteIn(t *testing.T) {
-	for config, want := range configs {
-		if got := remoteIn(config); got != want {
-			t.Errorf("the remote of %q is %q, want %q", config, got, want)
+func homeWith(t *testing.T, files map[string]string) source.Home {
+	t.Helper()
+	home := source.Home{Dir: t.TempDir()}
+	for name, text := range files {
+		if err := os.MkdirAll(filepath.Dir(home.Path(name)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(home.Path(name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
 		}
 	}
+	return home
 }
 
-func FuzzRemoteIn(f *testing.F) {
-	for config := range configs {
-		f.Add(config)
-	}
-	f.Fuzz(func(t *testing.T, config string) {
-		if remote := remoteIn(config); !strings.Contains(config, remote) || strings.Contains(remote, "\n") {
-			t.Errorf("%q is not a part of one line", remote)
-		}
+func TestJujutsuWorkspacesShareTheirRepository(t *testing.T) {
+	home := homeWith(t, map[string]string{
+		"shop/.jj/repo/store/git_target": "git",
+		"shop/.jj/repo/store/git/config": "[remote \"origin\"]\nurl = " + shopRemote,
+		"second/.jj/repo":                "../../shop/.jj/repo",
+		"orphan/.jj/repo":                "../../gone/.jj/repo",
 	})
+	finder := NewFinder(home)
+	for folder, top := range map[string]string{"shop": "shop", "shop/src": "shop", "second": "second"} {
+		got := finder.Find(home.Path(folder))
+		if got.Top != home.Path(top) || got.Root != home.Path("shop") || got.Remote != shopRemote {
+			t.Errorf("%s is in %+v", folder, got)
+		}
+	}
+	if got := finder.Find(home.Path("orphan")); got.Root != "" {
+		t.Errorf("a workspace whose repository is gone is in %+v", got)
+	}
+}
+
+func TestShorthandsComeFromTheUsersIncludedFiles(t *testing.T) {
+	home := homeWith(t, map[string]string{
+		".gitconfig":       "[include]\npath = ~/dotfiles/git\n",
+		"dotfiles/git":     "[include]\npath = ../.gitconfig\n[url \"https://token@github.com/\"]\ninsteadOf = gh:\n",
+		"shop/.git/config": "[remote \"origin\"]\nurl = gh:example/shop.git",
+	})
+	if got := NewFinder(home).Find(home.Path("shop")).Remote; got != shopRemote {
+		t.Errorf("the remote is %q, want %q", got, shopRemote)
+	}
 }

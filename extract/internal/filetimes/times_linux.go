@@ -1,4 +1,4 @@
-package survey
+package filetimes
 
 import (
 	"golang.org/x/sys/unix"
@@ -6,7 +6,8 @@ import (
 	"astore/extract/record"
 )
 
-func bornAndChanged(path string) (born, changed record.Time) {
+// BornAndChanged returns when a file was made and when its status last changed; 0 where unknown.
+func BornAndChanged(path string) (born, changed record.Time) {
 	var raw unix.Statx_t
 	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME|unix.STATX_CTIME, &raw) != nil {
 		return 0, 0

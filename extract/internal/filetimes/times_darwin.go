@@ -1,4 +1,4 @@
-package survey
+package filetimes
 
 import (
 	"syscall"
@@ -6,7 +6,8 @@ import (
 	"astore/extract/record"
 )
 
-func bornAndChanged(path string) (born, changed record.Time) {
+// BornAndChanged returns when a file was made and when its status last changed; 0 where unknown.
+func BornAndChanged(path string) (born, changed record.Time) {
 	var raw syscall.Stat_t
 	if syscall.Stat(path, &raw) != nil {
 		return 0, 0

@@ -1,0 +1,2 @@
+// Package filetimes takes a path and returns the times that only some systems record.
+package filetimes
