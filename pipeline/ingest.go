@@ -47,6 +47,7 @@ func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
 		Dictionary:   dictionary,
 		DropTitles:   p.before.Info.Titles && !p.info.Titles,
 		Inspect:      j.settings.Scope.Inspect,
+		LastUpdate:   p.before.Info.UpdatedAt,
 		Now:          record.TimeOf(time.Now()),
 	})
 	return &ingested{planned: p, inventory: inv, files: files}, p.update.Record(effects)

@@ -44,7 +44,7 @@ func (u *Update) Record(effects inventory.Effects) error {
 	if err := u.carryRows(effects.Carried); err != nil {
 		return u.Failure(err)
 	}
-	if err := u.dropReplacedRows(effects.Reread); err != nil {
+	if err := u.supersedeRows(effects); err != nil {
 		return u.Failure(err)
 	}
 	return u.Failure(u.moveRows(effects.Moved))
@@ -61,30 +61,6 @@ func (u *Update) carryRows(carried []inventory.CarriedObservation) error {
 	var script strings.Builder
 	for _, t := range inventory.RowTables() {
 		fmt.Fprintf(&script, "UPDATE %s SET pass = to_pass FROM carried WHERE observation_key = carried_key AND pass = from_pass;", t.Name)
-	}
-	return u.conn.Exec(script.String())
-}
-
-// dropReplacedRows deletes the rows that a new pass over their file has brought again. The others
-// stay, and are absent by their pass.
-func (u *Update) dropReplacedRows(reread []record.Key) error {
-	if len(reread) == 0 {
-		return nil
-	}
-	keys := make([]struct {
-		Key record.Key `db:"key"`
-	}, len(reread))
-	for i, key := range reread {
-		keys[i].Key = key
-	}
-	if err := u.ScratchTable("reread", "(key BIGINT)", keys); err != nil {
-		return err
-	}
-	var script strings.Builder
-	for _, t := range inventory.RowTables() {
-		fmt.Fprintf(&script, `DELETE FROM %[1]s WHERE rowid IN (
-			SELECT rowid FROM %[1]s WHERE observation_key IN (SELECT key FROM reread)
-			QUALIFY pass < max(pass) OVER (PARTITION BY observation_key, %[2]s));`, t.Name, strings.Join(t.Key, ", "))
 	}
 	return u.conn.Exec(script.String())
 }

@@ -37,6 +37,8 @@ type Update struct {
 	appenders []*duck.Appender
 	// inventoryDigests are of the inventory's tables as they are stored.
 	inventoryDigests []digest
+	// firstNewEvent is the row id of the first event that this update adds.
+	firstNewEvent int64
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
 	mustCompact bool
 }
@@ -55,6 +57,9 @@ func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
 	err := u.attachCopy()
 	if err == nil && u.IsOutdated() {
 		u.comments, err = u.schema.Migrate(u.conn, u.Info.SchemaVersion)
+	}
+	if err == nil {
+		err = u.noteFirstNewEvent()
 	}
 	if err != nil {
 		u.Close()

@@ -22,21 +22,32 @@ type Changes struct {
 	// DropTitles removes the titles that no person set, also of files that are gone.
 	DropTitles bool
 	// Inspect returns what this machine now shows of the folders and processes that are named.
-	Inspect func([]record.Context, *record.SidecarRecords, record.Machine) record.Machine
-	Now     record.Time
+	Inspect func([]record.Context, *record.SidecarRecords, record.Machine, record.Time) record.Machine
+	// LastUpdate is when the inventory was stored.
+	LastUpdate record.Time
+	Now        record.Time
 }
 
 // Effects are what changes imply for the stored rows.
 type Effects struct {
-	// Reread are the observations whose files were read from the start again. Of their rows with one
-	// key, only those of the latest pass stand.
-	Reread []record.Key
+	// Observations are all that the inventory now has.
+	Observations []record.Observation
+	// Withdrawn are the observations of files that turned out to be no sessions. Their rows go.
+	Withdrawn []record.Observation
+	// Reread are the observations whose files were read from the start again.
+	Reread []RereadObservation
 	// Carried are the observations that a new pass found unchanged, and did not read again.
 	Carried []CarriedObservation
 	// Moved are the observations whose rows now belong to others.
 	Moved []accounts.MovedObservation
 	// DroppedTitles means that the store's file must keep no trace of what was deleted.
 	DroppedTitles bool
+}
+
+// RereadObservation says that an observation has rows of a new pass beside those of earlier ones.
+type RereadObservation struct {
+	Key  record.Key `db:"reread_key"`
+	Pass int32      `db:"new_pass"`
 }
 
 // CarriedObservation says that an observation's rows of one pass now belong to a later one.
@@ -66,6 +77,7 @@ func SaveDictionary(inv *ledger.Inventory, dictionary *record.Dictionary) {
 func Apply(inv *ledger.Inventory, changes Changes) Effects {
 	effects := Effects{Reread: rereadObservations(inv.Observations, changes.Results), DroppedTitles: changes.DropTitles}
 	effects.Carried = carryUnchanged(inv.Observations, changes.Results)
+	effects.Withdrawn = withdrawObservations(inv, changes.Results)
 	applyFiles(inv, changes)
 	applyProblems(inv, changes)
 	applySidecars(inv, changes)
@@ -73,9 +85,10 @@ func Apply(inv *ledger.Inventory, changes Changes) Effects {
 	if changes.DropTitles {
 		dropGeneratedTitles(inv)
 	}
-	inv.Machine = changes.Inspect(inv.Contexts, &inv.SidecarRecords, inv.Machine)
+	inv.Machine = changes.Inspect(inv.Contexts, &inv.SidecarRecords, inv.Machine, changes.LastUpdate)
 	inv.AgentHistory = agentlog.Follow(inv, changes.Now)
 	effects.Moved = accounts.FollowMigrations(inv)
+	effects.Observations = inv.Observations
 	return effects
 }
 
@@ -84,20 +97,38 @@ func DropExclusionTombstones(inv *ledger.Inventory) {
 	inv.Tombstones = slices.DeleteFunc(inv.Tombstones, func(t record.Tombstone) bool { return t.Excluded })
 }
 
-func rereadObservations(known []record.Observation, results []record.FileResult) []record.Key {
+func rereadObservations(known []record.Observation, results []record.FileResult) []RereadObservation {
 	passes := make(map[record.Key]int32, len(known))
 	for i := range known {
 		passes[known[i].Key] = known[i].Pass
 	}
-	var reread []record.Key
+	var reread []RereadObservation
 	for i := range results {
 		for _, observation := range results[i].Observations {
 			if pass, isKnown := passes[observation.Key]; isKnown && pass < observation.Pass {
-				reread = append(reread, observation.Key)
+				reread = append(reread, RereadObservation{Key: observation.Key, Pass: observation.Pass})
 			}
 		}
 	}
 	return reread
+}
+
+// withdrawObservations removes what an earlier parser saw in the files that are now known to be no sessions.
+func withdrawObservations(inv *ledger.Inventory, results []record.FileResult) []record.Observation {
+	isNoSession := map[record.Key]bool{}
+	for i := range results {
+		if results[i].NoSession {
+			isNoSession[results[i].File.Key] = true
+		}
+	}
+	var withdrawn []record.Observation
+	inv.Observations = slices.DeleteFunc(inv.Observations, func(o record.Observation) bool {
+		if isNoSession[o.File] {
+			withdrawn = append(withdrawn, o)
+		}
+		return isNoSession[o.File]
+	})
+	return withdrawn
 }
 
 // carryUnchanged moves the observations that a reading skipped into its pass, so that they stay present.

@@ -52,6 +52,10 @@ type Table struct {
 	Retention Retention
 	// Batch picks the table's slice from a batch of rows. Only the scope OfObservation has it.
 	Batch func(*record.Rows) any
+	// Amount is SQL for the size of a record, in a table where the largest copy counts.
+	Amount string
+	// OfWholeSession is SQL that tells the records that are about their session, and not about their row.
+	OfWholeSession string
 }
 
 var byKey = []string{"key"}
@@ -64,7 +68,8 @@ var (
 	}
 	Usage = Table{
 		Name: "internal.usage", ExportName: "usage_records", Key: byKey, Scope: OfObservation, Retention: Kept,
-		Batch: func(rows *record.Rows) any { return rows.Usage },
+		Batch:  func(rows *record.Rows) any { return rows.Usage },
+		Amount: "input + output + cache_read + cache_write", OfWholeSession: "whole_session",
 	}
 	// A call and its result share a key, but neither replaces the other.
 	Tools = Table{
@@ -74,7 +79,8 @@ var (
 	}
 	Details = Table{
 		Name: "internal.details", ExportName: "details", Key: byKey, Scope: OfObservation, Retention: Kept,
-		Batch: func(rows *record.Rows) any { return rows.Details },
+		Batch:  func(rows *record.Rows) any { return rows.Details },
+		Amount: "tokens", OfWholeSession: "type = '" + string(record.ClientTotal) + "'",
 	}
 )
 
@@ -99,7 +105,7 @@ var Tables = []Table{
 	{Name: "internal.account_migrations", ExportName: "account_migrations", Key: byKey, Scope: OfFile, Retention: Kept},
 	{Name: "internal.tombstones", ExportName: "tombstones", Key: byKey, Scope: OfEveryHost, Retention: Kept},
 
-	{Name: "internal.checkouts", ExportName: "checkouts", Key: []string{"folder"}, Scope: OfHost, Retention: Kept},
+	{Name: "internal.checkouts", ExportName: "checkouts", Key: []string{"folder", "replaced_at"}, Scope: OfHost, Retention: Kept},
 	{Name: "internal.agent_processes", Scope: OfStore},
 	{Name: "internal.known_agents", ExportName: "known_agents", Scope: OfAgent, Retention: Kept},
 	{Name: "agent_changes", ExportName: "agent_changes", Scope: OfAgent, Retention: Kept},
