@@ -7,7 +7,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 COMMIT := $(if $(wildcard .git),$(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null))
 LDFLAGS := -s -w -X astore/pipeline.commit=$(COMMIT)
 
-.PHONY: help build run store export-graph reports demo test e2e e2e-spark fuzz bench lint cross install uninstall dist clean
+.PHONY: help build run store export-graph reports demo test race e2e e2e-spark fuzz bench lint cross install uninstall dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,11 +33,14 @@ demo: build ## Run the whole pipeline on an invented home, in bin/demo
 test: ## Run the tests
 	$(GO) test ./...
 
-e2e: ## Test the reports in Chromium and with Mermaid; needs chromium, node and npm
+race: ## Test the code that shares memory with DuckDB under the race detector, which also checks its pointers
+	$(GO) test -race ./load/internal/duck
+
+e2e: ## Test the reports in Chromium and with Mermaid, and the store in other DuckDB versions; needs chromium, node and npm
 	$(GO) test -tags e2e -count=1 -timeout 20m -run '^TestE2E' ./...
 
 SPARK_PREFIX ?= $(CURDIR)/bin/.spark
-SPARK_TEST := $(GO) test -tags spark -count=1 -timeout 20m -v -run '^TestSpark' ./pipeline
+SPARK_TEST := $(GO) test -tags spark -count=1 -timeout 20m -v -run '^TestSpark' ./pipeline/e2e
 e2e-spark: ## Compare docs/spark/*.sql on Spark with astore; needs spark-sql, or micromamba to install it
 	@set -e; if command -v spark-sql >/dev/null; then $(SPARK_TEST); exit; fi; \
 	if [ ! -x '$(SPARK_PREFIX)/bin/spark-sql' ]; then \

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
@@ -17,9 +16,10 @@ const NumberColumn = "no"
 type Appender struct {
 	appender mapping.Appender
 	chunk    mapping.DataChunk
-	// fields has nil for NumberColumn.
+	// fields has the field of each of the table's columns, and nil for NumberColumn.
 	fields []*field
-	next   int32
+	// appended counts the rows so far.
+	appended int32
 }
 
 // NewAppender prepares to append to a table, named as schema.table or without a schema. Every
@@ -35,66 +35,80 @@ func (c *Conn) NewAppender(table string, row reflect.Type) (*Appender, error) {
 	err := c.query("SELECT * FROM "+table+" LIMIT 0", func(result *mapping.Result) error {
 		for i := range mapping.ColumnCount(result) {
 			name := mapping.ColumnName(result, i)
-			f := findField(fieldsOf(row), name)
-			if name != NumberColumn && (f == nil || f.column != mapping.ColumnType(result, i)) {
+			f := findField(row, name, mapping.ColumnType(result, i))
+			if f == nil && name != NumberColumn {
 				return fmt.Errorf("column %s of %s does not fit %s", name, table, row)
 			}
-			a.fields, types = append(a.fields, f), append(types, mapping.ColumnLogicalType(result, i))
+			a.fields = append(a.fields, f)
+			types = append(types, mapping.ColumnLogicalType(result, i))
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	schema, name, isQualified := strings.Cut(table, ".")
-	if !isQualified {
-		schema, name = "main", table
-	}
+
+	schema, name := splitTableName(table)
 	if mapping.AppenderCreate(c.connection, schema, name, &a.appender) == mapping.StateError {
 		defer mapping.AppenderDestroy(&a.appender)
-		return nil, a.failure()
+		return nil, a.lastError()
 	}
 	a.chunk = mapping.CreateDataChunk(types)
 	return &a, nil
 }
 
+func splitTableName(table string) (schema, name string) {
+	schema, name, hasSchema := strings.Cut(table, ".")
+	if !hasSchema {
+		return "main", table
+	}
+	return schema, name
+}
+
 // Append adds a slice of the appender's structs.
 func (a *Appender) Append(rows any) error {
-	slice, size := reflect.ValueOf(rows), int(mapping.VectorSize())
-	for start := 0; start < slice.Len(); start += size {
-		part := slice.Slice(start, min(start+size, slice.Len()))
-		mapping.DataChunkReset(a.chunk)
-		for i, f := range a.fields {
-			vector := mapping.DataChunkGetVector(a.chunk, mapping.IdxT(i))
-			if f == nil {
-				numbers := values[int32](vector, part.Len())
-				for row := range numbers {
-					numbers[row] = a.next + int32(row)
-				}
-			} else if err := fill(vector, f, cells{unsafe.Add(part.UnsafePointer(), f.offset), part.Type().Elem().Size(), part.Len()}); err != nil {
-				return fmt.Errorf("column %s: %w", f.name, err)
-			}
-		}
-		a.next += int32(part.Len())
-		mapping.DataChunkSetSize(a.chunk, mapping.IdxT(part.Len()))
-		if mapping.AppendDataChunk(a.appender, a.chunk) == mapping.StateError {
-			return a.failure()
+	slice := reflect.ValueOf(rows)
+	chunkSize := int(mapping.VectorSize())
+	for start := 0; start < slice.Len(); start += chunkSize {
+		end := min(start+chunkSize, slice.Len())
+		if err := a.appendChunk(slice.Slice(start, end)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Close writes what is pending, and frees the appender.
-func (a *Appender) Close() (err error) {
-	if mapping.AppenderClose(a.appender) == mapping.StateError {
-		err = a.failure()
+func (a *Appender) appendChunk(rows reflect.Value) error {
+	mapping.DataChunkReset(a.chunk)
+	for i, f := range a.fields {
+		vector := mapping.DataChunkGetVector(a.chunk, mapping.IdxT(i))
+		if f == nil {
+			writeNumbers(vector, a.appended, rows.Len())
+			continue
+		}
+		if err := writeVector(vector, f, cellsOf(rows, f)); err != nil {
+			return fmt.Errorf("column %s: %w", f.name, err)
+		}
 	}
-	mapping.AppenderDestroy(&a.appender)
-	mapping.DestroyDataChunk(&a.chunk)
-	return err
+	a.appended += int32(rows.Len())
+	mapping.DataChunkSetSize(a.chunk, mapping.IdxT(rows.Len()))
+	if mapping.AppendDataChunk(a.appender, a.chunk) == mapping.StateError {
+		return a.lastError()
+	}
+	return nil
 }
 
-func (a *Appender) failure() error { return errors.New(mapping.AppenderError(a.appender)) }
+// Close writes what is pending, and frees the appender.
+func (a *Appender) Close() error {
+	defer mapping.DestroyDataChunk(&a.chunk)
+	defer mapping.AppenderDestroy(&a.appender)
+	if mapping.AppenderClose(a.appender) == mapping.StateError {
+		return a.lastError()
+	}
+	return nil
+}
+
+func (a *Appender) lastError() error { return errors.New(mapping.AppenderError(a.appender)) }
 
 // Append adds a slice of structs to a table.
 func (c *Conn) Append(table string, rows any) error {

@@ -1,14 +1,18 @@
-// Package duck moves slices of structs into and out of DuckDB a column chunk at a time, through
-// the driver's C API. Going row by row through database/sql is some twenty times slower.
+// Package duck appends slices of structs to DuckDB tables, and selects rows into them. It copies
+// whole column chunks through the driver's C API, since going row by row through database/sql is
+// some twenty times slower. A field's db tag names its column; see field for the types.
 package duck
 
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
+
+var errNoConnection = errors.New("DuckDB refuses a connection")
 
 // Conn is a connection to an in-memory database, to which files are attached. It is not safe for
 // concurrent use.
@@ -24,14 +28,17 @@ func Open(settings map[string]string) (*Conn, error) {
 	if mapping.CreateConfig(&config) == mapping.StateError {
 		return nil, errors.New("DuckDB cannot be configured")
 	}
-	all := map[string]string{"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
-	for _, set := range []map[string]string{all, settings} {
-		for name, value := range set {
-			if mapping.SetConfig(config, name, value) == mapping.StateError {
-				return nil, fmt.Errorf("DuckDB refuses the setting %s", name)
-			}
+	allSettings := map[string]string{
+		"autoinstall_known_extensions": "false",
+		"autoload_known_extensions":    "false",
+	}
+	maps.Copy(allSettings, settings)
+	for name, value := range allSettings {
+		if mapping.SetConfig(config, name, value) == mapping.StateError {
+			return nil, fmt.Errorf("DuckDB refuses the setting %s", name)
 		}
 	}
+
 	var conn Conn
 	var message string
 	if mapping.OpenExt("", &conn.database, config, &message) == mapping.StateError {
@@ -39,7 +46,7 @@ func Open(settings map[string]string) (*Conn, error) {
 	}
 	if mapping.Connect(conn.database, &conn.connection) == mapping.StateError {
 		conn.Close()
-		return nil, errors.New("DuckDB refuses a connection")
+		return nil, errNoConnection
 	}
 	return &conn, nil
 }
@@ -55,7 +62,7 @@ func (c *Conn) Close() {
 func (c *Conn) WithAnother(use func(*Conn) error) error {
 	var other Conn
 	if mapping.Connect(c.database, &other.connection) == mapping.StateError {
-		return errors.New("DuckDB refuses a connection")
+		return errNoConnection
 	}
 	defer mapping.Disconnect(&other.connection)
 	return use(&other)
@@ -66,6 +73,7 @@ func (c *Conn) Exec(statements string) error {
 	return c.query(statements, func(*mapping.Result) error { return nil })
 }
 
+// query runs statements and calls use with the last one's result, which is freed afterwards.
 func (c *Conn) query(statements string, use func(*mapping.Result) error) error {
 	var result mapping.Result
 	defer mapping.DestroyResult(&result)
@@ -75,5 +83,5 @@ func (c *Conn) query(statements string, use func(*mapping.Result) error) error {
 	return use(&result)
 }
 
-// Quote makes a string literal.
+// Quote returns text as an SQL string literal.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

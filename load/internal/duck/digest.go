@@ -8,32 +8,36 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Digest is a hash of all that Append would write of a slice of structs.
+// Digest returns a hash of all that Append would write of a slice of structs.
 func Digest(rows any) (int64, error) {
-	const flushAt = 16 << 10
+	// Hashing many rows in one call is much faster than hashing each.
+	const batchBytes = 16 << 10
 	slice := reflect.ValueOf(rows)
-	rowType := slice.Type().Elem()
-	fields, stride, first := fieldsOf(rowType), rowType.Size(), slice.UnsafePointer()
-	sizes := make([]uintptr, len(fields))
+	fields := fieldsOf(slice.Type().Elem())
+	columns := make([]cells, len(fields))
 	for i := range fields {
-		sizes[i] = fields[i].goType.Size()
+		columns[i] = cellsOf(slice, &fields[i])
 	}
-	hash, pending := uint64(slice.Len()), make([]byte, 0, 2*flushAt)
-	for row := range uintptr(slice.Len()) {
+
+	hash := uint64(slice.Len())
+	pending := make([]byte, 0, 2*batchBytes)
+	for row := range slice.Len() {
 		for i := range fields {
-			at := unsafe.Add(first, row*stride+fields[i].offset)
-			if !fields[i].isText() {
-				pending = append(pending, unsafe.Slice((*byte)(at), sizes[i])...)
+			f := &fields[i]
+			if !f.isText() {
+				pending = append(pending, unsafe.Slice(cell[byte](columns[i], row), f.size)...)
 				continue
 			}
-			text, err := textOf(&fields[i], at)
+			text, err := textOf(f, columns[i].address(row))
 			if err != nil {
 				return 0, err
 			}
-			pending = append(binary.AppendUvarint(pending, uint64(len(text))), text...)
+			pending = binary.AppendUvarint(pending, uint64(len(text)))
+			pending = append(pending, text...)
 		}
-		if len(pending) >= flushAt {
-			hash, pending = xxh3.HashSeed(pending, hash), pending[:0]
+		if len(pending) >= batchBytes {
+			hash = xxh3.HashSeed(pending, hash)
+			pending = pending[:0]
 		}
 	}
 	return int64(xxh3.HashSeed(pending, hash)), nil

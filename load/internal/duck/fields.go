@@ -10,28 +10,53 @@ import (
 	"astore/extract/record"
 )
 
-// field is a struct field with a db tag. Its Go type decides its column's:
+// field is a struct field with a db tag. Its Go type decides the type of its column:
 //
 //	bool, int32, int64, uint8, float64   BOOLEAN, INTEGER, BIGINT, UTINYINT, DOUBLE
 //	string                               VARCHAR, with "" as NULL
 //	record.Time                          TIMESTAMP, with 0 as NULL
 //	any other type                       JSON, with the zero value as NULL
+//
+// In a column of any type, NULL is read as the zero value.
 type field struct {
-	name   string
-	offset uintptr
-	goType reflect.Type
-	column mapping.Type
-	isJSON bool
+	name       string
+	offset     uintptr
+	size       uintptr
+	goType     reflect.Type
+	columnType mapping.Type
+	isJSON     bool
 }
+
+func (f *field) isText() bool { return f.columnType == mapping.TypeVarchar }
 
 var columnTypes = map[reflect.Kind]mapping.Type{
-	reflect.Bool: mapping.TypeBoolean, reflect.Int32: mapping.TypeInteger, reflect.Int64: mapping.TypeBigInt,
-	reflect.Uint8: mapping.TypeUTinyInt, reflect.Float64: mapping.TypeDouble, reflect.String: mapping.TypeVarchar,
+	reflect.Bool:    mapping.TypeBoolean,
+	reflect.Int32:   mapping.TypeInteger,
+	reflect.Int64:   mapping.TypeBigInt,
+	reflect.Uint8:   mapping.TypeUTinyInt,
+	reflect.Float64: mapping.TypeDouble,
+	reflect.String:  mapping.TypeVarchar,
 }
 
+func newField(name string, member reflect.StructField) field {
+	f := field{name: name, offset: member.Offset, size: member.Type.Size(), goType: member.Type}
+	columnType, isScalar := columnTypes[member.Type.Kind()]
+	switch {
+	case member.Type == reflect.TypeFor[record.Time]():
+		f.columnType = mapping.TypeTimestamp
+	case isScalar:
+		f.columnType = columnType
+	default:
+		f.columnType = mapping.TypeVarchar
+		f.isJSON = true
+	}
+	return f
+}
+
+// fieldCache maps a struct's reflect.Type to its []field.
 var fieldCache sync.Map
 
-// fieldsOf lists a struct's tagged fields, with those of the structs that it embeds.
+// fieldsOf returns a struct's tagged fields, with those of the structs that it embeds.
 func fieldsOf(row reflect.Type) []field {
 	if cached, ok := fieldCache.Load(row); ok {
 		return cached.([]field)
@@ -39,28 +64,32 @@ func fieldsOf(row reflect.Type) []field {
 	var fields []field
 	for member := range row.Fields() {
 		name := member.Tag.Get("db")
-		if name == "" && member.Anonymous {
+		switch {
+		case name != "":
+			fields = append(fields, newField(name, member))
+		case member.Anonymous:
 			for _, inner := range fieldsOf(member.Type) {
 				inner.offset += member.Offset
 				fields = append(fields, inner)
 			}
 		}
-		if name == "" {
-			continue
-		}
-		column, isPlain := columnTypes[member.Type.Kind()]
-		if member.Type == reflect.TypeFor[record.Time]() {
-			column = mapping.TypeTimestamp
-		} else if !isPlain {
-			column = mapping.TypeVarchar
-		}
-		fields = append(fields, field{name, member.Offset, member.Type, column, !isPlain})
 	}
 	fieldCache.Store(row, fields)
 	return fields
 }
 
-// Columns lists a struct's columns as a select list.
+// findField returns the field that has a column's name and type, or nil.
+func findField(row reflect.Type, name string, columnType mapping.Type) *field {
+	fields := fieldsOf(row)
+	for i := range fields {
+		if fields[i].name == name && fields[i].columnType == columnType {
+			return &fields[i]
+		}
+	}
+	return nil
+}
+
+// Columns returns a struct's columns as a select list.
 func Columns(row reflect.Type) string {
 	var names []string
 	for _, f := range fieldsOf(row) {
@@ -68,14 +97,3 @@ func Columns(row reflect.Type) string {
 	}
 	return strings.Join(names, ", ")
 }
-
-func findField(fields []field, name string) *field {
-	for i := range fields {
-		if fields[i].name == name {
-			return &fields[i]
-		}
-	}
-	return nil
-}
-
-func (f *field) isText() bool { return f.column == mapping.TypeVarchar }

@@ -3,7 +3,6 @@ package duck
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
@@ -12,48 +11,60 @@ import (
 // with fields by name, and must be of the fields' types.
 func (c *Conn) Select(rows any, query string) error {
 	slice := reflect.ValueOf(rows).Elem()
-	rowType := slice.Type().Elem()
 	return c.query(query, func(result *mapping.Result) error {
-		fields := make([]*field, mapping.ColumnCount(result))
-		for i := range fields {
-			name := mapping.ColumnName(result, mapping.IdxT(i))
-			fields[i] = findField(fieldsOf(rowType), name)
-			if fields[i] == nil || fields[i].column != mapping.ColumnType(result, mapping.IdxT(i)) {
-				return fmt.Errorf("column %s does not fit %s", name, rowType)
-			}
+		fields, err := resultFields(result, slice.Type().Elem())
+		if err != nil {
+			return err
 		}
 		for {
 			chunk := mapping.FetchChunk(*result)
 			if chunk.Ptr == nil {
 				return nil
 			}
-			err := drainChunk(chunk, fields, slice)
-			if mapping.DestroyDataChunk(&chunk); err != nil {
+			err := readChunk(chunk, fields, slice)
+			mapping.DestroyDataChunk(&chunk)
+			if err != nil {
 				return err
 			}
 		}
 	})
 }
 
-func drainChunk(chunk mapping.DataChunk, fields []*field, slice reflect.Value) error {
-	before, count := slice.Len(), int(mapping.DataChunkGetSize(chunk))
+// resultFields returns the field of each of a result's columns.
+func resultFields(result *mapping.Result, row reflect.Type) ([]*field, error) {
+	fields := make([]*field, mapping.ColumnCount(result))
+	for i := range mapping.ColumnCount(result) {
+		name := mapping.ColumnName(result, i)
+		fields[i] = findField(row, name, mapping.ColumnType(result, i))
+		if fields[i] == nil {
+			return nil, fmt.Errorf("column %s does not fit %s", name, row)
+		}
+	}
+	return fields, nil
+}
+
+// readChunk appends a chunk's rows to a slice.
+func readChunk(chunk mapping.DataChunk, fields []*field, slice reflect.Value) error {
+	count := int(mapping.DataChunkGetSize(chunk))
 	if count == 0 {
 		return nil
 	}
+	start := slice.Len()
 	slice.Grow(count)
-	slice.SetLen(before + count)
-	added := slice.Slice(before, before+count)
+	slice.SetLen(start + count)
+	added := slice.Slice(start, start+count)
+	// A slice that is used again still has its old rows here, and a NULL writes nothing over them.
 	added.Clear()
 	for i, f := range fields {
-		to := cells{unsafe.Add(added.UnsafePointer(), f.offset), slice.Type().Elem().Size(), count}
-		if err := drain(mapping.DataChunkGetVector(chunk, mapping.IdxT(i)), f, to); err != nil {
+		vector := mapping.DataChunkGetVector(chunk, mapping.IdxT(i))
+		if err := readVector(vector, f, cellsOf(added, f)); err != nil {
 			return fmt.Errorf("column %s: %w", f.name, err)
 		}
 	}
 	return nil
 }
 
-// Count runs a query that gives one BIGINT. NULL counts as 0.
+// Count runs a query that returns one BIGINT. NULL counts as 0.
 func (c *Conn) Count(query string) (int64, error) {
 	var rows []struct {
 		Count int64 `db:"count"`
