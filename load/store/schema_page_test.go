@@ -17,7 +17,7 @@ const schemaPage = "../../docs/schema.md"
 const schemaIntroduction = `# Schema
 
 Every table, view and column of ` + "`session-store.duckdb`" + `, and so every field that astore keeps. Ask it with
-` + "`astore sql`" + `, or open it in DuckDB 1.2 or later. Times are UTC, and an unknown value is NULL.
+` + "`astore sql`" + `, or open it in DuckDB 1.2.2 or later. Times are UTC, and an unknown value is NULL.
 
 Schema ` + "`main`" + ` is [offered](compatibility.md), but for the columns marked internal. Schema ` + "`compat`" + ` has
 the layout of [agent-session-store](switching.md). Schema ` + "`internal`" + ` may change in any release.

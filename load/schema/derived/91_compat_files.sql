@@ -2,13 +2,14 @@
 -- found as that part of a file's path which hashes to the file's source id.
 CREATE VIEW compat.sources AS
 WITH used AS (
-    SELECT source_id AS id, any_value({provider: provider, root_kind: root_kind, parts: string_split(path, '/')}) AS file,
+    SELECT source_id AS id, any_value({provider: provider, parts: string_split(path, '/')}) AS file,
         min(first_event_at) AS first, max(last_event_at) AS last
     FROM internal.compat_files GROUP BY ALL
 ), guessed AS (
     SELECT id, first, last, if(kind = 'backup_snapshot', 'backup-snapshot', file.provider) AS provider, kind,
         array_to_string(file.parts[:depth], '/') AS uri
-    FROM used, unnest(range(1, len(file.parts) + 1)) d(depth), unnest(['live_sessions', 'session_archive', 'backup_snapshot']) k(kind)
+    FROM used, unnest(range(1, len(file.parts) + 1)) d(depth),
+        unnest(['live_sessions', 'session_archive', 'backup_snapshot']) k(kind)
 )
 SELECT
     id, -- Path-hashed id.
@@ -33,7 +34,12 @@ SELECT
     internal.iso(updated_at) AS finished_at, -- The same.
     'astore' AS tool, -- astore.
     'ok' AS status, -- ok: a run that fails leaves no trace.
-    internal.json_text({problems: (SELECT count(*) FROM main.problems)}) AS stats_json, -- The count of problems.
+    internal.json_text({
+        sessions: (SELECT count(*) FROM internal.compat_files),
+        manifestRecords: (SELECT count(DISTINCT key) FROM internal.relocations),
+        overlayRecords: (SELECT count(*) FROM internal.overlays),
+        problems: (SELECT count(*) FROM main.problems)
+    }) AS stats_json, -- The counts of sessions, moves, overlays and problems.
     NULL::VARCHAR AS notes -- NULL.
 FROM main.store_info;
 
@@ -53,9 +59,17 @@ SELECT
     coalesce(size, 0) AS byte_count, -- The file's size.
     sha256 AS content_sha256, -- SHA-256 of the file.
     NULL::VARCHAR AS prefix_sha256, -- NULL.
-    internal.json_text({cwd: cwd, displayName: title, present: present, ledgerSessionId: session_id,
-        repoIdentityId: p.repo_identity_id}) AS metadata_json -- cwd, displayName, present, ledgerSessionId and repoIdentityId.
-FROM internal.compat_files f LEFT JOIN main.projects p ON p.key = f.project;
+    internal.json_text({
+        cwd: cwd, displayName: title, present: present, timestampCoverage: timestamp_coverage,
+        ledgerSessionId: f.session_id, repoIdentityId: p.repo_identity_id,
+        copyOf: nullif(first_value(alias) OVER (PARTITION BY f.session_id ORDER BY is_primary DESC), alias),
+        messageCount: if(is_primary, nullif(message_count, 0), NULL),
+        trivial: nullif(is_primary AND f.key <> 0 AND message_count = 0 AND inherited_event_count = 0, false),
+        compaction: if(is_primary, c.summary, NULL)
+    }) AS metadata_json -- The exports' metadata, without activeTime and visitRowMetrics.
+FROM internal.compat_files f
+LEFT JOIN main.projects p ON p.key = f.project
+LEFT JOIN internal.compat_compactions c ON c.session_id = f.session_id;
 
 -- The file of one row of compat.sessions.
 CREATE VIEW compat.session_observations AS
@@ -75,7 +89,9 @@ SELECT
     internal.iso(last_event_at) AS last_event_at, -- Its last row.
     sha256 AS content_sha256, -- SHA-256 of the file.
     NULL::VARCHAR AS prefix_sha256, -- NULL.
-    internal.json_text({cwd: cwd, displayName: title, present: present}) AS metadata_json -- cwd, displayName and present.
+    internal.json_text({
+        cwd: cwd, displayName: title, present: present, timestampCoverage: timestamp_coverage
+    }) AS metadata_json -- cwd, displayName, present and timestampCoverage.
 FROM internal.compat_files;
 
 -- One row of one file, copies included.

@@ -12,7 +12,10 @@ SELECT
     max(used.rootCommit) AS first_commit, -- Its first commit.
     NULL::VARCHAR AS last_commit, -- NULL.
     '{}' AS metadata_json -- Empty.
-FROM (SELECT unnest(from_json(history, '[{"folder": "VARCHAR", "repository": "VARCHAR", "rootCommit": "VARCHAR"}]')) AS used FROM main.projects)
+FROM (
+    SELECT unnest(from_json(history, '[{"folder": "VARCHAR", "repository": "VARCHAR", "rootCommit": "VARCHAR"}]')) AS used
+    FROM main.projects
+)
 WHERE used.repository IS NOT NULL GROUP BY used.repository;
 
 -- A project that repo-identities.jsonl names.
@@ -40,7 +43,9 @@ SELECT
     confidence, -- As written; by default manual.
     'repo-identities.jsonl' AS source, -- The sidecar's name.
     NULL::VARCHAR AS evidence_id, -- NULL.
-    json_merge_patch(coalesce(metadata, '{}'), internal.json_text({evidence: evidence}))::VARCHAR AS metadata_json -- The line's metadata and evidence.
+    json_merge_patch(
+        coalesce(metadata, '{}'), internal.json_text({evidence: nullif(evidence, '[]')})
+    )::VARCHAR AS metadata_json -- The line's metadata and evidence.
 FROM main.repo_observations;
 
 -- Something that happened to a project.
@@ -58,6 +63,7 @@ SELECT
     NULL::VARCHAR AS evidence_id, -- NULL.
     e.manual_review_required::INTEGER AS manual_review_required, -- 1 if a person has yet to confirm it.
     e.summary, -- What happened, in words.
-    if(m.key IS NULL, json_merge_patch(coalesce(e.metadata, '{}'), internal.json_text({evidence: e.evidence})),
-        internal.json_text(m.how))::VARCHAR AS metadata_json -- The line's metadata and evidence, or the move's operation.
+    coalesce(m.record_json, json_merge_patch(
+        coalesce(e.metadata, '{}'), internal.json_text({evidence: nullif(e.evidence, '[]')})
+    )::VARCHAR) AS metadata_json -- The line's metadata and evidence, or the manifest's record of the move.
 FROM main.repo_events e LEFT JOIN internal.compat_moves m ON m.key = e.relocation_key;
