@@ -40,7 +40,3 @@ var (
 func Text[T string | []byte](text T) Content { return encode.Text(text) }
 
 func List[T any](list []T) []T { return encode.List(list) }
-
-func EachCompatEvents[Row any](s *Store, use func(page []Row) error) error {
-	return store.EachCompatEvents(s, use)
-}

@@ -2,16 +2,15 @@ package compat
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"time"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
-// amounts are the counts of a span. All but lines and bytes are of the rows that a session owns.
-type amounts struct {
+// activityCounts are the counts of one session or of several. Lines and bytes are those of the
+// primary files, and the others are of the rows that the sessions own.
+type activityCounts struct {
 	LineCount     int64 `json:"lineCount"`
 	ByteCount     int64 `json:"byteCount"`
 	EventCount    int64 `json:"eventCount"`
@@ -21,18 +20,18 @@ type amounts struct {
 	VisitRows     int64 `json:"visitRows"`
 }
 
-func (a *amounts) add(f *file) {
-	s := f.session
-	a.LineCount += int64(f.Lines)
-	a.ByteCount += f.Size
-	a.EventCount += int64(s.Events)
-	a.MessageCount += int64(s.Messages)
-	a.ToolCount += int64(s.ToolCalls)
-	a.ActivityScore, a.VisitRows = a.EventCount+a.MessageCount+a.ToolCount, a.EventCount
+func (c *activityCounts) add(f *file) {
+	c.LineCount += int64(f.Lines)
+	c.ByteCount += f.Size
+	c.EventCount += int64(f.session.Events)
+	c.MessageCount += int64(f.session.Messages)
+	c.ToolCount += int64(f.session.ToolCalls)
+	c.ActivityScore = c.EventCount + c.MessageCount + c.ToolCount
+	c.VisitRows = c.EventCount
 }
 
-// span is the time from a session's first own row to its last.
-type span struct {
+// spanRow is the time from a session's first own row to its last.
+type spanRow struct {
 	ID                string      `json:"id"`
 	SessionID         string      `json:"sessionId"`
 	Provider          string      `json:"provider"`
@@ -42,99 +41,134 @@ type span struct {
 	Label             string      `json:"label"`
 	Start             record.Time `json:"start"`
 	End               record.Time `json:"end"`
-	amounts
-	active
+	activityCounts
+	activeAmount
 	MetricConfidence string `json:"metricConfidence"`
 	Confidence       string `json:"confidence"`
 	Provenance       string `json:"provenance"`
 }
 
-func (l *layout) spans() []span {
-	rows := make([]span, 0, len(l.best))
-	for _, f := range l.files {
+func (b builder) spans() []spanRow {
+	rows := make([]spanRow, 0, len(b.primary))
+	for _, f := range b.files {
 		start := cmp.Or(f.session.Start, f.Last, f.Born)
-		if !f.isBest() || start == 0 {
+		if !f.isPrimary() || start == 0 {
 			continue
 		}
-		row := span{
-			ID: "span_" + f.alias, SessionID: f.alias, Provider: f.Provider, ProviderSessionID: f.ProviderID,
-			RepoIdentityID: l.identityOf(f.session.Project), Cwd: f.cwd(), Label: cmp.Or(f.session.Title, f.cwd(), f.ProviderID, f.alias),
-			Start: start, End: max(start, f.session.End), MetricConfidence: transform.Low, Confidence: derived, Provenance: "session-metadata",
-		}
-		if own := l.timeOf(f); own != nil {
-			row.active, row.MetricConfidence = own.active, own.Confidence
+		row := spanRow{
+			ID:                "span_" + f.alias,
+			SessionID:         f.alias,
+			Provider:          f.Provider,
+			ProviderSessionID: f.ProviderID,
+			RepoIdentityID:    b.identityOf(f.session.Project),
+			Cwd:               f.cwd(),
+			Label:             cmp.Or(f.session.Title, f.cwd(), f.ProviderID, f.alias),
+			Start:             start,
+			End:               max(start, f.session.End),
+			activeAmount:      newActiveAmount(f.activeTime, f.workBlocks),
+			MetricConfidence:  ledger.Low,
+			Confidence:        derived,
+			Provenance:        "session-metadata",
 		}
 		row.add(f)
+		if f.hasKnownTime() {
+			row.MetricConfidence = ledger.High
+		}
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-const derived = "derived"
-
-// activity is a provider's part in a project. The parts of a project add up to its active time.
-type activity struct {
-	ID             string `json:"id"`
-	Provider       string `json:"provider"`
-	ProjectKey     string `json:"projectKey"`
-	RepoIdentityID string `json:"repoIdentityId,omitempty"`
-	Cwd            string `json:"cwd,omitempty"`
-	SessionCount   int    `json:"sessionCount"`
-	amounts
-	active
+// activityRow is one provider's part in one project. The parts add up to the project's active time.
+type activityRow struct {
+	ID             string       `json:"id"`
+	Provider       string       `json:"provider"`
+	ProjectKey     optionalText `json:"projectKey,omitempty"`
+	RepoIdentityID string       `json:"repoIdentityId,omitempty"`
+	Cwd            string       `json:"cwd,omitempty"`
+	SessionCount   int          `json:"sessionCount"`
+	activityCounts
+	activeAmount
 	FirstStart       record.Time `json:"firstStart"`
 	LastEnd          record.Time `json:"lastEnd"`
 	Confidence       string      `json:"confidence"`
 	Provenance       string      `json:"provenance"`
 	MissingDataNotes []string    `json:"missingDataNotes"`
-
-	share time.Duration
 }
 
-func (a *activity) cover(start, end record.Time) {
-	a.FirstStart, a.LastEnd = record.Earliest(a.FirstStart, start), max(a.LastEnd, end)
+type activityKey struct{ provider, project string }
+
+// activityGroup is an activityRow that is still being added up.
+type activityGroup struct {
+	row        activityRow
+	activeTime time.Duration
+	workBlocks int
 }
 
-func (l *layout) activities() []*activity {
-	folders := map[string]string{}
-	for _, project := range l.Ledger.Projects {
-		if len(project.Folders) > 0 {
-			folders[project.Key] = project.Folders[0]
-		}
+func (g *activityGroup) addSession(f *file) {
+	g.row.SessionCount++
+	g.row.add(f)
+	g.widen(f.session.Start, f.session.End)
+	if f.session.TimedEvents == 0 {
+		g.row.MissingDataNotes = append(g.row.MissingDataNotes, "row times missing for "+f.alias)
 	}
-	groups := map[[2]string]*activity{}
-	of := func(provider, project string) *activity {
-		key := [2]string{provider, project}
+}
+
+func (g *activityGroup) widen(start, end record.Time) {
+	g.row.FirstStart = record.Earliest(g.row.FirstStart, start)
+	g.row.LastEnd = max(g.row.LastEnd, end)
+}
+
+func (b builder) activities() []activityRow {
+	groups := map[activityKey]*activityGroup{}
+	groupOf := func(provider, project string) *activityGroup {
+		key := activityKey{provider: provider, project: project}
 		if groups[key] == nil {
-			groups[key] = &activity{
-				ID: record.PublicID("activity", provider, project), Provider: provider, ProjectKey: project, Cwd: folders[project],
-				RepoIdentityID: l.identityOf(project), Confidence: derived, Provenance: "session-metadata-aggregate",
-			}
+			groups[key] = &activityGroup{row: b.newActivityRow(key)}
 		}
 		return groups[key]
 	}
-	for _, f := range l.files {
-		if f.isBest() && f.session.Events > 0 {
-			group := of(f.Provider, f.session.Project)
-			group.SessionCount++
-			group.add(f)
-			group.cover(f.session.Start, f.session.End)
-			if f.session.TimedEvents == 0 {
-				group.MissingDataNotes = append(group.MissingDataNotes, "row times missing for "+f.alias)
-			}
+
+	for _, f := range b.files {
+		if f.isPrimary() && f.session.Events > 0 {
+			groupOf(f.Provider, f.session.Project).addSession(f)
 		}
 	}
-	for _, sum := range l.projectTime() {
-		var end record.Time
+	for i := range b.projectTimes {
+		sum := &b.projectTimes[i]
+		// A work block counts for the provider whose session begins it.
+		var coveredUntil record.Time
 		for block, share := range sum.Shares() {
-			group, blocks := of(l.Ledger.Sessions[block.Session].Provider, sum.Key[0]), 0
-			if block.Start > end || end == 0 {
-				blocks = 1
+			group := groupOf(b.Ledger.Sessions[block.Session].Provider, sum.Key[0])
+			group.activeTime += share
+			group.widen(block.Start, block.End)
+			if coveredUntil == 0 || block.Start > coveredUntil {
+				group.workBlocks++
 			}
-			group.share, end = group.share+share, max(end, block.End)
-			group.active = activeOf(group.share, group.WorkBlockCount+blocks)
-			group.cover(block.Start, block.End)
+			coveredUntil = max(coveredUntil, block.End)
 		}
 	}
-	return slices.SortedFunc(maps.Values(groups), func(a, b *activity) int { return cmp.Compare(a.ID, b.ID) })
+
+	rows := make([]activityRow, 0, len(groups))
+	for _, group := range groups {
+		group.row.activeAmount = newActiveAmount(group.activeTime, group.workBlocks)
+		rows = append(rows, group.row)
+	}
+	return rows
+}
+
+func (b builder) newActivityRow(key activityKey) activityRow {
+	row := activityRow{
+		ID:               record.PublicID("activity", key.provider, key.project),
+		Provider:         key.provider,
+		ProjectKey:       b.text(key.project),
+		RepoIdentityID:   b.identityOf(key.project),
+		Confidence:       derived,
+		Provenance:       "session-metadata-aggregate",
+		MissingDataNotes: []string{},
+	}
+	if project := b.projects[key.project]; project != nil && len(project.Folders) > 0 {
+		row.Cwd = project.Folders[0]
+	}
+	return row
 }

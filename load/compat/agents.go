@@ -2,40 +2,54 @@ package compat
 
 import (
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
-// agent is an agent of an agent manager. Only the graph has these.
-type agent struct {
-	ID                string      `json:"id"`
-	Tool              string      `json:"tool"`
-	Kind              string      `json:"kind"`
-	Name              string      `json:"name"`
-	Label             string      `json:"label"`
-	ManagerID         string      `json:"managerId"`
-	Status            string      `json:"status"`
-	Provider          string      `json:"provider"`
-	ProviderSessionID string      `json:"providerSessionId"`
-	Cwd               string      `json:"cwd"`
-	Host              string      `json:"host"`
-	Present           bool        `json:"present"`
-	PredecessorID     string      `json:"predecessorId"`
-	SuccessorID       string      `json:"successorId"`
-	CreatedAt         record.Time `json:"createdAt"`
-	ExitedAt          record.Time `json:"exitedAt"`
+// agentRow is an agent of an agent manager. Only the graph export has these.
+type agentRow struct {
+	ID                string       `json:"id"`
+	Tool              string       `json:"tool"`
+	Kind              optionalText `json:"kind,omitempty"`
+	Name              optionalText `json:"name,omitempty"`
+	Label             string       `json:"label"`
+	ManagerID         optionalText `json:"managerId,omitempty"`
+	Status            optionalText `json:"status,omitempty"`
+	Provider          optionalText `json:"provider,omitempty"`
+	ProviderSessionID optionalText `json:"providerSessionId,omitempty"`
+	Cwd               optionalText `json:"cwd,omitempty"`
+	Host              optionalText `json:"host,omitempty"`
+	Present           bool         `json:"present"`
+	PredecessorID     optionalText `json:"predecessorId,omitempty"`
+	SuccessorID       optionalText `json:"successorId,omitempty"`
+	CreatedAt         optionalTime `json:"createdAt,omitempty"`
+	ExitedAt          optionalTime `json:"exitedAt,omitempty"`
 }
 
-func (l *layout) agents() []agent {
-	return mapped(l.Ledger.Agents, func(a *transform.Agent) agent {
-		return agent{
-			a.ID, a.Tool, a.Kind, a.Name, a.Label(), a.ManagerID, a.Status, a.Provider, a.ProviderSessionID, a.Folder, a.Host, a.Present,
-			a.Predecessor, a.Successor, a.Created, a.Exited,
+func (b builder) agents() []agentRow {
+	return mapSlice(b.Ledger.Agents, func(agent *ledger.Agent) agentRow {
+		return agentRow{
+			ID:                agent.ID,
+			Tool:              agent.Tool,
+			Kind:              b.text(agent.Kind),
+			Name:              b.text(agent.Name),
+			Label:             agent.Label(),
+			ManagerID:         b.text(agent.ManagerID),
+			Status:            b.text(agent.Status),
+			Provider:          b.text(agent.Provider),
+			ProviderSessionID: b.text(agent.ProviderSessionID),
+			Cwd:               b.text(agent.Folder),
+			Host:              b.text(agent.Host),
+			Present:           agent.Present,
+			PredecessorID:     b.text(agent.Predecessor),
+			SuccessorID:       b.text(agent.Successor),
+			CreatedAt:         b.time(agent.Created),
+			ExitedAt:          b.time(agent.Exited),
 		}
 	})
 }
 
-// agentSession links an agent to a session that it ran.
-type agentSession struct {
+// agentSessionRow links an agent to a session that it ran.
+type agentSessionRow struct {
 	ID        string `json:"id"`
 	AgentID   string `json:"agentId"`
 	SessionID string `json:"sessionId"`
@@ -43,10 +57,14 @@ type agentSession struct {
 	Counted   bool   `json:"counted"`
 }
 
-func (l *layout) agentSessions() []agentSession {
-	return mapped(l.Ledger.AgentSessions, func(link *transform.AgentSession) agentSession {
-		return agentSession{
-			record.PublicID("agent_session", link.AgentID, link.SessionID), link.AgentID, l.best[link.SessionID].alias, link.Relation, link.Counted,
+func (b builder) agentSessions() []agentSessionRow {
+	return mapSlice(b.Ledger.AgentSessions, func(link *ledger.AgentSession) agentSessionRow {
+		return agentSessionRow{
+			ID:        record.PublicID("agent_session", link.AgentID, link.SessionID),
+			AgentID:   link.AgentID,
+			SessionID: b.primary[link.SessionID].alias,
+			Relation:  link.Relation,
+			Counted:   link.Counted,
 		}
 	})
 }

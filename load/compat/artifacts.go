@@ -1,68 +1,93 @@
 package compat
 
 import (
-	"path/filepath"
 	"slices"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/load/encode"
+	"astore/transform/ledger"
 )
 
-func (l *layout) artifacts() []artifact {
-	return slices.Concat(l.timeArtifacts(), l.burstArtifacts(), l.manualExports())
+// artifactRow is a project's active time, a work burst or a manual export.
+type artifactRow struct {
+	ID          string      `json:"id"`
+	Kind        string      `json:"kind"`
+	Path        string      `json:"path"`
+	GeneratedAt record.Time `json:"generatedAt,omitempty"`
+	Generator   string      `json:"generator"`
+	InputHash   string      `json:"inputHash,omitempty"`
+	Metadata    any         `json:"metadata"`
 }
 
-type burstFacts struct {
-	RepoIdentityID string      `json:"repoIdentityId"`
-	ProjectKey     string      `json:"projectKey"`
-	SessionIDs     []string    `json:"sessionIds"`
-	Providers      []string    `json:"providers"`
-	Start          record.Time `json:"start"`
-	End            record.Time `json:"end"`
-	SessionCount   int         `json:"sessionCount"`
+func (b builder) artifacts() []artifactRow {
+	activeTimes := mapSlice(b.activeTimeMetrics(), func(row *activeTimeRow) artifactRow { return row.artifactRow })
+	bursts := mapSlice(b.workBursts(), func(row *workBurstRow) artifactRow { return row.artifactRow })
+	return slices.Concat(activeTimes, bursts, b.manualExports())
 }
 
-func (l *layout) burstArtifacts() []artifact {
-	return mapped(l.Ledger.Bursts, func(b *transform.Burst) artifact {
-		return artifact{
-			ID: b.ID, Kind: "temporal_work_burst", Path: "derived:" + b.Project + ":" + b.Start.String(), GeneratedAt: l.now, Generator: generator,
-			Metadata: &burstFacts{l.identityOf(b.Project), b.Project, l.aliasesOf(b.Sessions), b.Providers, b.Start, b.End, len(b.Sessions)},
+// workBurstRow is the graph export's form of a burst: its artifact, with the metadata beside it.
+type workBurstRow struct {
+	artifactRow
+	burstMetadata
+	Confidence string `json:"confidence"`
+	Provenance string `json:"provenance"`
+}
+
+type burstMetadata struct {
+	RepoIdentityID optionalText `json:"repoIdentityId,omitempty"`
+	ProjectKey     optionalText `json:"projectKey,omitempty"`
+	SessionIDs     []string     `json:"sessionIds"`
+	Providers      []string     `json:"providers"`
+	Start          record.Time  `json:"start"`
+	End            record.Time  `json:"end"`
+	SessionCount   int          `json:"sessionCount"`
+}
+
+func (b builder) workBursts() []workBurstRow {
+	return mapSlice(b.Ledger.Bursts, func(burst *ledger.Burst) workBurstRow {
+		metadata := burstMetadata{
+			RepoIdentityID: b.text(b.identityOf(burst.Project)),
+			ProjectKey:     b.text(burst.Project),
+			SessionIDs:     b.aliasesOf(burst.Sessions),
+			Providers:      encode.List(burst.Providers),
+			Start:          burst.Start,
+			End:            burst.End,
+			SessionCount:   len(burst.Sessions),
 		}
+		artifact := artifactRow{
+			ID:          burst.ID,
+			Kind:        "temporal_work_burst",
+			Path:        "derived:" + burst.Project + ":" + burst.Start.String(),
+			GeneratedAt: b.now,
+			Generator:   generator,
+			Metadata:    &metadata,
+		}
+		return workBurstRow{artifactRow: artifact, burstMetadata: metadata, Confidence: derived, Provenance: generator}
 	})
 }
 
-func exportSource(e *transform.ManualExport) record.Source {
-	return record.Source{Provider: byHand, Kind: "manual_session_exports", URI: e.Root}
-}
-
-type exportFacts struct {
+type manualExportMetadata struct {
 	SourceID           string   `json:"sourceId"`
 	ProviderSessionIDs []string `json:"matchedProviderSessionIds"`
 	ByteCount          int64    `json:"byteCount"`
 	LineCount          int32    `json:"lineCount"`
 }
 
-func (l *layout) manualExports() []artifact {
-	return mapped(l.Ledger.ManualExports, func(e *transform.ManualExport) artifact {
-		return artifact{e.ID, e.Kind, e.Path, e.Modified, "manual-export", e.SHA256, &exportFacts{exportSource(e).ID(), e.ProviderSessionIDs, e.Size, e.Lines}}
-	})
-}
-
-type exportLinkFacts struct {
-	ArtifactID        string `json:"artifactId"`
-	ArtifactPath      string `json:"artifactPath"`
-	ProviderSessionID string `json:"providerSessionId"`
-}
-
-func (l *layout) exportLinks() (rows []evidence) {
-	for _, e := range l.Ledger.ManualExports {
-		for _, id := range e.Sessions {
-			f := l.best[id]
-			rows = append(rows, evidence{
-				ID: record.PublicID("evidence", e.ID, f.alias), Kind: "manual_export_session_link", TargetType: "session", TargetID: f.alias,
-				Confidence: transform.High, Summary: "Named by the manual export " + filepath.Base(e.Path), Data: &exportLinkFacts{e.ID, e.Path, f.ProviderID},
-			})
+func (b builder) manualExports() []artifactRow {
+	return mapSlice(b.Ledger.ManualExports, func(export *ledger.ManualExport) artifactRow {
+		return artifactRow{
+			ID:          export.ID,
+			Kind:        export.Kind,
+			Path:        export.Path,
+			GeneratedAt: export.Modified,
+			Generator:   "manual-export",
+			InputHash:   export.SHA256,
+			Metadata: &manualExportMetadata{
+				SourceID:           manualExportSource(export).ID(),
+				ProviderSessionIDs: encode.List(export.ProviderSessionIDs),
+				ByteCount:          export.Size,
+				LineCount:          export.Lines,
+			},
 		}
-	}
-	return rows
+	})
 }

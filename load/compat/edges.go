@@ -4,48 +4,42 @@ import (
 	"cmp"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
-// operation is what a manifest says of the program that moved a session.
-type operation struct {
-	OperationType string `json:"operationType,omitempty"`
-	Tool          string `json:"tool,omitempty"`
-	Mode          string `json:"mode,omitempty"`
-	BatchID       string `json:"batchId,omitempty"`
-	SourceRepo    string `json:"sourceRepo,omitempty"`
-	TargetRepo    string `json:"targetRepo,omitempty"`
+// edgeRow says that the target session came from the source, or is guessed to follow it.
+type edgeRow struct {
+	ID                  string       `json:"id"`
+	SourceSessionID     string       `json:"sourceSessionId"`
+	TargetSessionID     string       `json:"targetSessionId"`
+	EdgeType            string       `json:"edgeType"`
+	Timestamp           optionalTime `json:"timestamp,omitempty"`
+	SourceObservationID optionalText `json:"sourceObservationId,omitempty"`
+	TargetObservationID optionalText `json:"targetObservationId,omitempty"`
+	Confidence          string       `json:"confidence"`
+	Provenance          string       `json:"provenance"`
+	Metadata            edgeMetadata `json:"metadata"`
+
+	leadsToSubagent bool
 }
 
-func operationOf(m *record.Relocation) operation {
-	return operation{m.Operation, m.Tool, m.Mode, m.BatchID, m.SourceRepo, m.TargetRepo}
+type edgeMetadata struct {
+	// Of moveMetadata, an edge that no manifest records has only the two folders.
+	moveMetadata
+	// An overlay's edge has these.
+	Evidence []string `json:"evidence,omitempty"`
+	Notes    string   `json:"notes,omitempty"`
+	// A guessed edge has these.
+	Cwd            string `json:"cwd,omitempty"`
+	RepoIdentityID string `json:"repoIdentityId,omitempty"`
+	SourceProvider string `json:"sourceProvider,omitempty"`
+	TargetProvider string `json:"targetProvider,omitempty"`
+	IsGuess        bool   `json:"guessed,omitempty"`
+
+	RowMetrics *rowMetrics `json:"rowMetrics,omitempty"`
 }
 
-// edgeFacts is the metadata of an edge.
-type edgeFacts struct {
-	// ManifestIndex counts from 1, as overlays do.
-	ManifestIndex        int    `json:"manifestIndex,omitempty"`
-	ManifestPath         string `json:"manifestPath,omitempty"`
-	FromCwd              string `json:"fromCwd,omitempty"`
-	ToCwd                string `json:"toCwd,omitempty"`
-	Replacements         *int64 `json:"replacements,omitempty"`
-	Parent               string `json:"parent,omitempty"`
-	SourceSessionID      string `json:"sourceSessionId,omitempty"`
-	DestinationSessionID string `json:"destinationSessionId,omitempty"`
-	// pi-session-move prunes a source only while it is still as long as these say.
-	SourceLines int64 `json:"sourceLinesAtEvent,omitempty"`
-	SourceBytes int64 `json:"sourceBytesAtEvent,omitempty"`
-	operation
-	Cwd            string      `json:"cwd,omitempty"`
-	RepoIdentityID string      `json:"repoIdentityId,omitempty"`
-	SourceProvider string      `json:"sourceProvider,omitempty"`
-	TargetProvider string      `json:"targetProvider,omitempty"`
-	IsGuess        bool        `json:"guessed,omitempty"`
-	Evidence       []string    `json:"evidence,omitempty"`
-	Notes          string      `json:"notes,omitempty"`
-	RowMetrics     *rowMetrics `json:"rowMetrics,omitempty"`
-}
-
+// rowMetrics says at which rows of the two files the target stops being a copy of the source.
 type rowMetrics struct {
 	SourceRowAtMove int32       `json:"sourceRowAtMove,omitempty"`
 	TargetRowAtMove int32       `json:"targetRowAtMove,omitempty"`
@@ -54,54 +48,99 @@ type rowMetrics struct {
 	Source          string      `json:"source"`
 }
 
-// moveFacts has the metadata of each manifest record, by its key.
-func (l *layout) moveFacts() map[record.Key]*edgeFacts {
-	moves := l.moves()
-	byKey := make(map[record.Key]*edgeFacts, len(moves))
-	for i := range moves {
-		m := &moves[i]
-		byKey[m.Key] = &edgeFacts{
-			ManifestIndex: i + 1, ManifestPath: m.Path, FromCwd: m.FromCwd, ToCwd: m.ToCwd, Parent: m.Parent,
-			SourceSessionID: m.SourceID, DestinationSessionID: m.DestinationID,
-			SourceLines: m.SourceLines, SourceBytes: m.SourceBytes, operation: operationOf(m),
-		}
-		if m.Replacements >= 0 {
-			byKey[m.Key].Replacements = &m.Replacements
-		}
+func (b builder) edges() []edgeRow {
+	moves := b.movesByKey()
+	overlays := b.overlaysByKey()
+	rows := make([]edgeRow, 0, len(b.Ledger.Edges)+len(b.Ledger.GuessedEdges))
+	for i := range b.Ledger.Edges {
+		edge := &b.Ledger.Edges[i]
+		overlay := overlays[b.Ledger.ThreadEdges[i].Overlay]
+		rows = append(rows, b.recordedEdge(edge, moves[edge.Move], overlay))
 	}
-	return byKey
-}
-
-func (l *layout) edges() []edge {
-	moves, overlays := l.moveFacts(), l.overlaysByKey()
-	rows := make([]edge, len(l.Ledger.Edges), len(l.Ledger.Edges)+len(l.Ledger.GuessedEdges))
-	for i, e := range l.Ledger.Edges {
-		from, to := l.best[e.Source], l.best[e.Target]
-		facts := moves[e.Move]
-		if facts == nil {
-			facts = &edgeFacts{FromCwd: from.cwd(), ToCwd: to.cwd()}
-		}
-		if o := overlays[l.Ledger.ThreadEdges[i].Overlay]; o != nil {
-			facts = &edgeFacts{FromCwd: cmp.Or(o.Cwd, from.cwd()), ToCwd: cmp.Or(o.ToCwd, to.cwd()), Evidence: o.Evidence, Notes: sentences(o.Notes)}
-		}
-		if copied := l.visits()[e.Target].copiedRows(); copied > 0 {
-			facts.RowMetrics = &rowMetrics{cmp.Or(int32(facts.SourceLines), copied), copied, e.Time, transform.High, fromSharedEvents}
-		}
-		rows[i] = edge{e.ID, from.alias, to.alias, string(e.Type), e.Time, from.observationID, to.observationID, e.Confidence, e.Provenance, facts}
-	}
-	for _, e := range l.Ledger.GuessedEdges {
-		from, to := l.best[e.Source], l.best[e.Target]
-		rows = append(rows, edge{e.ID, from.alias, to.alias, string(e.Type), e.Time, "", "", e.Confidence, e.Provenance, &edgeFacts{
-			Cwd: to.cwd(), RepoIdentityID: l.identityOf(e.Project), SourceProvider: from.Provider, TargetProvider: to.Provider, IsGuess: true,
-		}})
+	for i := range b.Ledger.GuessedEdges {
+		rows = append(rows, b.guessedEdge(&b.Ledger.GuessedEdges[i]))
 	}
 	return rows
 }
 
-func (l *layout) batches() []batch {
-	return mapped(l.Ledger.Batches(), func(b *transform.Batch) batch {
-		return batch{
-			b.BatchID, b.Operation, cmp.Or(b.SourceRepo, b.FromCwd), cmp.Or(b.TargetRepo, b.ToCwd), b.Time, b.Tool, "applied", operationOf(&b.Relocation),
+// recordedEdge returns the row of an edge. Without a move or an overlay, a transcript recorded it.
+func (b builder) recordedEdge(edge *ledger.Edge, move *moveMetadata, overlay *record.Overlay) edgeRow {
+	source := b.primary[edge.Source]
+	target := b.primary[edge.Target]
+	var metadata edgeMetadata
+	switch {
+	case overlay != nil:
+		metadata.FromCwd = cmp.Or(overlay.Cwd, source.cwd())
+		metadata.ToCwd = cmp.Or(overlay.ToCwd, target.cwd())
+		metadata.Evidence = overlay.Evidence
+		metadata.Notes = joinNotes(overlay.Notes)
+	case move != nil:
+		metadata.moveMetadata = *move
+	default:
+		metadata.FromCwd = source.cwd()
+		metadata.ToCwd = target.cwd()
+	}
+	if copiedRows := target.visit.ArrivalRow; copiedRows > 0 {
+		metadata.RowMetrics = &rowMetrics{
+			SourceRowAtMove: cmp.Or(int32(metadata.SourceLines), copiedRows),
+			TargetRowAtMove: copiedRows,
+			Timestamp:       edge.Time,
+			Confidence:      ledger.High,
+			Source:          fromSharedEvents,
 		}
-	})
+	}
+	return edgeRow{
+		ID:                  edge.ID,
+		SourceSessionID:     source.alias,
+		TargetSessionID:     target.alias,
+		EdgeType:            string(edge.Type),
+		Timestamp:           b.time(edge.Time),
+		SourceObservationID: b.text(source.observationID),
+		TargetObservationID: b.text(target.observationID),
+		Confidence:          edge.Confidence,
+		Provenance:          edge.Provenance,
+		Metadata:            metadata,
+		leadsToSubagent:     target.session.IsSubagent,
+	}
+}
+
+func (b builder) guessedEdge(edge *ledger.GuessedEdge) edgeRow {
+	source := b.primary[edge.Source]
+	target := b.primary[edge.Target]
+	return edgeRow{
+		ID:                  edge.ID,
+		SourceSessionID:     source.alias,
+		TargetSessionID:     target.alias,
+		EdgeType:            string(edge.Type),
+		Timestamp:           b.time(edge.Time),
+		SourceObservationID: b.text(""),
+		TargetObservationID: b.text(""),
+		Confidence:          edge.Confidence,
+		Provenance:          edge.Provenance,
+		Metadata: edgeMetadata{
+			Cwd:            target.cwd(),
+			RepoIdentityID: b.identityOf(edge.Project),
+			SourceProvider: source.Provider,
+			TargetProvider: target.Provider,
+			IsGuess:        true,
+		},
+	}
+}
+
+// graphEdgeRow repeats the operation of an edge's metadata beside its columns.
+type graphEdgeRow struct {
+	edgeRow
+	moveOperation
+}
+
+func (b builder) graphEdges() (toSessions, toSubagents []graphEdgeRow) {
+	for _, edge := range b.edges() {
+		row := graphEdgeRow{edgeRow: edge, moveOperation: edge.Metadata.moveOperation}
+		if edge.leadsToSubagent {
+			toSubagents = append(toSubagents, row)
+		} else {
+			toSessions = append(toSessions, row)
+		}
+	}
+	return toSessions, toSubagents
 }

@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/load"
-	"astore/load/internal/rowjson"
+	"astore/load/output"
 )
 
-// Manifest lists what the store was made from.
+// Manifest is the raw source manifest, which lists what the store was made from.
 type Manifest struct {
-	GeneratedAt record.Time      `json:"generatedAt"`
-	Entries     []*ManifestEntry `json:"entries"`
+	GeneratedAt record.Time
+	// Entries are sorted by path.
+	Entries []*ManifestEntry
 }
 
 // SourceRoot is the status of an entry for a folder or sidecar, as opposed to what was found in one.
@@ -21,50 +21,89 @@ const SourceRoot = "source-root"
 
 // ManifestEntry is a source, a session's file, or a manual export.
 type ManifestEntry struct {
-	Path          string      `json:"path"`
-	Provider      string      `json:"provider"`
+	Path          string      `json:"path,omitempty"`
+	Provider      string      `json:"provider,omitempty"`
 	Kind          string      `json:"kind"`
 	Status        string      `json:"status"`
-	Size          *int64      `json:"size"`
-	Mtime         record.Time `json:"mtime"`
-	SHA256        string      `json:"sha256"`
-	SessionID     string      `json:"sessionId"`
-	ObservationID string      `json:"observationId"`
-	ArtifactID    string      `json:"artifactId"`
-	SourceID      string      `json:"sourceId"`
-	Metadata      any         `json:"metadata"`
+	Size          *int64      `json:"size,omitempty"`
+	Mtime         record.Time `json:"mtime,omitempty"`
+	SHA256        string      `json:"sha256,omitempty"`
+	SessionID     string      `json:"sessionId,omitempty"`
+	ObservationID string      `json:"observationId,omitempty"`
+	ArtifactID    string      `json:"artifactId,omitempty"`
+	SourceID      string      `json:"sourceId,omitempty"`
+	Metadata      any         `json:"metadata,omitempty"`
 }
 
-type importFacts struct {
-	ProviderSessionID string `json:"providerSessionId"`
+type fileEntryMetadata struct {
+	ProviderSessionID string `json:"providerSessionId,omitempty"`
 	LineCount         int32  `json:"lineCount"`
 	Present           bool   `json:"present"`
 }
 
-// NewManifest lists the entries by path.
-func NewManifest(edition *load.Edition) *Manifest {
-	l := layoutOf(edition)
-	entries := make([]*ManifestEntry, 0, len(l.files))
-	for _, s := range l.sources() {
-		entries = append(entries, &ManifestEntry{Path: s.URI, Provider: s.Provider, Kind: s.Kind, Status: SourceRoot, SourceID: s.ID})
+// NewManifest returns the raw source manifest of a ledger.
+func NewManifest(inputs *output.Inputs) *Manifest {
+	b := builder{index: indexOf(inputs)}
+	entries := make([]*ManifestEntry, 0, len(b.files))
+	for _, source := range b.sources() {
+		entries = append(entries, &ManifestEntry{
+			Path:     source.URI,
+			Provider: source.Provider,
+			Kind:     source.Kind,
+			Status:   SourceRoot,
+			SourceID: source.ID,
+		})
 	}
-	for _, f := range l.files {
-		entry := &ManifestEntry{
-			Path: f.Path, Provider: f.Provider, Kind: "session_observation", Status: "imported", Mtime: f.Modified, SHA256: f.SHA256,
-			SessionID: f.alias, ObservationID: f.observationID, SourceID: f.SourceID, Metadata: &importFacts{f.ProviderID, f.Lines, f.Present},
-		}
-		if entries = append(entries, entry); f.isRead {
-			entry.Size = &f.Size
-		}
+	for _, f := range b.files {
+		entries = append(entries, fileEntry(f))
 	}
-	for _, a := range l.manualExports() {
-		entries = append(entries, &ManifestEntry{Path: a.Path, Kind: a.Kind, Status: "artifact", SHA256: a.InputHash, ArtifactID: a.ID, Metadata: a.Metadata})
+	for _, export := range b.manualExports() {
+		entries = append(entries, &ManifestEntry{
+			Path:       export.Path,
+			Kind:       export.Kind,
+			Status:     "artifact",
+			SHA256:     export.InputHash,
+			ArtifactID: export.ID,
+			Metadata:   export.Metadata,
+		})
 	}
 	slices.SortFunc(entries, func(a, b *ManifestEntry) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ObservationID, b.ObservationID), cmp.Compare(a.SourceID, b.SourceID))
+		return cmp.Or(
+			cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.ObservationID, b.ObservationID),
+			cmp.Compare(a.SourceID, b.SourceID),
+		)
 	})
-	return &Manifest{l.now, entries}
+	return &Manifest{GeneratedAt: b.now, Entries: entries}
+}
+
+func fileEntry(f *file) *ManifestEntry {
+	return &ManifestEntry{
+		Path:          f.Path,
+		Provider:      f.Provider,
+		Kind:          "session_observation",
+		Status:        "imported",
+		Size:          f.size(),
+		Mtime:         f.Modified,
+		SHA256:        f.SHA256,
+		SessionID:     f.alias,
+		ObservationID: f.observationID,
+		SourceID:      f.SourceID,
+		Metadata:      &fileEntryMetadata{ProviderSessionID: f.ProviderID, LineCount: f.Lines, Present: f.Present},
+	}
 }
 
 // WriteJSON writes raw-source-manifest.json.
-func (m *Manifest) WriteJSON(w io.Writer) error { return rowjson.Style{OmitAbsent: true}.Write(w, m) }
+func (m *Manifest) WriteJSON(w io.Writer) error {
+	header := struct {
+		GeneratedAt record.Time `json:"generatedAt"`
+	}{GeneratedAt: m.GeneratedAt}
+	entries := func(yield func(any) bool) {
+		for _, entry := range m.Entries {
+			if !yield(entry) {
+				return
+			}
+		}
+	}
+	return writeDocument(w, &header, []table{{name: "entries", rows: entries}})
+}

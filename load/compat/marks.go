@@ -3,43 +3,71 @@ package compat
 import (
 	"cmp"
 
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
-type markFacts struct {
-	Label           string `json:"label,omitempty"`
-	SidecarMarkType string `json:"sidecarMarkType,omitempty"`
+// markRow is a statement about one file, by a person or from a move.
+type markRow struct {
+	ID                       string       `json:"id"`
+	ObservationID            string       `json:"observationId"`
+	MarkType                 string       `json:"markType"`
+	Reason                   optionalText `json:"reason,omitempty"`
+	ReplacementObservationID optionalText `json:"replacementObservationId,omitempty"`
+	Source                   optionalText `json:"source,omitempty"`
+	Timestamp                optionalTime `json:"timestamp,omitempty"`
+	Confidence               string       `json:"confidence"`
+	ManualReviewRequired     bool         `json:"manualReviewRequired"`
+	Metadata                 any          `json:"metadata,omitempty"`
 }
 
-// marks has a row for each of the ledger's, at the same index.
-func (l *layout) marks() []mark {
-	notes, moves := l.markNotesByKey(), l.moveFacts()
-	return mapped(l.Ledger.Marks, func(m *transform.Mark) mark {
-		row := mark{
-			m.ID, l.fileNamed(m.SessionID, m.ObservationID).observationID, m.Type, m.Reason, m.Replacement, m.Source, m.Time,
-			m.Confidence, m.NeedsReview, nil,
+// marks returns a row for each of the ledger's marks, in the same order.
+func (b builder) marks() []markRow {
+	records := b.markRecordsByKey()
+	moves := b.movesByKey()
+	return mapSlice(b.Ledger.Marks, func(mark *ledger.Mark) markRow {
+		row := markRow{
+			ID:                       mark.ID,
+			ObservationID:            b.findFile(mark.SessionID, mark.ObservationID).observationID,
+			MarkType:                 mark.Type,
+			Reason:                   b.text(mark.Reason),
+			ReplacementObservationID: b.text(mark.Replacement),
+			Source:                   b.text(mark.Source),
+			Timestamp:                b.time(mark.Time),
+			Confidence:               mark.Confidence,
+			ManualReviewRequired:     mark.NeedsReview,
+			Metadata:                 b.noMetadata(),
 		}
-		if note := notes[m.Note]; note != nil {
-			row.Metadata = merged(note.Metadata, &markFacts{m.Label, note.Type})
-		} else if move := moves[m.Note]; move != nil {
-			row.Metadata = &move.operation
+		if written := records[mark.Note]; written != nil {
+			metadata := parseSidecarMetadata([]byte(written.Metadata))
+			metadata.setText("label", mark.Label)
+			metadata.setText("sidecarMarkType", written.Type)
+			row.Metadata = metadata
+		} else if move := moves[mark.Note]; move != nil {
+			row.Metadata = &move.moveOperation
 		}
 		return row
 	})
 }
 
-// preservedBranch is the graph's form of a mark that keeps a branch.
-type preservedBranch struct {
-	mark
-	SessionID string `json:"sessionId"`
-	Label     string `json:"label"`
+// preservedBranchRow is the graph export's form of a mark that keeps a branch.
+type preservedBranchRow struct {
+	markRow
+	SessionID string       `json:"sessionId"`
+	Label     optionalText `json:"label,omitempty"`
 }
 
-func (l *layout) preservedBranches() (rows []preservedBranch) {
-	for i, row := range l.marks() {
-		if m := &l.Ledger.Marks[i]; m.Type == transform.Preserve {
-			rows = append(rows, preservedBranch{row, l.fileNamed(m.SessionID, m.ObservationID).alias, cmp.Or(m.Label, m.Reason)})
+func (b builder) preservedBranches() []preservedBranchRow {
+	var rows []preservedBranchRow
+	for i, row := range b.marks() {
+		mark := &b.Ledger.Marks[i]
+		if mark.Type != ledger.Preserve {
+			continue
 		}
+		rows = append(rows, preservedBranchRow{
+			markRow:   row,
+			SessionID: b.findFile(mark.SessionID, mark.ObservationID).alias,
+			Label:     b.text(cmp.Or(mark.Label, mark.Reason)),
+		})
 	}
 	return rows
 }

@@ -2,171 +2,159 @@ package compat
 
 import (
 	"database/sql"
+	_ "embed" // For sqlite_finish.sql.
 	"errors"
 	"fmt"
 	"net/url"
-	"reflect"
 	"strings"
-	"unicode"
 
 	_ "github.com/mattn/go-sqlite3" // The database/sql driver.
 
-	"astore/extract/record"
-	"astore/load"
-	"astore/load/internal/rowjson"
+	"astore/load/internal/duck"
+	"astore/load/output"
+	"astore/load/store"
+	"astore/load/storedir"
 )
 
 // SQLiteName is the database that agent-session-store built, and that pi-session-move still writes.
 const SQLiteName = "session-store.sqlite"
 
-// event is one row of one file. Events are too many to be in the ledger, so only the view
-// compat.events defines them.
-type event struct {
-	ID              string      `json:"id" db:"id"`
-	SessionID       string      `json:"sessionId" db:"session_id"`
-	ObservationID   string      `json:"observationId" db:"observation_id"`
-	SourceID        string      `json:"sourceId" db:"source_id"`
-	Provider        string      `json:"provider" db:"provider"`
-	ProviderEventID string      `json:"providerEventId" db:"provider_event_id"`
-	EventType       string      `json:"eventType" db:"event_type"`
-	Timestamp       string      `json:"timestamp" db:"timestamp"`
-	Ordinal         int32       `json:"ordinal" db:"ordinal"`
-	RowNumber       int32       `json:"rowNumber" db:"row_number"`
-	Role            string      `json:"role" db:"role"`
-	ToolName        string      `json:"toolName" db:"tool_name"`
-	ByteOffset      int64       `json:"byteOffset" db:"byte_offset"`
-	ByteCount       int32       `json:"byteCount" db:"byte_count"`
-	ContentSHA256   string      `json:"contentSha256" db:"content_sha256"`
-	Metadata        rowjson.Raw `json:"metadata" db:"metadata_json"`
-}
+// beginSQLite switches the journal off, since the file is thrown away unless it is finished.
+const beginSQLite = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; BEGIN"
 
-// The file is thrown away unless it is finished, so it needs no journal until then. pi-session-move
-// replaces a session's row with one under an id of its own; the trigger hands the old id's place in
-// its thread to the new one, so that the resume target stays.
-const (
-	beginSQLite  = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; BEGIN"
-	replacedID   = "(SELECT id FROM sessions WHERE canonical_key = NEW.canonical_key)"
-	finishSQLite = `
-CREATE UNIQUE INDEX idx_sessions_canonical_key ON sessions(canonical_key);
-CREATE INDEX idx_events_session_ordinal ON events(session_id, ordinal);
-CREATE INDEX idx_events_session_timestamp ON events(session_id, timestamp);
-CREATE INDEX idx_events_provider_timestamp ON events(provider, timestamp);
-CREATE TRIGGER keep_replaced_session BEFORE INSERT ON sessions
-WHEN EXISTS (SELECT 1 FROM sessions WHERE canonical_key = NEW.canonical_key AND id <> NEW.id) BEGIN
-	UPDATE session_observations SET session_id = NEW.id WHERE session_id = ` + replacedID + `;
-	UPDATE thread_members SET session_id = NEW.id WHERE session_id = ` + replacedID + `;
-	UPDATE thread_resume_targets SET
-		recommended_session_id = replace(recommended_session_id, ` + replacedID + `, NEW.id),
-		active_leaf_session_ids_json = replace(active_leaf_session_ids_json, ` + replacedID + `, NEW.id),
-		recoverable_session_ids_json = replace(recoverable_session_ids_json, ` + replacedID + `, NEW.id)
-	WHERE thread_id IN (SELECT thread_id FROM thread_members WHERE session_id = NEW.id);
-END;
-COMMIT;
-PRAGMA journal_mode = WAL`
-)
+//go:embed sqlite_finish.sql
+var finishSQLite string
 
-// ExportSQLite writes the tables as a new SQLite database. The edition has the store's whole ledger.
-func ExportSQLite(lock *load.Lock, store *load.Store, edition *load.Edition, path string) error {
+// ExportSQLite writes a new SQLite database with the tables of agent-session-store. Their columns
+// and the events come from the store's views. All other rows are those of the store export, which
+// have the active time that the views lack. inputs must hold the store's whole ledger.
+func ExportSQLite(lock *storedir.Lock, from *store.Store, inputs *output.Inputs, path string) error {
 	// SQLite would replay an earlier database's log into the new one.
-	return lock.CreateFile(path, []string{path + "-wal", path + "-journal"}, func(temporary string) error {
-		database, err := sql.Open("sqlite3", "file:"+(&url.URL{Path: temporary}).EscapedPath())
+	mustNotExist := []string{path + "-wal", path + "-journal"}
+	return lock.CreateFile(path, mustNotExist, func(temporary string) error {
+		escaped := (&url.URL{Path: temporary}).EscapedPath()
+		database, err := sql.Open("sqlite3", "file:"+escaped)
 		if err != nil {
 			return err
 		}
+		// The transaction and the settings belong to one connection.
 		database.SetMaxOpenConns(1)
-		return errors.Join(fillSQLite(database, store, layoutOf(edition)), database.Close())
+		err = fillSQLite(database, from.Conn(), builder{index: indexOf(inputs)})
+		return errors.Join(err, database.Close())
 	})
 }
 
-func fillSQLite(database *sql.DB, store *load.Store, l *layout) error {
-	if _, err := database.Exec(beginSQLite); err != nil {
-		return err
-	}
-	all := reflect.ValueOf(struct {
-		tables
-		PruneOperations rowjson.Lazy `json:"pruneOperations"`
-	}{l.tables(), byID(none[pruneOperation])})
-	for _, field := range rowjson.FieldsOf(all.Type()) {
-		name, rows := snakeCase(field.Name), all.FieldByIndex(field.Index).Interface().(rowjson.Lazy)()
-		if _, err := database.Exec(createStatement(name, reflect.TypeOf(rows).Elem().Elem())); err != nil {
-			return err
-		}
-		if err := insertRows(database, name, rows); err != nil {
-			return err
-		}
-	}
-	err := load.EachCompatEvents(store, func(page []event) error { return insertRows(database, "events", sortedByID(page)) })
-	if err == nil {
-		_, err = database.Exec(finishSQLite)
-	}
-	return err
-}
-
-func snakeCase(name string) string {
-	var snake strings.Builder
-	for _, r := range name {
-		if unicode.IsUpper(r) {
-			snake.WriteByte('_')
-		}
-		snake.WriteRune(unicode.ToLower(r))
-	}
-	return snake.String()
-}
-
-var (
-	timeType = reflect.TypeFor[record.Time]()
-	rawType  = reflect.TypeFor[rowjson.Raw]()
-)
-
-func isJSON(column reflect.Type) bool {
-	return column.Kind() == reflect.Interface || column.Kind() == reflect.Slice || column == rawType
-}
-
-func createStatement(table string, row reflect.Type) string {
-	columns := []string{"id TEXT PRIMARY KEY"}
-	for _, field := range rowjson.FieldsOf(row)[1:] {
-		definition := " INTEGER"
-		switch column := row.FieldByIndex(field.Index).Type; {
-		case column.Kind() == reflect.Slice:
-			definition = "_json TEXT NOT NULL DEFAULT '[]'"
-		case isJSON(column):
-			definition = "_json TEXT NOT NULL DEFAULT '{}'"
-		case column.Kind() == reflect.String || column == timeType:
-			definition = " TEXT"
-		}
-		columns = append(columns, snakeCase(field.Name)+definition)
-	}
-	return fmt.Sprintf("CREATE TABLE %s (%s)", table, strings.Join(columns, ", "))
-}
-
-// insertRows takes a slice of pointers to rows.
-func insertRows(database *sql.DB, table string, slice any) error {
-	rows := reflect.ValueOf(slice)
-	fields := rowjson.FieldsOf(rows.Type().Elem().Elem())
-	insert, err := database.Prepare("INSERT INTO " + table + " VALUES (?" + strings.Repeat(", ?", len(fields)-1) + ")")
+func fillSQLite(database *sql.DB, conn *duck.Conn, b builder) error {
+	views, err := readViews(conn)
 	if err != nil {
 		return err
 	}
-	cells := make([]any, len(fields))
-	for i := 0; i < rows.Len() && err == nil; i++ {
-		for at := 0; at < len(fields) && err == nil; at++ {
-			cells[at], err = cellOf(rows.Index(i).Elem().FieldByIndex(fields[at].Index))
-		}
-		if err == nil {
-			_, err = insert.Exec(cells...)
+	if _, err := database.Exec(beginSQLite); err != nil {
+		return err
+	}
+	viewsByJSONName := map[string]view{}
+	for _, v := range views {
+		viewsByJSONName[camelCase(v.Name)] = v
+		if _, err := database.Exec(v.createStatement()); err != nil {
+			return err
 		}
 	}
-	return errors.Join(err, insert.Close())
+	for _, t := range b.storeTables(everyFile) {
+		if err := insertTable(database, viewsByJSONName[t.name], t); err != nil {
+			return fmt.Errorf("table %s: %w", t.name, err)
+		}
+	}
+	if err := copyEvents(database, conn); err != nil {
+		return fmt.Errorf("table events: %w", err)
+	}
+	_, err = database.Exec(finishSQLite)
+	return err
 }
 
-func cellOf(value reflect.Value) (any, error) {
-	switch {
-	case isJSON(value.Type()):
-		return rowjson.Style{OneLine: true, OmitAbsent: true}.Text(value.Interface())
-	case value.IsZero() && (value.Kind() == reflect.String || value.Type() == timeType):
-		return nil, nil
-	case value.Type() == timeType:
-		return record.Time(value.Int()).String(), nil
+// view is a view of the store's schema compat.
+type view struct {
+	Name string `db:"name"`
+	// Columns are in the order in which pi-session-move inserts its values.
+	Columns []column `db:"columns"`
+}
+
+type column struct {
+	Name   string `json:"name"`
+	IsText bool   `json:"isText"`
+}
+
+func readViews(conn *duck.Conn) ([]view, error) {
+	var views []view
+	err := conn.Select(&views, `
+		SELECT table_name AS name,
+			to_json(list({name: column_name, isText: data_type = 'VARCHAR'} ORDER BY column_index)) AS columns
+		FROM duckdb_columns() WHERE schema_name = 'compat' GROUP BY table_name ORDER BY table_name`)
+	return views, err
+}
+
+// jsonSuffix ends the name of a column that holds JSON text.
+const jsonSuffix = "_json"
+
+// emptyJSON returns the default of a JSON column, as an SQL literal.
+func (c *column) emptyJSON() string {
+	if c.Name == "reasons_json" || strings.HasSuffix(c.Name, "_ids_json") {
+		return "'[]'"
 	}
-	return value.Interface(), nil
+	return "'{}'"
+}
+
+func (c *column) definition() string {
+	switch {
+	case c.Name == "id":
+		return "id TEXT PRIMARY KEY"
+	case strings.HasSuffix(c.Name, jsonSuffix):
+		return c.Name + " TEXT NOT NULL DEFAULT " + c.emptyJSON()
+	case c.IsText:
+		return c.Name + " TEXT"
+	}
+	return c.Name + " INTEGER"
+}
+
+// valueFromJSON returns the SQL that takes the column's value from a row of the store export, which
+// is the statement's one parameter.
+func (c *column) valueFromJSON() string {
+	name, isJSON := strings.CutSuffix(c.Name, jsonSuffix)
+	if isJSON {
+		return fmt.Sprintf("coalesce(?1 -> '%s', %s)", camelCase(name), c.emptyJSON())
+	}
+	return fmt.Sprintf("?1 ->> '%s'", camelCase(name))
+}
+
+func (v view) createStatement() string {
+	definitions := mapSlice(v.Columns, (*column).definition)
+	return fmt.Sprintf("CREATE TABLE %s (%s)", v.Name, strings.Join(definitions, ", "))
+}
+
+func insertTable(database *sql.DB, v view, t table) error {
+	values := mapSlice(v.Columns, (*column).valueFromJSON)
+	insert, err := database.Prepare(fmt.Sprintf("INSERT INTO %s VALUES (%s)", v.Name, strings.Join(values, ", ")))
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	encoder := newRowEncoder()
+	for row := range t.rows {
+		text, err := encoder.encode(row)
+		if err != nil {
+			return err
+		}
+		if _, err := insert.Exec(string(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// camelCase turns the name of a table or column into its JSON key.
+func camelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+	}
+	return strings.Join(words, "")
 }

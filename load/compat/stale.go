@@ -2,20 +2,17 @@ package compat
 
 import (
 	"os"
-	"time"
 
-	"astore/load"
+	"astore/load/storedir"
 )
 
 // IsSQLiteStale reports whether the folder has a session-store.sqlite that was last written before
-// the store was. Nothing is opened, since opening that database would leave files beside it.
-func IsSQLiteStale(dir load.Dir) bool {
-	modified := func(path string) (at time.Time) {
-		if info, err := os.Stat(path); err == nil {
-			at = info.ModTime()
-		}
-		return at
+// the store was. It opens neither, since opening that database would leave files beside it.
+func IsSQLiteStale(dir storedir.Dir) bool {
+	sqliteInfo, err := os.Stat(dir.Path(SQLiteName))
+	if err != nil {
+		return false
 	}
-	written := modified(dir.Path(SQLiteName))
-	return !written.IsZero() && written.Before(modified(dir.StorePath()))
+	storeInfo, err := os.Stat(dir.StorePath())
+	return err == nil && sqliteInfo.ModTime().Before(storeInfo.ModTime())
 }

@@ -2,70 +2,83 @@ package compat
 
 import (
 	"cmp"
+	"iter"
 	"reflect"
 	"slices"
-
-	"astore/load/internal/rowjson"
 )
 
-// tables are the tables of the layout, in its order. Each gives a slice of pointers to its rows.
-type tables struct {
-	Sources             rowjson.Lazy `json:"sources"`
-	ImportRuns          rowjson.Lazy `json:"importRuns"`
-	Sessions            rowjson.Lazy `json:"sessions"`
-	SessionObservations rowjson.Lazy `json:"sessionObservations"`
-	Events              rowjson.Lazy `json:"events"`
-	Edges               rowjson.Lazy `json:"edges"`
-	Labels              rowjson.Lazy `json:"labels"`
-	Aliases             rowjson.Lazy `json:"aliases"`
-	Classifications     rowjson.Lazy `json:"classifications"`
-	Evidence            rowjson.Lazy `json:"evidence"`
-	BackupObservations  rowjson.Lazy `json:"backupObservations"`
-	Repositories        rowjson.Lazy `json:"repositories"`
-	Artifacts           rowjson.Lazy `json:"artifacts"`
-	CheckpointArtifacts rowjson.Lazy `json:"checkpointArtifacts"`
-	ObservationMarks    rowjson.Lazy `json:"observationMarks"`
-	BatchOperations     rowjson.Lazy `json:"batchOperations"`
-	LogicalThreads      rowjson.Lazy `json:"logicalThreads"`
-	ThreadMembers       rowjson.Lazy `json:"threadMembers"`
-	ThreadEdges         rowjson.Lazy `json:"threadEdges"`
-	ThreadResumeTargets rowjson.Lazy `json:"threadResumeTargets"`
-	BucketStatuses      rowjson.Lazy `json:"bucketStatuses"`
-	RepoIdentities      rowjson.Lazy `json:"repoIdentities"`
-	RepoObservations    rowjson.Lazy `json:"repoObservations"`
-	RepoEvents          rowjson.Lazy `json:"repoEvents"`
+// table is an array of a JSON export, or a table of the SQLite export.
+type table struct {
+	// name is in camel case, as in JSON.
+	name string
+	// rows yields pointers to the rows, in the order of their ids. It builds them when it is called,
+	// so that an export holds only one table in memory at a time.
+	rows iter.Seq[any]
 }
 
-func (l *layout) tables() tables {
-	return tables{
-		Sources: byID(l.sources), ImportRuns: byID(l.importRuns), Sessions: byID(l.sessions), SessionObservations: byID(l.observations),
-		Events: byID(none[event]), Edges: byID(l.edges), Labels: byID(l.labels), Aliases: byID(l.pathAliases),
-		Classifications: byID(l.classifications), Evidence: byID(l.evidence), BackupObservations: byID(l.backupObservations),
-		Repositories: byID(l.repositories), Artifacts: byID(l.artifacts), CheckpointArtifacts: byID(l.checkpoints),
-		ObservationMarks: byID(l.marks), BatchOperations: byID(l.batches), LogicalThreads: byID(l.threads),
-		ThreadMembers: byID(l.threadMembers), ThreadEdges: byID(l.threadEdges), ThreadResumeTargets: byID(l.resumeTargets),
-		BucketStatuses: byID(none[bucketStatus]), RepoIdentities: byID(l.repoIdentities), RepoObservations: byID(l.repoObservations),
-		RepoEvents: byID(l.repoEvents),
-	}
-}
-
-func none[Row any]() []Row { return nil }
-
-// byID makes a table of rows whose first field is their id. The first row of an id wins.
-func byID[Row any](list func() []Row) rowjson.Lazy {
-	return func() any { return sortedByID(list()) }
-}
-
-func sortedByID[Row any](rows []Row) []*Row {
+// newTable makes a table of structs that have a string field ID. Of rows with the same id, only the
+// first is kept.
+func newTable[Row any](name string, build func() []Row) table {
+	idField, _ := reflect.TypeFor[Row]().FieldByName("ID")
 	type entry struct {
-		id string
-		at int
+		id       string
+		position int
 	}
-	entries, index := make([]entry, len(rows)), rowjson.FieldsOf(reflect.TypeFor[Row]())[0].Index
-	for i := range rows {
-		entries[i] = entry{reflect.ValueOf(&rows[i]).Elem().FieldByIndex(index).String(), i}
+	rows := func(yield func(any) bool) {
+		built := build()
+		entries := make([]entry, len(built))
+		for i := range built {
+			id := reflect.ValueOf(&built[i]).Elem().FieldByIndex(idField.Index).String()
+			entries[i] = entry{id: id, position: i}
+		}
+		slices.SortFunc(entries, func(a, b entry) int {
+			return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.position, b.position))
+		})
+		entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.id == b.id })
+		for _, e := range entries {
+			if !yield(&built[e.position]) {
+				return
+			}
+		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.id, b.id), a.at-b.at) })
-	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.id == b.id })
-	return mapped(entries, func(e *entry) *Row { return &rows[e.at] })
+	return table{name: name, rows: rows}
 }
+
+func emptyTable(name string) table {
+	return table{name: name, rows: func(func(any) bool) {}}
+}
+
+// storeTables returns the tables of agent-session-store's database. hasTitle says which files carry
+// their session's title in the tables of observations and labels.
+func (b builder) storeTables(hasTitle func(*file) bool) []table {
+	return []table{
+		newTable("sources", b.sources),
+		newTable("importRuns", b.importRuns),
+		newTable("sessions", b.sessions),
+		newTable("sessionObservations", func() []observationRow { return b.observations(hasTitle) }),
+		// Events are too many for JSON. The SQLite export copies them from the store.
+		emptyTable("events"),
+		newTable("edges", b.edges),
+		newTable("labels", func() []labelRow { return b.labels(hasTitle) }),
+		newTable("aliases", b.pathAliases),
+		newTable("classifications", b.classifications),
+		newTable("evidence", b.evidence),
+		newTable("backupObservations", b.backupObservations),
+		newTable("repositories", b.repositories),
+		newTable("artifacts", b.artifacts),
+		newTable("checkpointArtifacts", b.checkpoints),
+		newTable("observationMarks", b.marks),
+		newTable("batchOperations", b.batches),
+		newTable("logicalThreads", b.threads),
+		newTable("threadMembers", b.threadMembers),
+		newTable("threadEdges", b.threadEdges),
+		newTable("threadResumeTargets", b.resumeTargets),
+		// The status of a bucket depends on the disk; `astore inventory-buckets` reports it.
+		emptyTable("bucketStatuses"),
+		newTable("repoIdentities", b.repoIdentities),
+		newTable("repoObservations", b.repoObservations),
+		newTable("repoEvents", b.repoEvents),
+	}
+}
+
+func everyFile(*file) bool { return true }

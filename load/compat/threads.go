@@ -1,107 +1,195 @@
 package compat
 
 import (
-	"cmp"
-	"slices"
-
 	"astore/extract/record"
-	"astore/transform"
+	"astore/load/encode"
+	"astore/transform/ledger"
 )
 
-type threadFacts struct {
+// filesByThread returns each thread's files: a session comes after its ancestors, and its copies
+// right after it.
+func (x *index) filesByThread() map[string][]*file {
+	byThread := make(map[string][]*file, len(x.Ledger.Threads))
+	for i := range x.Ledger.Sessions {
+		session := &x.Ledger.Sessions[i]
+		primary := x.primary[session.ID]
+		files := append(byThread[session.Thread], primary)
+		byThread[session.Thread] = append(files, primary.copies...)
+	}
+	return byThread
+}
+
+// threadRow is the sessions that are one piece of work.
+type threadRow struct {
+	ID         string         `json:"id"`
+	Label      optionalText   `json:"label,omitempty"`
+	Confidence string         `json:"confidence"`
+	Source     string         `json:"source"`
+	Metadata   threadMetadata `json:"metadata"`
+}
+
+type threadMetadata struct {
 	SessionCount       int      `json:"sessionCount"`
 	ProviderSessionIDs []string `json:"providerSessionIds"`
 	Name               string   `json:"name,omitempty"`
 }
 
-// findMembers lists each thread's files: sessions after their ancestors, copies after their session.
-func (l *layout) findMembers() map[string][]*file {
-	copies := map[string][]*file{}
-	for _, f := range l.files {
-		if !f.isBest() {
-			copies[f.SessionID] = append(copies[f.SessionID], f)
+func (b builder) threads() []threadRow {
+	filesByThread := b.filesByThread()
+	return mapSlice(b.Ledger.Threads, func(thread *ledger.Thread) threadRow {
+		files := filesByThread[thread.ID]
+		var providerIDs []string
+		for _, f := range files {
+			if f.ProviderID != "" {
+				providerIDs = append(providerIDs, f.ProviderID)
+			}
 		}
-	}
-	members := make(map[string][]*file, len(l.Ledger.Threads))
-	for i := range l.Ledger.Sessions {
-		s := &l.Ledger.Sessions[i]
-		members[s.Thread] = append(append(members[s.Thread], l.best[s.ID]), copies[s.ID]...)
-	}
-	return members
-}
-
-func (l *layout) threads() []thread {
-	return mapped(l.Ledger.Threads, func(t *transform.Thread) thread {
-		members := l.members()[t.ID]
-		ids := distinct(mapped(members, func(f **file) string { return (*f).ProviderID }))
-		ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
-		return thread{t.ID, t.Label, transform.High, "derived-lineage", &threadFacts{len(members), ids, t.Name}}
+		return threadRow{
+			ID:         thread.ID,
+			Label:      b.text(thread.Label),
+			Confidence: ledger.High,
+			Source:     "derived-lineage",
+			Metadata: threadMetadata{
+				SessionCount:       len(files),
+				ProviderSessionIDs: sortedSet(providerIDs),
+				Name:               thread.Name,
+			},
+		}
 	})
 }
 
-type memberFacts struct {
+// threadMemberRow is a session's place in its thread.
+type threadMemberRow struct {
+	ID            string               `json:"id"`
+	ThreadID      string               `json:"threadId"`
+	SessionID     string               `json:"sessionId"`
+	ObservationID string               `json:"observationId"`
+	Role          string               `json:"role"`
+	Ordinal       int                  `json:"ordinal"`
+	Metadata      threadMemberMetadata `json:"metadata"`
+}
+
+type threadMemberMetadata struct {
 	Cwd string `json:"cwd,omitempty"`
 }
 
-func (l *layout) threadMembers() []threadMember {
-	rows := make([]threadMember, 0, len(l.files))
-	for _, t := range l.Ledger.Threads {
-		role := "root"
-		for i, f := range l.members()[t.ID] {
-			rows = append(rows, threadMember{
-				record.PublicID("thread_member", t.ID, f.alias), t.ID, f.alias, f.observationID, role, int32(i), &memberFacts{f.cwd()},
+func (b builder) threadMembers() []threadMemberRow {
+	filesByThread := b.filesByThread()
+	rows := make([]threadMemberRow, 0, len(b.files))
+	for i := range b.Ledger.Threads {
+		threadID := b.Ledger.Threads[i].ID
+		for ordinal, f := range filesByThread[threadID] {
+			role := "member"
+			if ordinal == 0 {
+				role = "root"
+			}
+			rows = append(rows, threadMemberRow{
+				ID:            record.PublicID("thread_member", threadID, f.alias),
+				ThreadID:      threadID,
+				SessionID:     f.alias,
+				ObservationID: f.observationID,
+				Role:          role,
+				Ordinal:       ordinal,
+				Metadata:      threadMemberMetadata{Cwd: f.cwd()},
 			})
-			role = "member"
 		}
 	}
 	return rows
 }
 
-type threadEdgeFacts struct {
+// threadEdgeRow says what an edge means for its thread.
+type threadEdgeRow struct {
+	ID              string             `json:"id"`
+	ThreadID        string             `json:"threadId"`
+	SourceSessionID string             `json:"sourceSessionId"`
+	TargetSessionID string             `json:"targetSessionId"`
+	Relation        string             `json:"relation"`
+	EdgeID          string             `json:"edgeId"`
+	Confidence      string             `json:"confidence"`
+	Source          string             `json:"source"`
+	Metadata        threadEdgeMetadata `json:"metadata"`
+}
+
+type threadEdgeMetadata struct {
 	Classifications []string `json:"classifications"`
 	EdgeType        string   `json:"edgeType"`
 	Reasons         []string `json:"reasons"`
 }
 
-func (l *layout) threadEdges() []threadEdge {
-	classes := map[string][]string{}
-	for _, c := range l.Ledger.Classifications() {
-		classes[c.EdgeID] = append(classes[c.EdgeID], c.LineageKind)
+func (b builder) threadEdges() []threadEdgeRow {
+	classificationsByEdge := map[string][]string{}
+	for _, c := range b.Ledger.Classifications() {
+		classificationsByEdge[c.EdgeID] = append(classificationsByEdge[c.EdgeID], c.LineageKind)
 	}
-	rows := make([]threadEdge, len(l.Ledger.ThreadEdges))
-	for i, t := range l.Ledger.ThreadEdges {
-		e := &l.Ledger.Edges[i]
-		rows[i] = threadEdge{
-			record.PublicID("thread_edge", t.Thread, e.ID), t.Thread, l.best[e.Source].alias, l.best[e.Target].alias, string(t.Relation),
-			e.ID, e.Confidence, e.Provenance, &threadEdgeFacts{classes[e.ID], string(e.Type), []string{t.Reason}},
+	rows := make([]threadEdgeRow, len(b.Ledger.ThreadEdges))
+	for i, threadEdge := range b.Ledger.ThreadEdges {
+		edge := &b.Ledger.Edges[i]
+		rows[i] = threadEdgeRow{
+			ID:              record.PublicID("thread_edge", threadEdge.Thread, edge.ID),
+			ThreadID:        threadEdge.Thread,
+			SourceSessionID: b.primary[edge.Source].alias,
+			TargetSessionID: b.primary[edge.Target].alias,
+			Relation:        string(threadEdge.Relation),
+			EdgeID:          edge.ID,
+			Confidence:      edge.Confidence,
+			Source:          edge.Provenance,
+			Metadata: threadEdgeMetadata{
+				Classifications: encode.List(classificationsByEdge[edge.ID]),
+				EdgeType:        string(edge.Type),
+				Reasons:         []string{threadEdge.Reason},
+			},
 		}
 	}
 	return rows
 }
 
-type resumeFacts struct {
+// resumeTargetRow says where a thread goes on.
+type resumeTargetRow struct {
+	ID                       string               `json:"id"`
+	ThreadID                 string               `json:"threadId"`
+	Status                   string               `json:"status"`
+	RecommendedSessionID     optionalText         `json:"recommendedSessionId,omitempty"`
+	RecommendedObservationID optionalText         `json:"recommendedObservationId,omitempty"`
+	ActiveLeafSessionIDs     []string             `json:"activeLeafSessionIds"`
+	RecoverableSessionIDs    []string             `json:"recoverableSessionIds"`
+	Reasons                  []string             `json:"reasons"`
+	Metadata                 resumeTargetMetadata `json:"metadata"`
+}
+
+type resumeTargetMetadata struct {
 	LeafCount          int `json:"leafCount"`
 	PreservedLeafCount int `json:"preservedLeafCount"`
 }
 
-func (l *layout) resumeTargets() []resumeTarget {
+func (b builder) resumeTargets() []resumeTargetRow {
 	isPreserved := map[string]bool{}
-	for _, m := range l.Ledger.Marks {
-		isPreserved[m.SessionID] = isPreserved[m.SessionID] || m.Type == transform.Preserve
+	for i := range b.Ledger.Marks {
+		if mark := &b.Ledger.Marks[i]; mark.Type == ledger.Preserve {
+			isPreserved[mark.SessionID] = true
+		}
 	}
-	return mapped(l.Ledger.Threads, func(t *transform.Thread) resumeTarget {
-		recommended, facts := cmp.Or(l.best[t.Recommended], &noFile), &resumeFacts{LeafCount: len(t.Active) + len(t.Recoverable)}
-		for _, id := range t.Active {
-			if isPreserved[id] {
-				facts.PreservedLeafCount++
+	return mapSlice(b.Ledger.Threads, func(thread *ledger.Thread) resumeTargetRow {
+		var alias, observationID string
+		if recommended := b.primary[thread.Recommended]; recommended != nil {
+			alias = recommended.alias
+			observationID = recommended.observationID
+		}
+		metadata := resumeTargetMetadata{LeafCount: len(thread.Active) + len(thread.Recoverable)}
+		for _, sessionID := range thread.Active {
+			if isPreserved[sessionID] {
+				metadata.PreservedLeafCount++
 			}
 		}
-		return resumeTarget{
-			record.PublicID("resume", t.ID), t.ID, string(t.Status), recommended.alias, recommended.observationID,
-			l.aliasesOf(t.Active), l.aliasesOf(t.Recoverable), t.Reasons(), facts,
+		return resumeTargetRow{
+			ID:                       record.PublicID("resume", thread.ID),
+			ThreadID:                 thread.ID,
+			Status:                   string(thread.Status),
+			RecommendedSessionID:     b.text(alias),
+			RecommendedObservationID: b.text(observationID),
+			ActiveLeafSessionIDs:     b.aliasesOf(thread.Active),
+			RecoverableSessionIDs:    b.aliasesOf(thread.Recoverable),
+			Reasons:                  thread.Reasons(),
+			Metadata:                 metadata,
 		}
 	})
 }
-
-// noFile has empty ids.
-var noFile file

@@ -4,13 +4,14 @@ import (
 	"cmp"
 
 	"astore/extract/record"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
+// fromSharedEvents is the source of row numbers that were found by comparing the events of files.
 const fromSharedEvents = "shared-events"
 
-// visit says where in a file its copied history ends, and where it was first copied onward.
-// Neither limits its time: a session owns what was written after it was copied, too.
+// visit says where in a file its copied history ends (the arrival), and where the file was first
+// copied from (the departure). Neither limits its time: a session also owns the rows after that.
 type visit struct {
 	ArrivalRow         int32       `json:"arrivalRow,omitempty"`
 	DepartureRow       int32       `json:"departureRow,omitempty"`
@@ -21,35 +22,43 @@ type visit struct {
 	Source             string      `json:"source"`
 }
 
-func (v *visit) copiedRows() int32 {
-	if v == nil {
-		return 0
+// attachVisits sets the visit of each session that has an edge.
+func (x *index) attachVisits() {
+	lastCopiedRows := x.lastCopiedRows()
+	visitOf := func(f *file) *visit {
+		if f.visit == nil {
+			f.visit = &visit{
+				ArrivalRow: lastCopiedRows[f],
+				VisitRows:  f.session.Events,
+				Confidence: ledger.High,
+				Source:     fromSharedEvents,
+			}
+		}
+		return f.visit
 	}
-	return v.ArrivalRow
+	// The edges are in time order, so the first one of a session is its earliest.
+	for i := range x.Ledger.Edges {
+		edge := &x.Ledger.Edges[i]
+		source := x.primary[edge.Source]
+		from := visitOf(source)
+		to := visitOf(x.primary[edge.Target])
+		to.ArrivalTimestamp = cmp.Or(to.ArrivalTimestamp, edge.Time)
+		if from.DepartureTimestamp == 0 && edge.Type != record.Subagent {
+			from.DepartureTimestamp = edge.Time
+			from.DepartureRow = min(to.ArrivalRow, source.Events)
+		}
+	}
 }
 
-// findVisits has a visit for each session with an edge, by the session's id.
-func (l *layout) findVisits() map[string]*visit {
-	copied := map[string]int32{}
-	for _, run := range l.Ledger.Inherited {
-		if f := l.byKey[run.Observation]; f.isBest() && run.Pass == f.Pass && l.Ledger.Sessions[run.Owner].ID != f.SessionID {
-			copied[f.SessionID] = max(copied[f.SessionID], run.LastRow)
+// lastCopiedRows returns the last row of each primary file that another session owns.
+func (x *index) lastCopiedRows() map[*file]int32 {
+	lastRows := map[*file]int32{}
+	for _, inherited := range x.Ledger.Inherited {
+		f := x.byObservation[inherited.Observation]
+		isStillInFile := inherited.Pass == f.Pass
+		if f.isPrimary() && isStillInFile && x.primaryOf(inherited.Owner) != f {
+			lastRows[f] = max(lastRows[f], inherited.LastRow)
 		}
 	}
-	visits := map[string]*visit{}
-	of := func(id string) *visit {
-		if visits[id] == nil {
-			visits[id] = &visit{ArrivalRow: copied[id], VisitRows: l.best[id].session.Events, Confidence: transform.High, Source: fromSharedEvents}
-		}
-		return visits[id]
-	}
-	// The edges are in time order.
-	for _, e := range l.Ledger.Edges {
-		from, to := of(e.Source), of(e.Target)
-		to.ArrivalTimestamp = cmp.Or(to.ArrivalTimestamp, e.Time)
-		if from.DepartureTimestamp == 0 && e.Type != record.Subagent {
-			from.DepartureTimestamp, from.DepartureRow = e.Time, min(to.ArrivalRow, l.best[e.Source].Events)
-		}
-	}
-	return visits
+	return lastRows
 }
