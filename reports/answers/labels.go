@@ -5,82 +5,99 @@ import (
 	"strings"
 
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
-// shortID is the start of an id's hash, which is enough for `astore show`.
+// shortID returns the start of an id's hash, which is enough for `astore show`.
 func shortID(id string) string {
+	const length = 8
 	hash := id[strings.LastIndex(id, "_")+1:]
-	return hash[:min(len(hash), 8)]
+	return hash[:min(len(hash), length)]
 }
 
-// labels gives keys the names that people know them by.
+// labels finds the names that people know keys by.
 type labels struct {
-	projects, agents map[string]string
-	sessions         map[string]*transform.Session
-	// threads has each thread's first session, or its latest with a title.
-	threads map[string]*transform.Session
+	// projects has only the names that no other project has.
+	projects map[string]string
+	agents   map[string]string
+	sessions map[string]*ledger.Session
+	// threads has each thread's latest session with a title, or else its first.
+	threads map[string]*ledger.Session
 }
 
-func newLabels(ledger *transform.Ledger) *labels {
-	l := &labels{projects: map[string]string{}, sessions: ledger.SessionsByID(), threads: map[string]*transform.Session{}}
-	l.agents = make(map[string]string, len(ledger.Agents))
-	for i := range ledger.Agents {
-		l.agents[ledger.Agents[i].ID] = ledger.Agents[i].Label()
+func newLabels(l *ledger.Ledger) *labels {
+	names := &labels{
+		projects: uniqueProjectNames(l.Projects),
+		agents:   make(map[string]string, len(l.Agents)),
+		sessions: l.SessionsByID(),
+		threads:  map[string]*ledger.Session{},
 	}
-	uses := map[string]int{}
-	for _, project := range ledger.Projects {
-		uses[strings.ToLower(project.Name)]++
+	for i := range l.Agents {
+		agent := &l.Agents[i]
+		names.agents[agent.ID] = agent.Label()
 	}
-	for _, project := range ledger.Projects {
-		if uses[strings.ToLower(project.Name)] == 1 {
-			l.projects[project.Key] = project.Name
+	for i := range l.Sessions {
+		session := &l.Sessions[i]
+		hasOwnTitle := session.Title != "" && !session.IsSubagent
+		if hasOwnTitle || names.threads[session.Thread] == nil {
+			names.threads[session.Thread] = session
 		}
-	}
-	for i := range ledger.Sessions {
-		if s := &ledger.Sessions[i]; l.threads[s.Thread] == nil || s.Title != "" && !s.IsSubagent {
-			l.threads[s.Thread] = s
-		}
-	}
-	return l
-}
-
-// project is a project's name, unless another has it too.
-func (l *labels) project(key string) string { return cmp.Or(l.projects[key], key, render.Unknown) }
-
-// ProjectNames lists the shortest name that --project takes for each project.
-func ProjectNames(ledger *transform.Ledger) (names []string) {
-	l := newLabels(ledger)
-	for _, project := range ledger.Projects {
-		names = append(names, l.project(project.Key))
 	}
 	return names
 }
 
-// session is a session's title, or else where it ran.
-func (l *labels) session(s *transform.Session) string {
-	return cmp.Or(s.Title, s.Provider+" in "+l.project(s.Project))
+func uniqueProjectNames(all []ledger.Project) map[string]string {
+	uses := map[string]int{}
+	for _, project := range all {
+		uses[strings.ToLower(project.Name)]++
+	}
+	names := map[string]string{}
+	for _, project := range all {
+		if uses[strings.ToLower(project.Name)] == 1 {
+			names[project.Key] = project.Name
+		}
+	}
+	return names
 }
 
-// of names a key of a dimension.
-func (l *labels) of(dimension *transform.Dimension, key string) string {
+// ProjectNames returns the shortest name that --project takes for each project.
+func ProjectNames(l *ledger.Ledger) []string {
+	unique := uniqueProjectNames(l.Projects)
+	var names []string
+	for _, project := range l.Projects {
+		names = append(names, cmp.Or(unique[project.Key], project.Key))
+	}
+	return names
+}
+
+// project returns a project's name, or its key if another project has that name too.
+func (n *labels) project(key string) string { return cmp.Or(n.projects[key], key, render.Unknown) }
+
+// session returns a session's short id, with its title or else with where it ran.
+func (n *labels) session(session *ledger.Session) string {
+	return shortID(session.ID) + " " + cmp.Or(session.Title, session.Provider+" in "+n.project(session.Project))
+}
+
+// of returns the name of a key of a dimension.
+func (n *labels) of(dimension *totals.Dimension, key string) string {
 	switch {
-	case key == "" && (dimension == transform.ByAgent || dimension == transform.ByBranch):
+	case key == "" && (dimension == totals.ByAgent || dimension == totals.ByBranch):
 		return "none"
 	case key == "":
 		return render.Unknown
-	case dimension == transform.ByProject:
-		return l.project(key)
-	case dimension == transform.ByAgent:
-		return cmp.Or(l.agents[key], key)
-	case isBySession(dimension) && l.sessions[key] != nil:
-		return shortID(key) + " " + l.session(l.sessions[key])
-	case dimension == transform.ByThread && l.threads[key] != nil:
-		return shortID(l.threads[key].ID) + " " + l.session(l.threads[key])
+	case dimension == totals.ByProject:
+		return n.project(key)
+	case dimension == totals.ByAgent:
+		return cmp.Or(n.agents[key], key)
+	case isBySession(dimension) && n.sessions[key] != nil:
+		return n.session(n.sessions[key])
+	case dimension == totals.ByThread && n.threads[key] != nil:
+		return n.session(n.threads[key])
 	}
 	return key
 }
 
-func isBySession(dimension *transform.Dimension) bool {
-	return dimension == transform.ByTopSession || dimension == transform.BySession
+func isBySession(dimension *totals.Dimension) bool {
+	return dimension == totals.ByTopSession || dimension == totals.BySession
 }

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // SessionDetail explains one session. Its figures include the sub-agents that work for it.
@@ -22,8 +23,8 @@ type SessionDetail struct {
 	InheritedTokens  int64 `json:"inheritedTokens"`
 	LedgerOnlyEvents int32 `json:"ledgerOnlyEvents"`
 	// Resume is a shell command, or null when there is nothing to resume.
-	Resume load.Nullable `json:"resume"`
-	Files  []SessionFile `json:"files"`
+	Resume encode.Nullable `json:"resume"`
+	Files  []SessionFile   `json:"files"`
 	// Parents are the sessions that it came from, and Children those that came from it.
 	Parents  []Relative `json:"parents"`
 	Children []Relative `json:"children"`
@@ -33,8 +34,8 @@ type SessionDetail struct {
 	Tools  []ToolRow    `json:"tools"`
 	Prices *PriceSource `json:"prices"`
 
-	models *Usage
-	names  *labels
+	byModel *Usage
+	names   *labels
 }
 
 // SessionFile is a file that holds or held a session.
@@ -51,107 +52,161 @@ type Relative struct {
 	Confidence string `json:"confidence"`
 }
 
-// NewSessionDetail asks a ledger about one of its sessions. The query only brings the settings.
-func NewSessionDetail(ledger *transform.Ledger, session *transform.Session, query transform.Query) *SessionDetail {
-	query.Sessions, query.By = []string{session.ID}, []*transform.Dimension{transform.BySession}
-	shares := NewSessionList(ledger, query, "tokens")
-	d := &SessionDetail{
-		SessionRow: newSessionRow(session, shares.Total), Prompts: session.Prompts, Messages: session.Messages,
-		InheritedEvents: session.InheritedEvents, InheritedTokens: session.InheritedTokens, LedgerOnlyEvents: session.LedgerOnlyEvents,
-		Files: []SessionFile{}, Parents: []Relative{}, Children: []Relative{}, Shares: shares.Rows, Prices: shares.Prices, names: shares.names,
+// NewSessionDetail describes one of a ledger's sessions. The query only brings the settings.
+func NewSessionDetail(l *ledger.Ledger, session *ledger.Session, query totals.Query) *SessionDetail {
+	queryBy := func(by ...*totals.Dimension) totals.Query {
+		narrowed := query
+		narrowed.Sessions = []string{session.ID}
+		narrowed.By = by
+		return narrowed
 	}
-	if own := slices.IndexFunc(d.Shares, func(r SessionRow) bool { return r.Key == session.ID }); own > 0 {
-		row := d.Shares[own]
-		d.Shares = slices.Insert(slices.Delete(d.Shares, own, own+1), 0, row)
+	shares := NewSessionList(l, queryBy(totals.BySession), orderTokens)
+	byModel := NewUsage(l, queryBy(totals.ByModel))
+	detail := &SessionDetail{
+		SessionRow:       newSessionRow(session, shares.Total),
+		Prompts:          session.Prompts,
+		Messages:         session.Messages,
+		InheritedEvents:  session.InheritedEvents,
+		InheritedTokens:  session.InheritedTokens,
+		LedgerOnlyEvents: session.LedgerOnlyEvents,
+		Files:            []SessionFile{},
+		Parents:          []Relative{},
+		Children:         []Relative{},
+		Models:           byModel.Rows,
+		Shares:           moveToFront(shares.Rows, session.ID),
+		Tools:            NewTools(l, queryBy(), false).Rows,
+		Prices:           shares.Prices,
+		byModel:          byModel,
+		names:            shares.names,
 	}
-	query.By = []*transform.Dimension{transform.ByModel}
-	d.models = NewUsage(ledger, query)
-	query.By = nil
-	d.Models, d.Tools = d.models.Rows, NewTools(ledger, query, false).Rows
-	for _, edge := range ledger.Edges {
-		if edge.Target == session.ID {
-			d.Parents = append(d.Parents, Relative{edge.Source, string(edge.Type), edge.Confidence})
-		} else if edge.Source == session.ID {
-			d.Children = append(d.Children, Relative{edge.Target, string(edge.Type), edge.Confidence})
-		}
-	}
-	for i := range ledger.Observations {
-		if o := &ledger.Observations[i]; o.SessionID == session.ID {
-			d.Files = append(d.Files, SessionFile{o.Path, o.Host, o.Present})
-			if o.Key == session.Observation && o.Present && o.RootKind == record.Live && !session.IsSubagent {
-				d.Resume = load.Nullable(render.ResumeCommand(cmp.Or(o.Cwd, session.Folder), o.ResumeArgs))
-			}
-		}
-	}
-	return d
+	detail.addRelatives(l)
+	detail.addFiles(l, session)
+	return detail
 }
 
-func (d *SessionDetail) facts() (f render.Facts) {
-	f.Add("session", d.Key)
-	f.Add("title", string(d.Title))
-	f.Add("provider", strings.TrimSpace(d.Provider+" "+string(d.ProviderSessionID)))
-	f.Add("project", string(d.Project))
-	f.Add("folder", string(d.Folder))
-	f.Add("host", d.Host)
-	if zone := d.models.query.Zone; d.FirstActive != 0 {
-		f.Add("when", d.FirstActive.In(zone).Format(render.MinuteLayout)+" to "+d.LastActive.In(zone).Format(render.MinuteLayout+" MST"))
+func moveToFront(rows []SessionRow, id string) []SessionRow {
+	i := indexOfSession(rows, id)
+	if i <= 0 {
+		return rows
 	}
-	f.AddCell("active", d.cell(d.ActiveSeconds))
-	f.Add("turns", render.Plural(d.Prompts, "prompt")+", "+render.Plural(d.Messages, "message"))
-	f.AddCell("tokens", render.TokensCell(d.Tokens))
-	f.AddCell("cost", d.costCell())
-	if d.InheritedEvents > 0 {
-		f.Add("copied", fmt.Sprintf("%s and %s, which count where they came from", render.Plural(d.InheritedEvents, "event"), render.Plural(d.InheritedTokens, "token")))
-	}
-	if d.LedgerOnlyEvents > 0 {
-		f.Add("remembered", render.Plural(d.LedgerOnlyEvents, "event")+" that no file holds any more")
-	}
-	relative := func(r Relative) string {
-		return fmt.Sprintf("%s (%s, %s)", d.names.of(transform.BySession, r.Session), r.Relation, r.Confidence)
-	}
-	for _, parent := range d.Parents {
-		f.Add("came from", relative(parent))
-	}
-	for _, child := range d.Children {
-		if !slices.ContainsFunc(d.Shares, func(r SessionRow) bool { return r.Key == child.Session }) {
-			f.Add("led to", relative(child))
+	return slices.Concat(rows[i:i+1], rows[:i], rows[i+1:])
+}
+
+func indexOfSession(rows []SessionRow, id string) int {
+	return slices.IndexFunc(rows, func(row SessionRow) bool { return row.Key == id })
+}
+
+func (d *SessionDetail) addRelatives(l *ledger.Ledger) {
+	for _, edge := range l.Edges {
+		relative := Relative{Relation: string(edge.Type), Confidence: edge.Confidence}
+		switch d.Key {
+		case edge.Target:
+			relative.Session = edge.Source
+			d.Parents = append(d.Parents, relative)
+		case edge.Source:
+			relative.Session = edge.Target
+			d.Children = append(d.Children, relative)
 		}
 	}
-	for _, file := range d.Files {
-		if file.Present {
-			f.Add("file", file.Path)
-		} else {
-			f.Add("file, gone", file.Path)
+}
+
+// addFiles lists the session's files. The best one can be resumed if it lies where its client looks.
+func (d *SessionDetail) addFiles(l *ledger.Ledger, session *ledger.Session) {
+	for i := range l.Observations {
+		file := &l.Observations[i]
+		if file.SessionID != session.ID {
+			continue
+		}
+		d.Files = append(d.Files, SessionFile{Path: file.Path, Host: file.Host, Present: file.Present})
+		isLive := file.Present && file.RootKind == record.Live
+		if file.Key == session.Observation && isLive && !session.IsSubagent {
+			d.Resume = encode.Nullable(render.ResumeCommand(cmp.Or(file.Cwd, session.Folder), file.ResumeArgs))
 		}
 	}
-	f.Add("resume", string(d.Resume))
-	return f
 }
 
 // Table lays out the answer.
 func (d *SessionDetail) Table() render.Table {
-	table := d.facts().Table()
+	var details render.Details
+	d.describeIdentity(&details)
+	d.describeWork(&details)
+	d.describeLineage(&details)
+	table := details.Table()
 	if len(d.Shares) > 1 {
-		fields := slices.Concat(
-			[]render.Field[SessionRow]{
-				render.TextField("session", "", func(r SessionRow) render.Cell { return render.TextCell(shortID(r.Key)) }),
-				render.TextField("share", "", func(r SessionRow) render.Cell {
-					if r.Key == d.Key {
-						return render.TextCell("own")
-					}
-					return render.TextCell(cmp.Or(r.Title, "sub-agent"))
-				}),
-			},
-			render.Within(func(r SessionRow) Effort { return r.Effort }, effortFields(render.InCSV, render.InCSV)...),
-			render.Within(func(r SessionRow) Spending { return r.Spending }, spendingFields(render.InCSV, render.InCSV)...))
-		shares := render.NewSheet(fields...).WithBars("tokens", func(r SessionRow) float64 { return r.weight("tokens") })
-		table.More = append(table.More, shares.Add(render.PlainLine, d.Shares...).Add(render.TotalLine, d.SessionRow).Table())
+		table.More = append(table.More, d.sharesTable())
 	}
 	if len(d.Tools) > 0 {
-		table.More = append(table.More, toolSheet(false, d.Tools).Table())
+		table.More = append(table.More, render.NewTable(d.Tools, toolColumns(perTool)...))
 	}
 	if len(d.Models) > 0 {
-		table.More = append(table.More, d.models.Table())
+		table.More = append(table.More, d.byModel.Table())
 	}
 	return table
+}
+
+func (d *SessionDetail) describeIdentity(details *render.Details) {
+	details.Add("session", d.Key)
+	details.Add("title", string(d.Title))
+	details.Add("provider", strings.TrimSpace(d.Provider+" "+string(d.ProviderSessionID)))
+	details.Add("project", string(d.Project))
+	details.Add("folder", string(d.Folder))
+	details.Add("host", d.Host)
+}
+
+func (d *SessionDetail) describeWork(details *render.Details) {
+	if d.FirstActive != 0 {
+		zone := d.byModel.query.Zone
+		first := d.FirstActive.In(zone).Format(render.MinuteLayout)
+		last := d.LastActive.In(zone).Format(render.MinuteLayout + " MST")
+		details.Add("when", first+" to "+last)
+	}
+	details.AddCell("active", d.ActiveCell())
+	details.Add("turns", render.Plural(d.Prompts, "prompt")+", "+render.Plural(d.Messages, "message"))
+	details.AddCell("tokens", d.TokensCell())
+	details.AddCell("cost", d.CostCell())
+	if d.InheritedEvents > 0 {
+		details.Add("copied", fmt.Sprintf("%s and %s, which count where they came from",
+			render.Plural(d.InheritedEvents, "event"), render.Plural(d.InheritedTokens, "token")))
+	}
+	if d.LedgerOnlyEvents > 0 {
+		details.Add("remembered", render.Plural(d.LedgerOnlyEvents, "event")+" that no file holds any more")
+	}
+}
+
+func (d *SessionDetail) describeLineage(details *render.Details) {
+	describe := func(r Relative) string {
+		return fmt.Sprintf("%s (%s, %s)", d.names.of(totals.BySession, r.Session), r.Relation, r.Confidence)
+	}
+	for _, parent := range d.Parents {
+		details.Add("came from", describe(parent))
+	}
+	for _, child := range d.Children {
+		// Its sub-agents have a table of their own.
+		if indexOfSession(d.Shares, child.Session) < 0 {
+			details.Add("led to", describe(child))
+		}
+	}
+	for _, file := range d.Files {
+		if file.Present {
+			details.Add("file", file.Path)
+		} else {
+			details.Add("file, gone", file.Path)
+		}
+	}
+	details.Add("resume", string(d.Resume))
+}
+
+func (d *SessionDetail) sharesTable() render.Table {
+	columns := []render.Column[SessionRow]{
+		render.TextColumn("session", "", SessionRow.shortID),
+		render.TextColumn("share", "", func(row SessionRow) encode.Nullable {
+			if row.Key == d.Key {
+				return "own"
+			}
+			return cmp.Or(row.Title, "sub-agent")
+		}),
+		render.BarColumn("tokens", func(row SessionRow) float64 { return float64(row.KnownTokens()) }),
+	}
+	columns = append(columns, figureColumns[SessionRow](render.CSV)...)
+	return render.NewTableWithTotal(d.Shares, d.SessionRow, columns...)
 }

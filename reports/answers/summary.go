@@ -1,47 +1,45 @@
 package answers
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 )
 
 // WriteSummary writes reports/summary.md: time, tokens and cost by project.
-func WriteSummary(edition *load.Edition, files load.Files) error {
-	list := NewProjectList(edition.Ledger, edition.Query(), "time")
-	fields := slices.Concat(
-		[]render.Field[ProjectRow]{render.TextField("project", "", func(r ProjectRow) render.Cell { return render.TextCell(cmp.Or(r.Key, render.Unknown)) })},
-		render.Within(func(r ProjectRow) Effort { return r.Effort }, effortFields(render.InText, render.InCSV)...),
-		render.Within(func(r ProjectRow) Spending { return r.Spending }, spendingFields(render.InText, render.InCSV)...),
-		[]render.Field[ProjectRow]{render.TextField("coverage", "", func(r ProjectRow) render.Cell { return render.TextCell(r.coverage()) })})
-	table := render.NewSheet(fields...).Add(render.PlainLine, list.Rows...).Add(render.TotalLine, ProjectRow{Figures: list.Total}).
-		Table(slices.Concat(list.notes(len(list.Rows)), list.Total.Spending.notes(list.Prices))...)
-	text := "# Time and tokens by project\n\n" + render.Generated(edition) + fmt.Sprintf(
-		"Active time joins rows at most %s apart, and counts parallel sessions once; agent time adds them up. "+
-			"Copied history counts once.\n\n", render.Duration(edition.Idle)) + table.Markdown()
-	if count := len(edition.Ledger.Problems); count > 0 {
-		text += fmt.Sprintf("\n%s may leave these figures short: see `astore problems`.\n", render.Plural(count, "problem"))
+func WriteSummary(in *output.Inputs, files output.Files) error {
+	list := NewProjectList(in.Ledger, in.Query(), orderTime)
+	columns := slices.Concat(
+		[]render.Column[ProjectRow]{render.CellColumn("project", "", ProjectRow.keyCell)},
+		figureColumns[ProjectRow](render.Text),
+		[]render.Column[ProjectRow]{render.TextColumn("coverage", "", ProjectRow.coverage)},
+	)
+	table := render.NewTableWithTotal(list.Rows, ProjectRow{Figures: list.Total}, columns...)
+
+	doc := render.NewDocument("Time and tokens by project")
+	doc.Generated(in.Now, in.Zone)
+	doc.Paragraph("Active time joins rows at most " + render.Duration(in.Idle) +
+		" apart, and counts parallel sessions once; agent time adds them up. Copied history counts once.")
+	doc.Table(table.WithNotes(list.caveats()...))
+	if problems := len(in.Ledger.Problems); problems > 0 {
+		doc.Raw(render.Plural(problems, "problem") + " may leave these figures short: see `astore problems`.")
 	}
-	return files("reports/summary.md", load.Text(text))
+	return files("reports/summary.md", encode.Text(doc.String()))
 }
 
+// coverage counts, in a few words, the sessions that a group's figures do not cover fully.
 func (f Figures) coverage() string {
-	var warnings []string
-	for _, gap := range []struct {
-		count int
-		what  string
-	}{
-		{f.SessionsWithoutTimes, "without times"},
-		{f.SessionsWithoutUsage, "without usage"},
-		{f.WholeSessionRecords, "with a total only"},
-	} {
-		if gap.count > 0 {
-			warnings = append(warnings, render.Plural(gap.count, "session")+" "+gap.what)
+	var gaps []string
+	add := func(count int, what string) {
+		if count > 0 {
+			gaps = append(gaps, render.Plural(count, "session")+" "+what)
 		}
 	}
-	return strings.Join(warnings, "; ")
+	add(f.SessionsWithoutTimes, "without times")
+	add(f.SessionsWithoutUsage, "without usage")
+	add(f.WholeSessionRecords, "with a total only")
+	return strings.Join(gaps, "; ")
 }

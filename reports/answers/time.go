@@ -1,11 +1,9 @@
 package answers
 
 import (
-	"slices"
-	"time"
-
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // Time answers where the time went.
@@ -17,11 +15,43 @@ type Time struct {
 // TimeRow is one group.
 type TimeRow struct {
 	Group
-	Effort
+	TimeSpent
 }
 
-// Effort is a group's time.
-type Effort struct {
+// NewTime sums active time by the query's one or two dimensions.
+func NewTime(l *ledger.Ledger, query totals.Query) *Time {
+	names := newLabels(l)
+	sum := func(query totals.Query) (rows []TimeRow, total TimeRow) {
+		sums := totals.Time(l, query)
+		for _, group := range sums.Groups {
+			rows = append(rows, TimeRow{Group: newGroup(names, query.By, group.Key), TimeSpent: NewTimeSpent(group)})
+		}
+		return rows, TimeRow{TimeSpent: NewTimeSpent(sums.Total)}
+	}
+	answer := &Time{Grouped: newGrouped(query, sum), IdleSeconds: query.Idle.Seconds()}
+	answer.sortBy(TimeRow.active)
+	return answer
+}
+
+func (r TimeRow) active() float64 { return r.ActiveSeconds }
+
+// Table lays out the answer.
+func (t *Time) Table() render.Table {
+	timeSpent := func(row TimeRow) TimeSpent { return row.TimeSpent }
+	columns := render.ColumnsOf(timeSpent, timeColumns(render.AllFormats, t.subagentFormats())...)
+	columns = append(columns, render.BarColumn("active", TimeRow.active))
+	table := t.table(columns...)
+	if t.Total.AgentSeconds > t.Total.ActiveSeconds {
+		table = table.WithNotes(ParallelWorkNote)
+	}
+	return table.WithNotes(t.Total.TimeCaveats()...)
+}
+
+// ParallelWorkNote explains why agent time can exceed active time.
+const ParallelWorkNote = "Active time counts parallel work once; agent time adds it up."
+
+// TimeSpent is a group's time.
+type TimeSpent struct {
 	ActiveSeconds float64 `json:"activeSeconds"`
 	AgentSeconds  float64 `json:"agentSeconds"`
 	// OwnSeconds and SubagentSeconds are the two parts of AgentSeconds.
@@ -30,60 +60,49 @@ type Effort struct {
 	SessionsWithoutTimes int     `json:"sessionsWithoutTimes"`
 }
 
-// NewTime asks a ledger. The query has one or two dimensions.
-func NewTime(ledger *transform.Ledger, query transform.Query) *Time {
-	answer, names := &Time{IdleSeconds: query.Idle.Seconds()}, newLabels(ledger)
-	answer.fill(query, func(query transform.Query) (rows []TimeRow, total TimeRow) {
-		totals := transform.SumTime(ledger, query)
-		for _, sum := range totals.Groups {
-			rows = append(rows, TimeRow{names.group(query.By, sum.Key), newEffort(sum)})
-		}
-		return rows, TimeRow{Effort: newEffort(totals.Total)}
-	}, TimeRow.weight)
-	return answer
+// NewTimeSpent describes a sum of intervals.
+func NewTimeSpent(sum totals.TimeSum) TimeSpent {
+	return TimeSpent{
+		ActiveSeconds:        render.Seconds(sum.Active),
+		AgentSeconds:         render.Seconds(sum.Agent),
+		OwnSeconds:           render.Seconds(sum.Agent - sum.Subagent),
+		SubagentSeconds:      render.Seconds(sum.Subagent),
+		SessionsWithoutTimes: sum.SessionsWithoutTimes,
+	}
 }
 
-func (r TimeRow) weight() float64 { return r.ActiveSeconds }
+// ActiveCell shows the active time.
+func (t TimeSpent) ActiveCell() render.Cell { return t.cell(t.ActiveSeconds) }
 
-func newEffort(sum transform.TimeSum) Effort {
-	return Effort{seconds(sum.Active), seconds(sum.Agent), seconds(sum.Agent - sum.Subagent), seconds(sum.Subagent), sum.SessionsWithoutTimes}
-}
+// AgentCell shows the agent time.
+func (t TimeSpent) AgentCell() render.Cell { return t.cell(t.AgentSeconds) }
 
-func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
+func (t TimeSpent) ownCell() render.Cell { return t.cell(t.OwnSeconds) }
 
-func (e Effort) cell(seconds float64) render.Cell {
-	if e.AgentSeconds == 0 && e.SessionsWithoutTimes > 0 {
-		return render.TokensCell(nil)
+func (t TimeSpent) subagentCell() render.Cell { return t.cell(t.SubagentSeconds) }
+
+// cell shows one of the group's times, which are all unknown if only untimed sessions make it up.
+func (t TimeSpent) cell(seconds float64) render.Cell {
+	if t.AgentSeconds == 0 && t.SessionsWithoutTimes > 0 {
+		return render.UnknownCell()
 	}
 	return render.SecondsCell(seconds)
 }
 
-// effortFields shows agent time in one medium, and the sub-agents' share of it in another.
-func effortFields(agent, shares render.Medium) []render.Field[Effort] {
-	return []render.Field[Effort]{
-		render.NumberField("own", "ownSeconds", func(e Effort) render.Cell { return e.cell(e.OwnSeconds) }).Spared(2).Only(shares),
-		render.NumberField("sub-agents", "subagentSeconds", func(e Effort) render.Cell { return e.cell(e.SubagentSeconds) }).Spared(2).Only(shares),
-		render.NumberField("agent time", "agentSeconds", func(e Effort) render.Cell { return e.cell(e.AgentSeconds) }).Spared(1).Only(agent),
-		render.NumberField("active", "activeSeconds", func(e Effort) render.Cell { return e.cell(e.ActiveSeconds) }),
+// TimeCaveats returns sentences on what the time leaves out.
+func (t TimeSpent) TimeCaveats() []string {
+	if t.SessionsWithoutTimes == 0 {
+		return nil
 	}
+	return []string{"Time is unknown for " + render.Plural(t.SessionsWithoutTimes, "session") + " whose rows have none."}
 }
 
-func (e Effort) notes() (notes []string) {
-	if e.AgentSeconds > e.ActiveSeconds {
-		notes = append(notes, "Active time counts parallel work once; agent time adds it up.")
+// timeColumns shows active time everywhere, and agent time and its parts only in the given formats.
+func timeColumns(agentTime, subagents render.Format) []render.Column[TimeSpent] {
+	return []render.Column[TimeSpent]{
+		render.NumberColumn("own", "ownSeconds", TimeSpent.ownCell).Droppable(2).Only(subagents),
+		render.NumberColumn("sub-agents", "subagentSeconds", TimeSpent.subagentCell).Droppable(2).Only(subagents),
+		render.NumberColumn("agent time", "agentSeconds", TimeSpent.AgentCell).Droppable(1).Only(agentTime),
+		render.NumberColumn("active", "activeSeconds", TimeSpent.ActiveCell),
 	}
-	if count := e.SessionsWithoutTimes; count > 0 {
-		notes = append(notes, "Time is unknown for "+render.Plural(count, "session")+" whose rows have none.")
-	}
-	return notes
-}
-
-// Table lays out the answer.
-func (t *Time) Table() render.Table {
-	shares := render.InCSV
-	if t.isBySession() {
-		shares = render.Everywhere
-	}
-	measures := render.Within(func(r TimeRow) Effort { return r.Effort }, effortFields(render.Everywhere, shares)...)
-	return t.sheet(measures, "active", TimeRow.weight).Table(slices.Concat(t.notes(len(t.Rows)), t.Total.notes())...)
 }

@@ -4,13 +4,20 @@ import (
 	"cmp"
 	"fmt"
 
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
-// builtIn stands for the server of the tools that a client brings itself.
+// builtIn is shown as the server of the tools that a client brings itself.
 const builtIn = "built-in"
+
+// What the rows of Tools can be.
+const (
+	perTool   = "tool"
+	perServer = "server"
+)
 
 // Tools answers which tools were called, and how often they failed.
 type Tools struct {
@@ -23,24 +30,31 @@ type Tools struct {
 
 // ToolRow is a tool or a server. Key is the name that the client uses.
 type ToolRow struct {
-	Key      load.Nullable `json:"key"`
-	Tool     load.Nullable `json:"tool"`
-	Server   load.Nullable `json:"server"`
-	Calls    int           `json:"calls"`
-	Failures int           `json:"failures"`
+	Key      encode.Nullable `json:"key"`
+	Tool     encode.Nullable `json:"tool"`
+	Server   encode.Nullable `json:"server"`
+	Calls    int             `json:"calls"`
+	Failures int             `json:"failures"`
 }
 
-// NewTools asks a ledger. The query has no dimension; the rows are tools, or else servers.
-func NewTools(ledger *transform.Ledger, query transform.Query, byServer bool) *Tools {
-	totals := transform.SumTools(ledger, query)
-	tools := &Tools{Scope: newScope(query), Rows: toolRows(totals.Tools), Servers: toolRows(totals.Servers), Total: newToolRow(totals.Total)}
-	if tools.By = "tool"; byServer {
-		tools.By, tools.Rows = "server", tools.Servers
+// NewTools counts the calls of each tool, or of each server. The query has no dimension.
+func NewTools(l *ledger.Ledger, query totals.Query, byServer bool) *Tools {
+	sums := totals.Tools(l, query)
+	tools := &Tools{
+		Scope:   newScope(query),
+		Rows:    newToolRows(sums.Tools),
+		Servers: newToolRows(sums.Servers),
+		Total:   newToolRow(sums.Total),
+	}
+	tools.By = perTool
+	if byServer {
+		tools.By = perServer
+		tools.Rows = tools.Servers
 	}
 	return tools
 }
 
-func toolRows(sums []transform.ToolSum) []ToolRow {
+func newToolRows(sums []totals.ToolSum) []ToolRow {
 	rows := make([]ToolRow, len(sums))
 	for i, sum := range sums {
 		rows[i] = newToolRow(sum)
@@ -48,45 +62,45 @@ func toolRows(sums []transform.ToolSum) []ToolRow {
 	return rows
 }
 
-func newToolRow(sum transform.ToolSum) ToolRow {
-	return ToolRow{load.Nullable(cmp.Or(sum.Name, sum.Server)), load.Nullable(sum.Tool), load.Nullable(sum.Server), sum.Calls, sum.Failures}
+func newToolRow(sum totals.ToolSum) ToolRow {
+	return ToolRow{
+		Key:      encode.Nullable(cmp.Or(sum.Name, sum.Server)),
+		Tool:     encode.Nullable(sum.Tool),
+		Server:   encode.Nullable(sum.Server),
+		Calls:    sum.Calls,
+		Failures: sum.Failures,
+	}
 }
 
 // Limit keeps the most called. 0 keeps all.
-func (t *Tools) Limit(most int) { t.Rows, t.OmittedRows = firstRows(t.Rows, most) }
+func (t *Tools) Limit(limit int) { t.Rows, t.OmittedRows = firstRows(t.Rows, limit) }
 
-func firstRows[R any](rows []R, most int) (kept []R, omitted int) {
-	if most == 0 || len(rows) <= most {
-		return rows, 0
-	}
-	return rows[:most], len(rows) - most
-}
-
-func toolSheet(byServer bool, rows []ToolRow) *render.SheetOf[ToolRow] {
-	fields := []render.Field[ToolRow]{
-		render.TextField("tool", "tool", func(r ToolRow) render.Cell {
-			return render.Cell{Text: cmp.Or(string(r.Tool), render.Unknown), Exact: string(r.Tool)}
-		}),
-		render.TextField("server", "server", func(r ToolRow) render.Cell {
-			return render.Cell{Text: cmp.Or(string(r.Server), builtIn), Exact: string(r.Server)}
-		}),
-		render.NumberField("calls", "calls", func(r ToolRow) render.Cell { return render.CountCell(r.Calls) }),
-		render.NumberField("failed", "failures", func(r ToolRow) render.Cell { return render.CountCell(r.Failures) }),
-		render.NumberField("rate", "", func(r ToolRow) render.Cell {
-			return render.TextCell(fmt.Sprintf("%.1f%%", 100*float64(r.Failures)/float64(max(r.Calls, 1))))
-		}).Spared(1),
-	}
-	if byServer {
-		fields = fields[1:]
-	}
-	return render.NewSheet(fields...).WithBars("calls", func(r ToolRow) float64 { return float64(r.Calls) }).Add(render.PlainLine, rows...)
-}
-
-// Table lays out the answer.
+// Table lays out the answer. The sums by server follow the tools if any came from an MCP server.
 func (t *Tools) Table() render.Table {
-	table := toolSheet(t.By == "server", t.Rows).Add(render.TotalLine, t.Total).Table(t.notes(len(t.Rows))...)
-	if t.By == "tool" && len(t.Servers) > 1 {
-		table.More = []render.Table{toolSheet(true, t.Servers).Table()}
+	table := render.NewTableWithTotal(t.Rows, t.Total, toolColumns(t.By)...)
+	if t.By == perTool && len(t.Servers) > 1 {
+		table.More = []render.Table{render.NewTable(t.Servers, toolColumns(perServer)...)}
 	}
-	return table
+	return table.WithNotes(t.notes(len(t.Rows))...)
+}
+
+func toolColumns(by string) []render.Column[ToolRow] {
+	var columns []render.Column[ToolRow]
+	if by == perTool {
+		columns = append(columns, render.CellColumn("tool", "tool", func(r ToolRow) render.Cell {
+			return render.TextCellOr(r.Tool, render.Unknown)
+		}))
+	}
+	return append(columns,
+		render.CellColumn("server", "server", func(r ToolRow) render.Cell { return render.TextCellOr(r.Server, builtIn) }),
+		render.CountColumn("calls", "calls", func(r ToolRow) int { return r.Calls }),
+		render.CountColumn("failed", "failures", func(r ToolRow) int { return r.Failures }),
+		render.NumberColumn("rate", "", ToolRow.failureRateCell).Droppable(1),
+		render.BarColumn("calls", func(r ToolRow) float64 { return float64(r.Calls) }),
+	)
+}
+
+func (r ToolRow) failureRateCell() render.Cell {
+	rate := 100 * float64(r.Failures) / float64(max(r.Calls, 1))
+	return render.TextCell(fmt.Sprintf("%.1f%%", rate))
 }

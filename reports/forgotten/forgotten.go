@@ -1,117 +1,135 @@
+// Package forgotten takes the ledgers from before and after `astore forget`, and returns what each
+// project loses and where that can still be found.
 package forgotten
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/residue"
+	"astore/load/store"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
-// Report says what forgetting takes from each project, and where it can still be found.
+// Report says what forgetting removes.
 type Report struct {
 	// Done is false for a preview.
-	Done  bool             `json:"done"`
-	Rows  []ForgottenShare `json:"rows"`
-	Total ForgottenShare   `json:"total"`
+	Done  bool   `json:"done"`
+	Rows  []Loss `json:"rows"`
+	Total Loss   `json:"total"`
 	// Events counts each once.
 	Events     int64    `json:"events"`
 	SessionIDs []string `json:"sessionIds"`
 	// Transcripts are this machine's that hold some of it.
 	Transcripts []string       `json:"transcripts"`
-	StillHeld   []load.Remains `json:"stillHeldBy"`
+	StillHeld   []residue.Copy `json:"stillHeldBy"`
 }
 
-// ForgottenShare is what one project loses. Sessions counts those that go whole.
-type ForgottenShare struct {
-	Project       load.Nullable `json:"key"`
-	Sessions      int           `json:"sessions"`
-	Tokens        int64         `json:"tokens"`
-	ActiveSeconds float64       `json:"activeSeconds"`
-
-	active time.Duration
-}
-
-// addActive sums exactly, since a difference of floats has noise in its last digits.
-func (s *ForgottenShare) addActive(active time.Duration) {
-	s.active += active
-	s.ActiveSeconds = float64(s.active.Milliseconds()) / 1000
+// Loss is what one project loses. Sessions counts those that go whole, sub-agents among them.
+type Loss struct {
+	Project       encode.Nullable `json:"key"`
+	Sessions      int             `json:"sessions"`
+	Tokens        int64           `json:"tokens"`
+	ActiveSeconds float64         `json:"activeSeconds"`
 }
 
 // New compares the ledgers before and after.
-func New(before, after *transform.Ledger, idle time.Duration, transcripts []string, remains []load.Remains) *Report {
-	f := &Report{
-		Rows: []ForgottenShare{}, SessionIDs: []string{}, Transcripts: load.List(transcripts), StillHeld: load.List(remains),
-		Events: load.CountsOf(before).Events - load.CountsOf(after).Events,
+func New(before, after *ledger.Ledger, idle time.Duration, transcripts []string, copies []residue.Copy) *Report {
+	report := &Report{
+		Rows:        []Loss{},
+		Events:      store.CountsOf(before).Events - store.CountsOf(after).Events,
+		SessionIDs:  []string{},
+		Transcripts: encode.List(transcripts),
+		StillHeld:   encode.List(copies),
 	}
-	shares := map[string]*ForgottenShare{}
-	share := func(project string) *ForgottenShare {
-		if shares[project] == nil {
-			shares[project] = &ForgottenShare{Project: load.Nullable(project)}
-		}
-		return shares[project]
-	}
-	staying := after.SessionsByID()
+	byProject := map[string]amounts{}
+	remaining := after.SessionsByID()
 	for i := range before.Sessions {
-		if session := &before.Sessions[i]; staying[session.ID] == nil {
-			share(session.Project).Sessions++
-			f.Total.Sessions, f.SessionIDs = f.Total.Sessions+1, append(f.SessionIDs, session.ID)
+		session := &before.Sessions[i]
+		if remaining[session.ID] == nil {
+			report.SessionIDs = append(report.SessionIDs, session.ID)
+			byProject[session.Project] = byProject[session.Project].plus(amounts{sessions: 1})
 		}
 	}
-	query := transform.Query{By: []*transform.Dimension{transform.ByProject}, Idle: idle}
-	for _, side := range []struct {
-		ledger *transform.Ledger
-		sign   int64
-	}{{before, 1}, {after, -1}} {
-		usage, active := transform.SumUsage(side.ledger, query), transform.SumTime(side.ledger, query)
-		f.Total.Tokens += side.sign * usage.Total.Sum()
-		f.Total.addActive(time.Duration(side.sign) * active.Total.Active)
-		for _, group := range usage.Groups {
-			share(group.Key[0]).Tokens += side.sign * group.Sum()
-		}
-		for _, group := range active.Groups {
-			share(group.Key[0]).addActive(time.Duration(side.sign) * group.Active)
+	total := amounts{sessions: len(report.SessionIDs)}
+	total = total.plus(addSums(byProject, before, idle, +1))
+	total = total.plus(addSums(byProject, after, idle, -1))
+	report.Total = total.loss("")
+	for _, project := range slices.Sorted(maps.Keys(byProject)) {
+		if lost := byProject[project]; lost != (amounts{}) {
+			report.Rows = append(report.Rows, lost.loss(project))
 		}
 	}
-	for _, project := range slices.Sorted(maps.Keys(shares)) {
-		if row := *shares[project]; row != (ForgottenShare{Project: row.Project}) {
-			f.Rows = append(f.Rows, row)
-		}
+	return report
+}
+
+// amounts are whole numbers, so that a project that loses nothing comes to exactly zero.
+type amounts struct {
+	sessions int
+	tokens   int64
+	active   time.Duration
+}
+
+func (a amounts) plus(b amounts) amounts {
+	return amounts{sessions: a.sessions + b.sessions, tokens: a.tokens + b.tokens, active: a.active + b.active}
+}
+
+func (a amounts) loss(project string) Loss {
+	return Loss{
+		Project:       encode.Nullable(project),
+		Sessions:      a.sessions,
+		Tokens:        a.tokens,
+		ActiveSeconds: render.Seconds(a.active),
 	}
-	return f
+}
+
+// addSums adds a ledger's tokens and time to their projects, or subtracts them if sign is -1.
+// It returns the ledger's total, with the same sign.
+func addSums(byProject map[string]amounts, l *ledger.Ledger, idle time.Duration, sign int64) amounts {
+	signed := func(sums totals.Overview) amounts {
+		return amounts{tokens: sign * sums.Usage.Sum(), active: time.Duration(sign) * sums.Time.Active}
+	}
+	groups, total := totals.Overviews(l, totals.Query{By: []*totals.Dimension{totals.ByProject}, Idle: idle})
+	for _, group := range groups {
+		project := group.Key[0]
+		byProject[project] = byProject[project].plus(signed(group))
+	}
+	return signed(total)
 }
 
 // Table has a row for each project that loses something.
-func (f *Report) Table() render.Table {
-	cells := func(name string, share ForgottenShare) []string {
-		return []string{name, render.Count(share.Sessions), render.Count(share.Tokens), render.Duration(share.active)}
-	}
-	table := render.Table{
-		Columns: []render.Column{{Title: "Project"}, {Title: "Sessions", IsNumeric: true}, {Title: "Tokens", IsNumeric: true}, {Title: "Active", IsNumeric: true}},
-		Total:   cells("Total", f.Total),
-		Records: &render.Records{f.Rows, []string{"key", "sessions", "tokens", "activeSeconds"}},
-	}
-	for _, row := range f.Rows {
-		table.Rows = append(table.Rows, cells(cmp.Or(string(row.Project), "(unknown)"), row))
-	}
+func (r *Report) Table() render.Table {
+	table := render.NewTableWithTotal(r.Rows, r.Total,
+		render.CellColumn("Project", "key", func(l Loss) render.Cell { return render.TextCellOr(l.Project, "(unknown)") }),
+		render.CountColumn("Sessions", "sessions", func(l Loss) int { return l.Sessions }),
+		render.CountColumn("Tokens", "tokens", func(l Loss) int64 { return l.Tokens }),
+		render.SecondsColumn("Active", "activeSeconds", func(l Loss) float64 { return l.ActiveSeconds }),
+	)
+	return table.WithNotes(r.notes()...)
+}
+
+func (r *Report) notes() []string {
 	verb := "This would remove"
-	if f.Done {
+	if r.Done {
 		verb = "Removed"
 	}
-	table.Notes = []string{fmt.Sprintf("%s %s and %s from the store and the outputs.", verb, render.Plural(f.Total.Sessions, "session"), render.Plural(f.Events, "event"))}
-	if len(f.Transcripts) > 0 {
-		table.Notes = append(table.Notes, fmt.Sprintf("astore deletes no transcript: %s still on disk, which --json lists.", render.Plural(len(f.Transcripts), "file")))
+	notes := []string{fmt.Sprintf("%s %s and %s from the store and the outputs.",
+		verb, render.Plural(r.Total.Sessions, "session"), render.Plural(r.Events, "event"))}
+	if len(r.Transcripts) > 0 {
+		notes = append(notes, fmt.Sprintf("astore deletes no transcript: %s still on disk, which --json lists.",
+			render.Plural(len(r.Transcripts), "file")))
 	}
-	for _, remains := range f.StillHeld {
-		note := fmt.Sprintf("Still in the %s %s", remains.Kind, remains.Path)
-		if remains.Host != "" {
-			note += fmt.Sprintf(", until host %s has the tombstones and exports there again", remains.Host)
+	for _, held := range r.StillHeld {
+		note := fmt.Sprintf("Still in the %s %s", held.Kind, held.Path)
+		if held.Host != "" {
+			note += fmt.Sprintf(", until host %s has the tombstones and exports there again", held.Host)
 		}
-		table.Notes = append(table.Notes, note)
+		notes = append(notes, note)
 	}
-	return table
+	return notes
 }

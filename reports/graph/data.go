@@ -4,28 +4,28 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/mermaid"
 	"astore/reports/render"
 )
 
 // WriteData writes the JSON, Mermaid and Markdown forms of the four graphs.
-func (g *Graph) WriteData(inputs Inputs, files load.Files) error {
+func (g *Graph) WriteData(inputs Inputs, files output.Files) error {
 	head := header{record.TimeOf(g.Edition.Now), inputs}
 	edges, fullCharts := g.edgeData(), g.charts(full)
 	err := errors.Join(
-		files("lineage-full.json", load.JSON(g.lineageData(head, edges))),
-		files("lineage-full.md", load.Text(g.markdown(fullCharts))),
-		files("timeline-projects.json", load.JSON(g.timelineData(head, edges, "project"))),
-		files("timeline-sessions.json", load.JSON(g.timelineData(head, edges, "session"))),
-		files("temporal-inventory.json", load.JSON(g.inventoryData(head))),
+		files("lineage-full.json", encode.JSON(g.lineageData(head, edges))),
+		files("lineage-full.md", encode.Text(g.markdown(fullCharts))),
+		files("timeline-projects.json", encode.JSON(g.timelineData(head, edges, "project"))),
+		files("timeline-sessions.json", encode.JSON(g.timelineData(head, edges, "session"))),
+		files("temporal-inventory.json", encode.JSON(g.inventoryData(head))),
 	)
 	for name, charts := range map[string][]string{"lineage-full": fullCharts, "lineage-focused": g.charts(focused)} {
 		for i, chart := range charts {
-			err = cmp.Or(err, files(mermaid.FileName(name, i), load.Text(chart)))
+			err = cmp.Or(err, files(mermaid.FileName(name, i), encode.Text(chart)))
 		}
 	}
 	return err
@@ -44,7 +44,7 @@ func (g *Graph) lineageData(head header, edges []edgeData) lineageData {
 		}
 		data.Stats[key], data.Starts = newSessionData(node), append(data.Starts, newStartData(node))
 		if node.Name != "" {
-			label := labelData{"session-label", node.Path, load.Nullable(node.Folder), node.Name}
+			label := labelData{"session-label", node.Path, encode.Nullable(node.Folder), node.Name}
 			data.LabelsBySession[key], data.LabelsByID[cmp.Or(node.ProviderSessionID, node.ID)] = label, label
 		}
 	}
@@ -101,7 +101,7 @@ func (g *Graph) edgeData() []edgeData {
 		link := &g.Links[i]
 		edge := edgeData{
 			ID: link.ID, Kind: "transcript", LineageKind: link.Kind, Time: link.Time,
-			FromCwd: load.Nullable(link.From.Folder), ToCwd: load.Nullable(link.To.Folder), Source: link.From.Path, Destination: link.To.Path,
+			FromCwd: encode.Nullable(link.From.Folder), ToCwd: encode.Nullable(link.To.Folder), Source: link.From.Path, Destination: link.To.Path,
 			SourceLines: link.From.Lines, DestinationLines: link.To.Lines, Confidence: link.Confidence, Provenance: link.Provenance,
 		}
 		if link.SourceLines > 0 {
@@ -116,7 +116,7 @@ func (g *Graph) edgeData() []edgeData {
 			edge.Kind, edge.ManifestIndex = "manifest", link.RecordNo
 			edge.RecordConfidence, edge.ContinuationConfidence = cmp.Or(link.Class.Confidence, link.Confidence), cmp.Or(link.Class.ContinuationConfidence, link.Confidence)
 			edge.DisplayLabel = link.Class.Label
-			edge.FromCwd, edge.ToCwd = cmp.Or(load.Nullable(move.FromCwd), edge.FromCwd), cmp.Or(load.Nullable(move.ToCwd), edge.ToCwd)
+			edge.FromCwd, edge.ToCwd = cmp.Or(encode.Nullable(move.FromCwd), edge.FromCwd), cmp.Or(encode.Nullable(move.ToCwd), edge.ToCwd)
 			if move.Replacements >= 0 {
 				edge.Replacements = &move.Replacements
 			}
@@ -129,20 +129,24 @@ func (g *Graph) edgeData() []edgeData {
 }
 
 func (g *Graph) markdown(charts []string) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "# Temporal session lineage\n\nGenerated %s, from %s and %s.\n\n", g.minute(record.TimeOf(g.Edition.Now)),
-		render.Plural(len(g.Nodes), "session"), render.Plural(len(g.Links), "edge"))
-	text.WriteString("A circle is a start, a box a session, and a hexagon the state of a source when another session came from it.\n\n")
+	doc := render.NewDocument("Temporal session lineage")
+	doc.Paragraph(fmt.Sprintf("Generated %s, from %s and %s.",
+		g.minute(record.TimeOf(g.Edition.Now)), render.Plural(len(g.Nodes), "session"), render.Plural(len(g.Links), "edge")))
+	doc.Paragraph("A circle is a start, a box a session, " +
+		"and a hexagon the state of a source when another session came from it.")
 	for i, chart := range charts {
 		if len(charts) > 1 {
-			fmt.Fprintf(&text, "## Part %d of %d\n\n", i+1, len(charts))
+			doc.Heading(2, fmt.Sprintf("Part %d of %d", i+1, len(charts)))
 		}
-		text.WriteString("```mermaid\n" + chart + "```\n\n")
+		doc.Mermaid(chart)
 	}
-	events := render.Table{Columns: []render.Column{{Title: "Time"}, {Title: "From"}, {Title: "To"}, {Title: "Kind"}, {Title: "Evidence"}, {Title: "Confidence"}}}
-	for i := range g.Links {
-		link := &g.Links[i]
-		events.Rows = append(events.Rows, []string{g.minute(link.Time), link.From.Label, link.To.Label, link.Kind, link.origin(), link.Confidence})
-	}
-	return text.String() + "## Events\n\n" + events.Markdown()
+	doc.Section("Events", render.NewTable(g.Links,
+		render.TextColumn("Time", "", func(l Link) string { return g.minute(l.Time) }),
+		render.TextColumn("From", "", func(l Link) string { return l.From.Label }),
+		render.TextColumn("To", "", func(l Link) string { return l.To.Label }),
+		render.TextColumn("Kind", "", func(l Link) string { return l.Kind }),
+		render.TextColumn("Evidence", "", func(l Link) string { return l.origin() }),
+		render.TextColumn("Confidence", "", func(l Link) string { return l.Confidence }),
+	))
+	return doc.String()
 }

@@ -2,7 +2,7 @@ package graph
 
 import (
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 )
 
 // Inputs are the paths that the data files name as their sources.
@@ -43,10 +43,10 @@ type inventoryData struct {
 }
 
 type labelData struct {
-	Kind    string        `json:"kind"`
-	Session string        `json:"session"`
-	Cwd     load.Nullable `json:"cwd"`
-	Label   string        `json:"label"`
+	Kind    string          `json:"kind"`
+	Session string          `json:"session"`
+	Cwd     encode.Nullable `json:"cwd"`
+	Label   string          `json:"label"`
 }
 
 type rowData struct {
@@ -55,21 +55,21 @@ type rowData struct {
 }
 
 type sessionData struct {
-	ID       string        `json:"sessionId"`
-	Provider string        `json:"provider"`
-	Path     string        `json:"path"`
-	Label    string        `json:"label"`
-	Exists   bool          `json:"exists"`
-	Lines    int32         `json:"currentLines"`
-	Start    record.Time   `json:"startTimestamp"`
-	First    record.Time   `json:"firstTimestamp"`
-	Last     record.Time   `json:"lastTimestamp"`
-	Cwd      load.Nullable `json:"cwd"`
-	Bytes    int64         `json:"bytes"`
+	ID       string          `json:"sessionId"`
+	Provider string          `json:"provider"`
+	Path     string          `json:"path"`
+	Label    string          `json:"label"`
+	Exists   bool            `json:"exists"`
+	Lines    int32           `json:"currentLines"`
+	Start    record.Time     `json:"startTimestamp"`
+	First    record.Time     `json:"firstTimestamp"`
+	Last     record.Time     `json:"lastTimestamp"`
+	Cwd      encode.Nullable `json:"cwd"`
+	Bytes    int64           `json:"bytes"`
 }
 
 func newSessionData(n *Node) sessionData {
-	return sessionData{n.ID, n.Provider, n.Path, n.Label, n.Present, n.Lines, n.Began(), n.First, n.Last, load.Nullable(n.Folder), n.Bytes}
+	return sessionData{n.ID, n.Provider, n.Path, n.Label, n.Present, n.Lines, n.Began(), n.First, n.Last, encode.Nullable(n.Folder), n.Bytes}
 }
 
 type startData struct {
@@ -85,23 +85,23 @@ func newStartData(n *Node) startData {
 }
 
 type edgeData struct {
-	ID                     string        `json:"id"`
-	Kind                   string        `json:"kind"`
-	ManifestIndex          int           `json:"manifestIndex,omitempty"`
-	LineageKind            string        `json:"lineageKind"`
-	Time                   record.Time   `json:"ts"`
-	FromCwd                load.Nullable `json:"fromCwd"`
-	ToCwd                  load.Nullable `json:"toCwd"`
-	Source                 string        `json:"sourceSession"`
-	Destination            string        `json:"destinationSession"`
-	SourceLinesAtEvent     *int64        `json:"sourceLinesAtEvent"`
-	SourceLastAtEvent      record.Time   `json:"sourceLastTimestampAtEvent"`
-	SourceLines            int32         `json:"sourceCurrentLines"`
-	DestinationLines       int32         `json:"destinationCurrentLines"`
-	Confidence             string        `json:"confidence"`
-	Provenance             string        `json:"provenance"`
-	RecordConfidence       string        `json:"recordConfidence,omitempty"`
-	ContinuationConfidence string        `json:"continuationConfidence,omitempty"`
-	DisplayLabel           string        `json:"displayLabel,omitempty"`
-	Replacements           *int64        `json:"replacements,omitempty"`
+	ID                     string          `json:"id"`
+	Kind                   string          `json:"kind"`
+	ManifestIndex          int             `json:"manifestIndex,omitempty"`
+	LineageKind            string          `json:"lineageKind"`
+	Time                   record.Time     `json:"ts"`
+	FromCwd                encode.Nullable `json:"fromCwd"`
+	ToCwd                  encode.Nullable `json:"toCwd"`
+	Source                 string          `json:"sourceSession"`
+	Destination            string          `json:"destinationSession"`
+	SourceLinesAtEvent     *int64          `json:"sourceLinesAtEvent"`
+	SourceLastAtEvent      record.Time     `json:"sourceLastTimestampAtEvent"`
+	SourceLines            int32           `json:"sourceCurrentLines"`
+	DestinationLines       int32           `json:"destinationCurrentLines"`
+	Confidence             string          `json:"confidence"`
+	Provenance             string          `json:"provenance"`
+	RecordConfidence       string          `json:"recordConfidence,omitempty"`
+	ContinuationConfidence string          `json:"continuationConfidence,omitempty"`
+	DisplayLabel           string          `json:"displayLabel,omitempty"`
+	Replacements           *int64          `json:"replacements,omitempty"`
 }

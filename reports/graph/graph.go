@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
-	"astore/transform"
+	"astore/load/output"
+	"astore/transform/ledger"
 )
 
 // Options widen what is shown.
@@ -23,15 +23,15 @@ type Options struct {
 // Graph has a node for every session, at its SessionNo.
 type Graph struct {
 	Options
-	Edition *load.Edition
+	Edition *output.Inputs
 	Nodes   []Node
 	Links   []Link
 }
 
 // Node is a session, with the facts of its best file.
 type Node struct {
-	*transform.Session
-	No transform.SessionNo
+	*ledger.Session
+	No ledger.SessionNo
 	// Name is its title, or what a person called it or its folder. Label falls back on the project's name.
 	Name, Label string
 	// First and Last span the file's rows, copied ones included.
@@ -50,7 +50,7 @@ func (n *Node) Ended() record.Time { return cmp.Or(n.End, n.Last) }
 
 // Link is an edge with its ends.
 type Link struct {
-	*transform.Edge
+	*ledger.Edge
 	From, To *Node
 	// Record is the manifest's record, if there is one, and RecordNo its place among all, from 1.
 	Record   *record.Relocation
@@ -66,10 +66,10 @@ type Link struct {
 func (l *Link) IsUnresolved() bool { return l.Kind == "inferred-unresolved" }
 
 // IsInferred reports whether no record states the edge.
-func (l *Link) IsInferred() bool { return l.Confidence != transform.Authoritative }
+func (l *Link) IsInferred() bool { return l.Confidence != ledger.Authoritative }
 
 // New makes the graph of an edition.
-func New(edition *load.Edition, options Options) *Graph {
+func New(edition *output.Inputs, options Options) *Graph {
 	g := &Graph{Options: options, Edition: edition}
 	g.addNodes()
 	g.addLinks()
@@ -83,29 +83,29 @@ func (g *Graph) Shows(link *Link) bool { return g.Unresolved || !link.IsUnresolv
 func (g *Graph) selects(node *Node) bool { return g.AllStarts || node.IsNotable }
 
 func (g *Graph) addNodes() {
-	ledger := g.Edition.Ledger
-	names := make(map[string]string, len(ledger.Projects))
-	for i := range ledger.Projects {
-		names[ledger.Projects[i].Key] = ledger.Projects[i].Name
+	l := g.Edition.Ledger
+	names := make(map[string]string, len(l.Projects))
+	for i := range l.Projects {
+		names[l.Projects[i].Key] = l.Projects[i].Name
 	}
-	files := make(map[record.Key]*transform.Observation, len(ledger.Observations))
-	for i := range ledger.Observations {
-		files[ledger.Observations[i].Key] = &ledger.Observations[i]
+	files := make(map[record.Key]*ledger.Observation, len(l.Observations))
+	for i := range l.Observations {
+		files[l.Observations[i].Key] = &l.Observations[i]
 	}
 	labels := map[string]string{}
-	for _, label := range ledger.Labels {
-		if label.Type == transform.PinnedName || label.Type == transform.RootLabel || label.Type == transform.FolderLabel {
+	for _, label := range l.Labels {
+		if label.Type == ledger.PinnedName || label.Type == ledger.RootLabel || label.Type == ledger.FolderLabel {
 			labels[label.SessionID] = label.Value
 		}
 	}
 	aliases := map[string]string{}
-	for _, alias := range ledger.FolderAliases() {
+	for _, alias := range l.FolderAliases() {
 		aliases[alias.Folder] = alias.Label
 	}
-	g.Nodes = make([]Node, len(ledger.Sessions))
-	for no := range ledger.Sessions {
-		session := &ledger.Sessions[no]
-		node := Node{Session: session, No: transform.SessionNo(no), Name: cmp.Or(session.Title, labels[session.ID], aliases[session.Folder])}
+	g.Nodes = make([]Node, len(l.Sessions))
+	for no := range l.Sessions {
+		session := &l.Sessions[no]
+		node := Node{Session: session, No: ledger.SessionNo(no), Name: cmp.Or(session.Title, labels[session.ID], aliases[session.Folder])}
 		node.Label = cmp.Or(node.Name, names[session.Project], session.Provider)
 		if file := files[session.Observation]; file != nil {
 			node.First, node.Last, node.Lines, node.Bytes = file.First, file.Last, file.Lines, file.Size
@@ -115,26 +115,26 @@ func (g *Graph) addNodes() {
 }
 
 func (g *Graph) addLinks() {
-	ledger := g.Edition.Ledger
+	l := g.Edition.Ledger
 	nodes := make(map[string]*Node, len(g.Nodes))
 	for i := range g.Nodes {
 		nodes[g.Nodes[i].ID] = &g.Nodes[i]
 	}
-	moves, moveNos := ledger.Moves(), map[record.Key]int{}
+	moves, moveNos := l.Moves(), map[record.Key]int{}
 	for i := range moves {
 		moveNos[moves[i].Key] = i + 1
 	}
 	// A copy begins with its source's rows, so its last copied row is where the source then ended.
 	copied := map[record.Key]int32{}
-	for _, run := range ledger.Inherited {
+	for _, run := range l.Inherited {
 		copied[run.Observation] = max(copied[run.Observation], run.LastRow)
 	}
-	classes := map[string]transform.Classification{}
-	for _, class := range ledger.Classifications() {
+	classes := map[string]ledger.Classification{}
+	for _, class := range l.Classifications() {
 		classes[class.EdgeID] = class
 	}
-	for i := range ledger.Edges {
-		edge := &ledger.Edges[i]
+	for i := range l.Edges {
+		edge := &l.Edges[i]
 		link := Link{Edge: edge, From: nodes[edge.Source], To: nodes[edge.Target], RecordNo: moveNos[edge.Move], Class: classes[edge.ID].Overlay}
 		link.Kind = cmp.Or(link.Class.LineageKind, string(edge.Type))
 		if link.From == nil || link.To == nil {

@@ -11,7 +11,8 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/mermaid"
 	"astore/reports/render"
 )
@@ -20,13 +21,13 @@ import (
 const maxLineageCharts = 10
 
 // WriteLineage writes reports/lineage.mmd and its further parts: the linked sessions, newest first.
-func WriteLineage(edition *load.Edition, files load.Files) error {
+func WriteLineage(edition *output.Inputs, files output.Files) error {
 	charts := New(edition, Options{}).charts(plain)
 	for i, chart := range charts[:min(len(charts), maxLineageCharts)] {
 		if len(charts) > 1 {
 			chart += fmt.Sprintf("  %%%% Part %d of %d, newest first. astore build-graphs --include-data writes all.\n", i+1, len(charts))
 		}
-		if err := files(mermaid.FileName("reports/lineage", i), load.Text(chart)); err != nil {
+		if err := files(mermaid.FileName("reports/lineage", i), encode.Text(chart)); err != nil {
 			return err
 		}
 	}

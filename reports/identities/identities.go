@@ -1,3 +1,5 @@
+// Package identities takes a ledger, and returns the curated repo identities and the candidates for
+// new ones, as answers and as the files that pi-session-graph reads.
 package identities
 
 import (
@@ -6,96 +8,143 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/quality"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // Identities is what the sidecar says, identity by identity.
 type Identities struct {
-	Identities []RepoIdentity `json:"identities"`
+	Identities []Identity `json:"identities"`
 	// OtherEvents name no identity, such as repo moves and rejections.
-	OtherEvents []RepoEvent `json:"otherEvents"`
+	OtherEvents []Event `json:"otherEvents"`
 	// Problems are those of the sidecar, its contradictions among them.
 	Problems []quality.Problem `json:"problems"`
-
-	observations, events int
 }
 
-// RepoIdentity is one identity.
-type RepoIdentity struct {
-	ID           string            `json:"id"`
-	StableName   string            `json:"stableName"`
-	DisplayName  string            `json:"displayName"`
-	Description  load.Nullable     `json:"description"`
-	Confidence   string            `json:"confidence"`
-	Sessions     int32             `json:"sessions"`
-	Observations []RepoObservation `json:"observations"`
-	Events       []RepoEvent       `json:"events"`
+// Identity is one project that a person has named.
+type Identity struct {
+	ID           string          `json:"id"`
+	StableName   string          `json:"stableName"`
+	DisplayName  string          `json:"displayName"`
+	Description  encode.Nullable `json:"description"`
+	Confidence   string          `json:"confidence"`
+	Sessions     int32           `json:"sessions"`
+	Observations []Observation   `json:"observations"`
+	Events       []Event         `json:"events"`
 }
 
-// RepoObservation is where an identity lived, and when.
-type RepoObservation struct {
+// Observation is where an identity lived, and when.
+type Observation struct {
 	ID         string          `json:"id"`
-	Path       load.Nullable   `json:"path"`
-	Bucket     load.Nullable   `json:"bucket"`
-	Remote     load.Nullable   `json:"remoteUrl"`
+	Path       encode.Nullable `json:"path"`
+	Bucket     encode.Nullable `json:"bucket"`
+	Remote     encode.Nullable `json:"remoteUrl"`
 	ValidFrom  record.Time     `json:"validFrom"`
 	ValidTo    record.Time     `json:"validTo"`
 	Confidence string          `json:"confidence"`
 	Metadata   json.RawMessage `json:"metadata"`
 }
 
-// RepoEvent is something that happened to a project.
-type RepoEvent struct {
-	ID          string        `json:"id"`
-	Type        string        `json:"eventType"`
-	FromPath    load.Nullable `json:"fromPath"`
-	ToPath      load.Nullable `json:"toPath"`
-	Time        record.Time   `json:"timestamp"`
-	Confidence  string        `json:"confidence"`
-	NeedsReview bool          `json:"manualReviewRequired"`
-	Summary     load.Nullable `json:"summary"`
+// Event is something that happened to a project.
+type Event struct {
+	ID          string          `json:"id"`
+	Type        string          `json:"eventType"`
+	FromPath    encode.Nullable `json:"fromPath"`
+	ToPath      encode.Nullable `json:"toPath"`
+	Time        record.Time     `json:"timestamp"`
+	Confidence  string          `json:"confidence"`
+	NeedsReview bool            `json:"manualReviewRequired"`
+	Summary     encode.Nullable `json:"summary"`
 }
 
 // NewIdentities lists the identities by stable name.
-func NewIdentities(ledger *transform.Ledger) *Identities {
-	observations, events := map[string][]RepoObservation{}, map[string][]RepoEvent{}
-	for _, seen := range ledger.RepoObservations {
-		observations[seen.IdentityID] = append(observations[seen.IdentityID], RepoObservation{
-			seen.ID, load.Nullable(seen.Path), load.Nullable(seen.Bucket), load.Nullable(seen.Remote), seen.ValidFrom, seen.ValidTo, seen.Confidence, seen.Metadata,
-		})
-	}
-	inOrder := slices.SortedStableFunc(slices.Values(ledger.RepoEvents), func(a, b transform.RepoEvent) int { return cmp.Compare(a.Time, b.Time) })
-	for _, e := range inOrder {
-		event := RepoEvent{e.ID, e.Type, load.Nullable(e.FromPath), load.Nullable(e.ToPath), e.Time, e.Confidence, e.NeedsReview, load.Nullable(e.Summary)}
-		for _, identity := range slices.Compact([]string{cmp.Or(e.IdentityID, e.RelatedID), cmp.Or(e.RelatedID, e.IdentityID)}) {
-			events[identity] = append(events[identity], event)
+func NewIdentities(l *ledger.Ledger) *Identities {
+	observations := observationsByIdentity(l)
+	events := eventsByIdentity(l)
+	byKey := l.ProjectsByKey()
+	answer := &Identities{Identities: []Identity{}, OtherEvents: encode.List(events[""]), Problems: sidecarProblems(l)}
+	for _, identity := range l.RepoIdentities {
+		shown := Identity{
+			ID:           identity.ID,
+			StableName:   identity.StableName,
+			DisplayName:  identity.Name(),
+			Description:  encode.Nullable(identity.Description),
+			Confidence:   identity.Confidence,
+			Observations: encode.List(observations[identity.ID]),
+			Events:       encode.List(events[identity.ID]),
 		}
+		if project := byKey[identity.StableName]; project != nil {
+			shown.Sessions = project.Sessions
+		}
+		answer.Identities = append(answer.Identities, shown)
 	}
-	answer := &Identities{
-		Identities: []RepoIdentity{}, OtherEvents: load.List(events[""]), observations: len(ledger.RepoObservations), events: len(inOrder),
-		Problems: quality.NewProblems(slices.DeleteFunc(slices.Clone(ledger.Problems), func(p record.Problem) bool {
-			return filepath.Base(p.Path) != record.IdentityFile
-		})).Problems,
-	}
-	projects := ledger.ProjectsByKey()
-	for _, identity := range ledger.RepoIdentities {
-		slices.SortStableFunc(observations[identity.ID], func(a, b RepoObservation) int { return cmp.Compare(a.ValidFrom, b.ValidFrom) })
-		answer.Identities = append(answer.Identities, RepoIdentity{
-			identity.ID, identity.StableName, identity.Name(), load.Nullable(identity.Description), identity.Confidence,
-			cmp.Or(projects[identity.StableName], &transform.Project{}).Sessions, load.List(observations[identity.ID]), load.List(events[identity.ID]),
-		})
-	}
-	slices.SortFunc(answer.Identities, func(a, b RepoIdentity) int { return cmp.Compare(a.StableName, b.StableName) })
+	slices.SortFunc(answer.Identities, func(a, b Identity) int { return cmp.Compare(a.StableName, b.StableName) })
 	return answer
 }
 
-func (o RepoObservation) place() string {
+// observationsByIdentity lists each identity's observations, the earliest first.
+func observationsByIdentity(l *ledger.Ledger) map[string][]Observation {
+	byIdentity := map[string][]Observation{}
+	for _, o := range l.RepoObservations {
+		byIdentity[o.IdentityID] = append(byIdentity[o.IdentityID], Observation{
+			ID:         o.ID,
+			Path:       encode.Nullable(o.Path),
+			Bucket:     encode.Nullable(o.Bucket),
+			Remote:     encode.Nullable(o.Remote),
+			ValidFrom:  o.ValidFrom,
+			ValidTo:    o.ValidTo,
+			Confidence: o.Confidence,
+			Metadata:   o.Metadata,
+		})
+	}
+	for _, observations := range byIdentity {
+		slices.SortStableFunc(observations, func(a, b Observation) int { return cmp.Compare(a.ValidFrom, b.ValidFrom) })
+	}
+	return byIdentity
+}
+
+// eventsByIdentity lists each event under the one or two identities that it names, the earliest
+// first. Those that name none are under the empty id.
+func eventsByIdentity(l *ledger.Ledger) map[string][]Event {
+	byIdentity := map[string][]Event{}
+	for _, e := range l.RepoEvents {
+		event := Event{
+			ID:          e.ID,
+			Type:        e.Type,
+			FromPath:    encode.Nullable(e.FromPath),
+			ToPath:      encode.Nullable(e.ToPath),
+			Time:        e.Time,
+			Confidence:  e.Confidence,
+			NeedsReview: e.NeedsReview,
+			Summary:     encode.Nullable(e.Summary),
+		}
+		first := cmp.Or(e.IdentityID, e.RelatedID)
+		byIdentity[first] = append(byIdentity[first], event)
+		if e.RelatedID != "" && e.RelatedID != first {
+			byIdentity[e.RelatedID] = append(byIdentity[e.RelatedID], event)
+		}
+	}
+	for _, events := range byIdentity {
+		slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+	}
+	return byIdentity
+}
+
+func sidecarProblems(l *ledger.Ledger) []quality.Problem {
+	var problems []record.Problem
+	for _, problem := range l.Problems {
+		if filepath.Base(problem.Path) == record.IdentityFile {
+			problems = append(problems, problem)
+		}
+	}
+	return quality.NewProblems(problems).Problems
+}
+
+func (o Observation) describe() string {
 	text := string(cmp.Or(o.Path, o.Bucket, o.Remote))
 	if o.ValidFrom != 0 || o.ValidTo != 0 {
 		text += " (" + cmp.Or(o.ValidFrom.String(), "?") + " → " + cmp.Or(o.ValidTo.String(), "?") + ")"
@@ -103,79 +152,65 @@ func (o RepoObservation) place() string {
 	return text
 }
 
-func (e RepoEvent) markdown() string {
-	what := string(e.Summary)
-	if e.FromPath != "" || e.ToPath != "" {
-		what = string(cmp.Or(e.FromPath, "?") + " → " + cmp.Or(e.ToPath, "?"))
-	}
-	marks := render.MarkdownText(e.Confidence)
-	if e.NeedsReview {
-		marks += ", review"
-	}
-	return cmp.Or(e.Time.String(), "undated") + " " + render.MarkdownText(e.Type) + ": " + render.MarkdownText(what) + " [" + marks + "]"
-}
-
-// Table lays out the answer.
+// Table has a row for each observation, and names the identity in the first. CSV has a row for each identity.
 func (r *Identities) Table() render.Table {
-	table := render.Table{Columns: []render.Column{{Title: "identity"}, {Title: "name"}, {Title: "sessions", IsNumeric: true}, {Title: "where and when"}}}
+	type row struct {
+		stableName, displayName, place string
+		sessions                       render.Cell
+	}
+	var rows []row
 	for _, identity := range r.Identities {
-		row := []string{identity.StableName, identity.DisplayName, render.Count(identity.Sessions), ""}
-		for i, seen := range identity.Observations {
-			if i > 0 {
-				table.Rows, row = append(table.Rows, row), make([]string, len(row))
-			}
-			row[3] = seen.place()
+		first := row{
+			stableName:  identity.StableName,
+			displayName: identity.DisplayName,
+			sessions:    render.CountCell(identity.Sessions),
 		}
-		table.Rows = append(table.Rows, row)
+		rows = append(rows, first)
+		for i, observation := range identity.Observations {
+			if i > 0 {
+				rows = append(rows, row{})
+			}
+			rows[len(rows)-1].place = observation.describe()
+		}
 	}
-	if len(r.Identities) == 0 {
-		table = render.Table{Notes: []string{"No identities. `astore repo-identity-candidates` proposes some."}}
-	}
-	table.Records = &render.Records{r.Identities, []string{"id", "stableName", "displayName", "confidence", "sessions", "observations"}}
+	table := render.NewTable(rows,
+		render.TextColumn("identity", "", func(r row) string { return r.stableName }),
+		render.TextColumn("name", "", func(r row) string { return r.displayName }),
+		render.NumberColumn("sessions", "", func(r row) render.Cell { return r.sessions }),
+		render.TextColumn("where and when", "", func(r row) string { return r.place }),
+	).IfEmpty("No identities. `astore repo-identity-candidates` proposes some.")
+	table.CSV = new(render.NewTable(r.Identities,
+		render.TextColumn("", "id", func(i Identity) string { return i.ID }),
+		render.TextColumn("", "stableName", func(i Identity) string { return i.StableName }),
+		render.TextColumn("", "displayName", func(i Identity) string { return i.DisplayName }),
+		render.TextColumn("", "confidence", func(i Identity) string { return i.Confidence }),
+		render.CountColumn("", "sessions", func(i Identity) int32 { return i.Sessions }),
+		render.JSONColumn("observations", func(i Identity) []Observation { return i.Observations }),
+	))
 	for _, problem := range r.Problems {
-		table.Notes = append(table.Notes, fmt.Sprintf("%s:%d: %s", record.IdentityFile, *cmp.Or(problem.Line, new(int32)), problem.Message))
+		var line int32
+		if problem.Line != nil {
+			line = *problem.Line
+		}
+		table.Notes = append(table.Notes, fmt.Sprintf("%s:%d: %s", record.IdentityFile, line, problem.Message))
 	}
 	return table
 }
 
-// WriteIdentities writes repo-identities.md, in the store's folder and for pi-session-graph.
-func WriteIdentities(edition *load.Edition, files load.Files) error {
-	answer := NewIdentities(edition.Ledger)
-	var text strings.Builder
-	fmt.Fprintf(&text, "# Repo identity report\n\n%sIdentities: %d\nObservations: %d\nEvents: %d\n",
-		render.Generated(edition), len(answer.Identities), answer.observations, answer.events)
-	if len(answer.Problems) > 0 {
-		text.WriteString("\n## Problems\n\n" + (&quality.Problems{Problems: answer.Problems}).Table().Markdown())
+// DescribeLine says in a few words what a line of the sidecar states.
+func DescribeLine(line record.RepoLine) string {
+	switch line.Kind {
+	case record.RepoIdentityNote:
+		return fmt.Sprintf("new identity %s (%s)", line.StableName, line.DisplayName)
+	case record.RepoEventNote:
+		return line.Summary
 	}
-	for _, identity := range answer.Identities {
-		fmt.Fprintf(&text, "\n## %s\n\n- id: %s\n- stable name: %s\n- confidence: %s\n- sessions: %d\n", render.MarkdownText(identity.DisplayName),
-			render.MarkdownText(identity.ID), render.MarkdownText(identity.StableName), render.MarkdownText(identity.Confidence), identity.Sessions)
-		if identity.Description != "" {
-			text.WriteString("- description: " + render.MarkdownText(string(identity.Description)) + "\n")
-		}
-		writeBullets(&text, "### Observations", identity.Observations, func(o RepoObservation) string {
-			return render.MarkdownText(o.place()) + " [" + render.MarkdownText(o.Confidence) + "]"
-		})
-		writeBullets(&text, "### Events", identity.Events, RepoEvent.markdown)
+	text := cmp.Or(line.Path, line.Remote) + " is " + line.StableName
+	if line.ValidFrom != "" {
+		text += " from " + line.ValidFrom
 	}
-	if len(answer.OtherEvents) > 0 {
-		writeBullets(&text, "## Events without an identity", answer.OtherEvents, RepoEvent.markdown)
+	if line.ValidTo != "" {
+		text += " until " + line.ValidTo
 	}
-	const name = "repo-identities.md"
-	if err := files(name, load.Text(text.String())); err != nil {
-		return err
-	}
-	return files(filepath.Join(edition.GraphDir, name), load.Text(text.String()))
-}
-
-// writeBullets writes a list under a heading. A repo move has a record for each session, so repeats go.
-func writeBullets[T any](text *strings.Builder, heading string, items []T, markdown func(T) string) {
-	lines := []string{"none"}
-	if len(items) > 0 {
-		lines = nil
-	}
-	for _, item := range items {
-		lines = append(lines, markdown(item))
-	}
-	text.WriteString("\n" + heading + "\n\n- " + strings.Join(slices.Compact(lines), "\n- ") + "\n")
+	return text
 }

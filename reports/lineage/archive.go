@@ -1,12 +1,12 @@
 package lineage
 
 import (
-	"maps"
-	"slices"
+	"strconv"
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 )
 
@@ -32,16 +32,16 @@ type inventory struct {
 	TitleFields map[string]int `json:"detectedTitleFields"`
 	ModelFields map[string]int `json:"detectedModelFields"`
 
-	Recommended   string        `json:"recommendedImportStrategy"`
-	SkippedReason load.Nullable `json:"skippedReason"`
-	Unreadable    []string      `json:"unreadable"`
+	Recommended   string          `json:"recommendedImportStrategy"`
+	SkippedReason encode.Nullable `json:"skippedReason"`
+	Unreadable    []string        `json:"unreadable"`
 }
 
 type sample struct {
-	Path     string        `json:"path"`
-	Size     int64         `json:"size"`
-	SHA256   load.Nullable `json:"sha256"`
-	Detected shape         `json:"detected"`
+	Path     string          `json:"path"`
+	Size     int64           `json:"size"`
+	SHA256   encode.Nullable `json:"sha256"`
+	Detected shape           `json:"detected"`
 }
 
 type shape struct {
@@ -57,7 +57,7 @@ type shape struct {
 }
 
 // NewArchive lays out the folders of an archive, and says of each how much the store has read.
-func NewArchive(edition *load.Edition, root string, folders []record.ArchiveFolder) *Archive {
+func NewArchive(edition *output.Inputs, root string, folders []record.ArchiveFolder) *Archive {
 	archive := &Archive{GeneratedAt: record.TimeOf(edition.Now), ArchiveRoot: root}
 	for _, folder := range folders {
 		listed := newInventory(folder)
@@ -85,55 +85,69 @@ func NewArchive(edition *load.Edition, root string, folders []record.ArchiveFold
 func newInventory(folder record.ArchiveFolder) inventory {
 	listed := inventory{
 		Provider: folder.Provider, Root: folder.Root, Exists: folder.Exists, Strategy: folder.Strategy, FileCount: folder.Files,
-		TotalBytes: folder.Bytes, Extensions: folder.Extensions, Samples: []sample{}, Unreadable: load.List(folder.Faults),
+		TotalBytes: folder.Bytes, Extensions: folder.Extensions, Samples: []sample{}, Unreadable: encode.List(folder.Faults),
 		TimeFields: map[string]int{}, CwdFields: map[string]int{}, TitleFields: map[string]int{}, ModelFields: map[string]int{},
 	}
 	counted := func(counts map[string]int, keys []string) []string {
 		for _, key := range keys {
 			counts[key]++
 		}
-		return load.List(keys)
+		return encode.List(keys)
 	}
 	for _, s := range folder.Samples {
-		listed.Samples = append(listed.Samples, sample{s.Path, s.Size, load.Nullable(s.SHA256), shape{
-			s.Kind, s.Parseable, load.List(s.Keys), counted(listed.TimeFields, s.TimeKeys), counted(listed.CwdFields, s.CwdKeys),
-			counted(listed.TitleFields, s.TitleKeys), counted(listed.ModelFields, s.ModelKeys), s.Rows, load.List(s.Notes),
+		listed.Samples = append(listed.Samples, sample{s.Path, s.Size, encode.Nullable(s.SHA256), shape{
+			s.Kind, s.Parseable, encode.List(s.Keys), counted(listed.TimeFields, s.TimeKeys), counted(listed.CwdFields, s.CwdKeys),
+			counted(listed.TitleFields, s.TitleKeys), counted(listed.ModelFields, s.ModelKeys), s.Rows, encode.List(s.Notes),
 		}})
 	}
 	return listed
 }
 
-func listCounts(counts map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, name+": "+render.Count(counts[name]))
-	}
-	return strings.Join(parts, ", ")
-}
-
 // Table has a row for each provider.
 func (a *Archive) Table() render.Table {
-	table := newTable("provider", " files", " size", "extensions", "strategy")
-	table.Notes = []string{"Archive root: " + a.ArchiveRoot}
-	table.Records = &render.Records{Rows: a.Inventories, Keys: []string{"provider", "exists", "fileCount", "totalBytes", "extensions", "recommendedImportStrategy"}}
-	for _, i := range a.Inventories {
-		row := []string{i.Provider, "missing", "", "", i.Recommended}
-		if i.Exists {
-			row = []string{i.Provider, render.Count(i.FileCount), render.Bytes(i.TotalBytes), listCounts(i.Extensions), i.Recommended}
-		}
-		table.Rows, table.Notes = append(table.Rows, row), append(table.Notes, i.Unreadable...)
+	table := render.NewTable(a.Inventories,
+		render.TextColumn("provider", "provider", func(i inventory) string { return i.Provider }),
+		render.JSONColumn("exists", func(i inventory) bool { return i.Exists }),
+		render.NumberColumn("files", "fileCount", inventory.filesCell),
+		render.NumberColumn("size", "totalBytes", inventory.sizeCell),
+		render.TextColumn("extensions", "", func(i inventory) string { return render.CountsByName(i.Extensions) }),
+		render.JSONColumn("extensions", func(i inventory) map[string]int { return i.Extensions }),
+		render.TextColumn("strategy", "recommendedImportStrategy", func(i inventory) string { return i.Recommended }),
+	)
+	table = table.WithNotes("Archive root: " + a.ArchiveRoot)
+	for _, folder := range a.Inventories {
+		table = table.WithNotes(folder.Unreadable...)
 	}
 	return table
 }
 
-// Write writes provider-format-inventory.json and .md.
-func (a *Archive) Write(edition *load.Edition, files load.Files) error {
-	fields := newTable("provider", " samples", "time", "cwd", "title", "model")
-	for _, i := range those(a.Inventories, func(i inventory) bool { return len(i.Samples) > 0 }) {
-		fields.Rows = append(fields.Rows, []string{
-			i.Provider, render.Count(len(i.Samples)), listCounts(i.TimeFields), listCounts(i.CwdFields), listCounts(i.TitleFields), listCounts(i.ModelFields),
-		})
+func (i inventory) filesCell() render.Cell {
+	if !i.Exists {
+		return render.Cell{Text: "missing", Exact: "0"}
 	}
-	return writePair(files, "", "provider-format-inventory", a, page(edition, "Provider archive format inventory",
-		section{"Summary", a.Table()}, section{"Fields in the samples", fields}))
+	return render.CountCell(i.FileCount)
+}
+
+func (i inventory) sizeCell() render.Cell {
+	cell := render.Cell{Exact: strconv.FormatInt(i.TotalBytes, 10)}
+	if i.Exists {
+		cell.Text = render.Bytes(i.TotalBytes)
+	}
+	return cell
+}
+
+// Write writes provider-format-inventory.json and .md.
+func (a *Archive) Write(in *output.Inputs, files output.Files) error {
+	sampled := filter(a.Inventories, func(i inventory) bool { return len(i.Samples) > 0 })
+	doc := newDocument(in, "Provider archive format inventory")
+	doc.Section("Summary", a.Table())
+	doc.Section("Fields in the samples", render.NewTable(sampled,
+		render.TextColumn("provider", "", func(i inventory) string { return i.Provider }),
+		render.CountColumn("samples", "", func(i inventory) int { return len(i.Samples) }),
+		render.TextColumn("time", "", func(i inventory) string { return render.CountsByName(i.TimeFields) }),
+		render.TextColumn("cwd", "", func(i inventory) string { return render.CountsByName(i.CwdFields) }),
+		render.TextColumn("title", "", func(i inventory) string { return render.CountsByName(i.TitleFields) }),
+		render.TextColumn("model", "", func(i inventory) string { return render.CountsByName(i.ModelFields) }),
+	))
+	return writeJSONAndMarkdown(files, "provider-format-inventory", a, doc)
 }

@@ -1,15 +1,18 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/redundancy"
 )
 
 // Readiness says what deleting a backup would cost.
@@ -17,45 +20,45 @@ type Readiness struct {
 	GeneratedAt record.Time `json:"generatedAt"`
 	Path        string      `json:"path"`
 	// Ready means that there are files, and that each is redundant.
-	Ready  bool                      `json:"ready"`
-	Counts map[transform.Verdict]int `json:"counts"`
-	Files  []fileVerdict             `json:"files"`
+	Ready  bool                       `json:"ready"`
+	Counts map[redundancy.Verdict]int `json:"counts"`
+	Files  []fileVerdict              `json:"files"`
 	// Remembered are files that the backup had, of which the ledger keeps the history.
 	Remembered []rememberedFile `json:"remembered"`
 }
 
 type fileVerdict struct {
-	Path    string            `json:"path"`
-	Verdict transform.Verdict `json:"verdict"`
-	Size    int64             `json:"size"`
-	Events  int               `json:"events"`
-	Unique  int               `json:"uniqueEvents"`
-	Copies  []string          `json:"copies"`
-	Cause   load.Nullable     `json:"cause"`
+	Path    string             `json:"path"`
+	Verdict redundancy.Verdict `json:"verdict"`
+	Size    int64              `json:"size"`
+	Events  int                `json:"events"`
+	Unique  int                `json:"uniqueEvents"`
+	Copies  []string           `json:"copies"`
+	Cause   encode.Nullable    `json:"cause"`
 }
 
 type rememberedFile struct {
-	Path   string        `json:"path"`
-	Events int32         `json:"events"`
-	SHA256 load.Nullable `json:"sha256"`
+	Path   string          `json:"path"`
+	Events int32           `json:"events"`
+	SHA256 encode.Nullable `json:"sha256"`
 }
 
 // NewReadiness judges the backup at a path.
-func NewReadiness(edition *load.Edition, facts *transform.Facts, path string, backup transform.Backup) *Readiness {
+func NewReadiness(edition *output.Inputs, facts *ledger.Facts, path string, backup redundancy.Backup) *Readiness {
 	r := &Readiness{
 		GeneratedAt: record.TimeOf(edition.Now), Path: path, Files: []fileVerdict{}, Remembered: []rememberedFile{},
-		Counts: map[transform.Verdict]int{transform.Redundant: 0, transform.OnlyCopy: 0, transform.NotUnderstood: 0},
+		Counts: map[redundancy.Verdict]int{redundancy.Redundant: 0, redundancy.OnlyCopy: 0, redundancy.NotUnderstood: 0},
 	}
 	isListed := map[string]bool{}
-	for _, v := range transform.CheckBackup(facts, edition.Ledger, backup) {
-		r.Files = append(r.Files, fileVerdict{v.File.Path, v.Verdict, v.File.Size, v.Events, v.Unique, load.List(v.Copies), load.Nullable(v.Cause)})
+	for _, v := range redundancy.CheckBackup(facts, edition.Ledger, backup) {
+		r.Files = append(r.Files, fileVerdict{v.File.Path, v.Verdict, v.File.Size, v.Events, v.Unique, encode.List(v.Copies), encode.Nullable(v.Cause)})
 		r.Counts[v.Verdict]++
 		isListed[v.File.Path] = true
 	}
-	r.Ready = len(r.Files) > 0 && r.Counts[transform.Redundant] == len(r.Files)
+	r.Ready = len(r.Files) > 0 && r.Counts[redundancy.Redundant] == len(r.Files)
 	for _, seen := range edition.Ledger.Observations {
 		if strings.HasPrefix(seen.Path, path+string(filepath.Separator)) && !isListed[seen.Path] {
-			r.Remembered = append(r.Remembered, rememberedFile{seen.Path, seen.Events, load.Nullable(seen.SHA256)})
+			r.Remembered = append(r.Remembered, rememberedFile{seen.Path, seen.Events, encode.Nullable(seen.SHA256)})
 		}
 	}
 	return r
@@ -69,14 +72,14 @@ func (r *Readiness) status() string {
 		return fmt.Sprintf("READY: every event of the %s in %s also exists in a file outside it.", render.Plural(len(r.Files), "file"), r.Path)
 	}
 	return fmt.Sprintf("NOT READY: of %s in %s, %s would lose events and %s could not be judged.", render.Plural(len(r.Files), "file"), r.Path,
-		render.Count(r.Counts[transform.OnlyCopy]), render.Count(r.Counts[transform.NotUnderstood]))
+		render.Count(r.Counts[redundancy.OnlyCopy]), render.Count(r.Counts[redundancy.NotUnderstood]))
 }
 
-func (v *fileVerdict) explanation() string {
+func (v fileVerdict) explanation() string {
 	switch {
-	case v.Verdict == transform.NotUnderstood:
+	case v.Verdict == redundancy.NotUnderstood:
 		return string(v.Cause)
-	case v.Verdict == transform.OnlyCopy:
+	case v.Verdict == redundancy.OnlyCopy:
 		return "only the ledger would remember " + render.Plural(v.Unique, "event") + ", without their text"
 	case len(v.Copies) == 0:
 		return "it is empty"
@@ -84,47 +87,66 @@ func (v *fileVerdict) explanation() string {
 	return "also in " + strings.Join(v.Copies, " and ")
 }
 
-// fileTable lists the files with the given verdicts, in that order.
-func (r *Readiness) fileTable(verdicts ...transform.Verdict) render.Table {
-	table := newTable("verdict", " events", "file", "why")
+// filesTable lists the files with the given verdicts, in that order.
+func (r *Readiness) filesTable(verdicts ...redundancy.Verdict) render.Table {
+	var files []fileVerdict
 	for _, verdict := range verdicts {
-		for _, file := range r.Files {
-			if file.Verdict == verdict {
-				name := strings.TrimPrefix(file.Path, r.Path+string(filepath.Separator))
-				table.Rows = append(table.Rows, []string{string(verdict), render.Count(file.Events), name, file.explanation()})
-			}
-		}
+		files = append(files, filter(r.Files, func(f fileVerdict) bool { return f.Verdict == verdict })...)
 	}
-	return table
+	prefix := r.Path + string(filepath.Separator)
+	return render.NewTable(files,
+		render.TextColumn("verdict", "", func(f fileVerdict) redundancy.Verdict { return f.Verdict }),
+		render.CountColumn("events", "", func(f fileVerdict) int { return f.Events }),
+		render.TextColumn("file", "", func(f fileVerdict) string { return strings.TrimPrefix(f.Path, prefix) }),
+		render.TextColumn("why", "", fileVerdict.explanation),
+	)
 }
 
-// Table lists the files that stand in the way.
+// Table lists the files that stand in the way. CSV has every file.
 func (r *Readiness) Table() render.Table {
-	table := r.fileTable(transform.OnlyCopy, transform.NotUnderstood)
-	if len(table.Rows) == 0 {
-		table = render.Table{}
-	}
-	table.Notes = []string{r.status()}
-	table.Records = &render.Records{Rows: r.Files, Keys: []string{"path", "verdict", "size", "events", "uniqueEvents", "cause"}}
+	table := r.filesTable(redundancy.OnlyCopy, redundancy.NotUnderstood).WithNotes(r.status())
+	table.CSV = new(render.NewTable(r.Files,
+		render.TextColumn("", "path", func(f fileVerdict) string { return f.Path }),
+		render.TextColumn("", "verdict", func(f fileVerdict) redundancy.Verdict { return f.Verdict }),
+		render.CountColumn("", "size", func(f fileVerdict) int64 { return f.Size }),
+		render.CountColumn("", "events", func(f fileVerdict) int { return f.Events }),
+		render.CountColumn("", "uniqueEvents", func(f fileVerdict) int { return f.Unique }),
+		render.TextColumn("", "cause", func(f fileVerdict) encode.Nullable { return f.Cause }),
+	))
 	return table
 }
 
 // Write writes backup-readiness.md.
-func (r *Readiness) Write(edition *load.Edition, files load.Files) error {
-	remembered := newTable("file", " events", "SHA-256")
-	for _, file := range r.Remembered {
-		remembered.Rows = append(remembered.Rows, []string{file.Path, render.Count(file.Events), string(file.SHA256)})
-	}
-	evidence := newTable("name", "session", "present at", "absent at")
-	for _, e := range edition.Ledger.BackupEvidence {
-		evidence.Rows = append(evidence.Rows, []string{e.Name, e.Session, e.PresentAt, e.AbsentAt})
-	}
-	slices.SortFunc(evidence.Rows, slices.Compare)
-	return writeTwice(edition, files, "backup-readiness.md", page(edition, "Backup deletion readiness report",
-		section{"Status", render.Table{Notes: []string{
-			r.status(), "This holds for the files as they were at the time above: check again just before deleting. astore deletes nothing.",
-		}}},
-		section{"Files", r.fileTable(transform.OnlyCopy, transform.NotUnderstood, transform.Redundant)},
-		section{"Files that only the ledger remembers", remembered},
-		section{"Backup evidence records", evidence}))
+func (r *Readiness) Write(in *output.Inputs, files output.Files) error {
+	doc := newDocument(in, "Backup deletion readiness report")
+	doc.Heading(2, "Status")
+	doc.Paragraph(r.status())
+	doc.Paragraph("This holds for the files as they were at the time above: check again just before deleting. " +
+		"astore deletes nothing.")
+	doc.Section("Files", r.filesTable(redundancy.OnlyCopy, redundancy.NotUnderstood, redundancy.Redundant))
+	doc.Section("Files that only the ledger remembers", render.NewTable(r.Remembered,
+		render.TextColumn("file", "", func(f rememberedFile) string { return f.Path }),
+		render.CountColumn("events", "", func(f rememberedFile) int32 { return f.Events }),
+		render.TextColumn("SHA-256", "", func(f rememberedFile) encode.Nullable { return f.SHA256 }),
+	))
+	doc.Section("Backup evidence records", evidenceTable(in.Ledger))
+	return writeInBothFolders(in, files, "backup-readiness.md", doc)
+}
+
+func evidenceTable(l *ledger.Ledger) render.Table {
+	type evidence = record.BackupEvidence
+	sorted := slices.SortedFunc(slices.Values(l.BackupEvidence), func(a, b evidence) int {
+		return cmp.Or(
+			cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.Session, b.Session),
+			cmp.Compare(a.PresentAt, b.PresentAt),
+			cmp.Compare(a.AbsentAt, b.AbsentAt),
+		)
+	})
+	return render.NewTable(sorted,
+		render.TextColumn("name", "", func(e evidence) string { return e.Name }),
+		render.TextColumn("session", "", func(e evidence) string { return e.Session }),
+		render.TextColumn("present at", "", func(e evidence) string { return e.PresentAt }),
+		render.TextColumn("absent at", "", func(e evidence) string { return e.AbsentAt }),
+	)
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 	"astore/transform/forensic"
 )
@@ -26,7 +27,7 @@ type bucket struct {
 	Root   string `json:"root"`
 	Bucket string `json:"bucket"`
 	// DecodedPath is the recorded cwd that gives the bucket's name.
-	DecodedPath            load.Nullable   `json:"decodedPath"`
+	DecodedPath            encode.Nullable `json:"decodedPath"`
 	DecodedExists          bool            `json:"decodedExists"`
 	CwdCandidates          []string        `json:"cwdCandidates"`
 	CwdExists              map[string]bool `json:"cwdExists"`
@@ -43,15 +44,15 @@ type bucket struct {
 }
 
 // NewBuckets checks the buckets against a disk, whose checkouts were found below gitRoot.
-func NewBuckets(edition *load.Edition, disk forensic.Disk, gitRoot string) *Buckets {
+func NewBuckets(edition *output.Inputs, disk forensic.Disk, gitRoot string) *Buckets {
 	answer := &Buckets{
 		GeneratedAt: record.TimeOf(edition.Now), Roots: []string{}, GitRoot: gitRoot, GitRepoCount: len(disk.Checkouts),
 		ByStatus: map[string]int{}, Buckets: []bucket{},
 	}
 	for _, b := range forensic.Buckets(edition.Ledger, disk) {
 		listed := bucket{
-			b.Root, b.Name, load.Nullable(b.Folder()), b.Exists[b.Folder()], load.List(b.Cwds), b.Exists, load.List(b.ManifestCwds),
-			load.List(b.Labels), load.List(b.Namesakes), b.Status, b.Confidence, []string{b.Reason}, len(b.Files), b.Earliest, b.Latest, nil,
+			b.Root, b.Name, encode.Nullable(b.Folder()), b.Exists[b.Folder()], encode.List(b.Cwds), b.Exists, encode.List(b.ManifestCwds),
+			encode.List(b.Labels), encode.List(b.Namesakes), b.Status, b.Confidence, []string{b.Reason}, len(b.Files), b.Earliest, b.Latest, nil,
 		}
 		for _, file := range b.Files {
 			listed.Files = append(listed.Files, file.Path)
@@ -65,38 +66,52 @@ func NewBuckets(edition *load.Edition, disk forensic.Disk, gitRoot string) *Buck
 
 // Table counts the buckets by status.
 func (b *Buckets) Table() render.Table {
-	counts := []count{{"buckets", b.BucketCount}}
+	var counts tally
+	counts.add("buckets", b.BucketCount)
 	for _, status := range slices.Sorted(maps.Keys(b.ByStatus)) {
-		counts = append(counts, count{status, b.ByStatus[status]})
+		counts.add(status, b.ByStatus[status])
 	}
-	return tally(counts...)
+	return counts.table()
+}
+
+// statusOrder puts first the buckets that need a person's attention.
+var statusOrder = []string{
+	forensic.MovedCandidate,
+	forensic.Missing,
+	forensic.Ambiguous,
+	forensic.ActiveViaCwd,
+	forensic.ActiveExact,
+	forensic.ExternalImport,
+	forensic.OtherMachine,
 }
 
 // Write writes the inventory under both of its names.
-func (b *Buckets) Write(edition *load.Edition, files load.Files) error {
-	sections := []section{{"Status counts", b.Table()}}
-	for _, status := range []string{
-		forensic.MovedCandidate, forensic.Missing, forensic.Ambiguous, forensic.ActiveViaCwd, forensic.ActiveExact, forensic.ExternalImport, forensic.OtherMachine,
-	} {
-		table := newTable("folder", " sessions", "earliest", "latest", "why", "bucket")
-		for _, listed := range those(b.Buckets, func(listed bucket) bool { return listed.Status == status }) {
-			table.Rows = append(table.Rows, []string{
-				string(listed.DecodedPath), render.Count(listed.SessionCount), listed.Earliest.String(), listed.Latest.String(),
-				listed.Reasons[0], filepath.Join(listed.Root, listed.Bucket),
-			})
-		}
-		if len(table.Rows) > 0 {
-			sections = append(sections, section{status, table})
+func (b *Buckets) Write(in *output.Inputs, files output.Files) error {
+	doc := newDocument(in, "Session bucket reconciliation")
+	doc.Section("Status counts", b.Table())
+	for _, status := range statusOrder {
+		if b.ByStatus[status] > 0 {
+			doc.Section(status, bucketsTable(filter(b.Buckets, func(one bucket) bool { return one.Status == status })))
 		}
 	}
-	content := page(edition, "Session bucket reconciliation", sections...)
 	for _, name := range []string{"session-bucket-inventory", "session-bucket-reconciliation"} {
-		if err := files(name+".json", load.JSON(b)); err != nil {
+		if err := files(name+".json", encode.JSON(b)); err != nil {
 			return err
 		}
-		if err := writeTwice(edition, files, name+".md", content); err != nil {
+		if err := writeInBothFolders(in, files, name+".md", doc); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func bucketsTable(buckets []bucket) render.Table {
+	return render.NewTable(buckets,
+		render.TextColumn("folder", "", func(b bucket) encode.Nullable { return b.DecodedPath }),
+		render.CountColumn("sessions", "", func(b bucket) int { return b.SessionCount }),
+		render.TextColumn("earliest", "", func(b bucket) string { return b.Earliest.String() }),
+		render.TextColumn("latest", "", func(b bucket) string { return b.Latest.String() }),
+		render.TextColumn("why", "", func(b bucket) string { return b.Reasons[0] }),
+		render.TextColumn("bucket", "", func(b bucket) string { return filepath.Join(b.Root, b.Bucket) }),
+	)
 }

@@ -1,80 +1,80 @@
-// Package lineage answers where to resume, what may be deleted, and how session files came from
-// each other. Names and JSON keys are those of agent-session-store.
+// Package lineage takes a ledger and the history of its files, and returns reports on threads, on
+// backups, and on how session files came from each other. Names and JSON keys are those of
+// agent-session-store.
 package lineage
 
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
+	"astore/transform/folderpath"
 )
 
 // Report is an answer that is also kept in files. Its Table is a summary.
 type Report interface {
 	render.Answer
-	Write(*load.Edition, load.Files) error
+	Write(*output.Inputs, output.Files) error
 }
 
-// section is a titled table of a Markdown page.
-type section struct {
-	title string
-	table render.Table
+// tally is a list of labelled counts.
+type tally []tallyRow
+
+type tallyRow struct {
+	label string
+	count int
 }
 
-// newTable starts a table. A title that begins with a space is that of a numeric column.
-func newTable(titles ...string) (table render.Table) {
-	for _, title := range titles {
-		name, isNumeric := strings.CutPrefix(title, " ")
-		table.Columns = append(table.Columns, render.Column{Title: name, IsNumeric: isNumeric})
+func (t *tally) add(label string, count int) { *t = append(*t, tallyRow{label: label, count: count}) }
+
+func (t *tally) table() render.Table {
+	return render.NewTable(*t,
+		render.TextColumn("what", "what", func(row tallyRow) string { return row.label }),
+		render.CountColumn("count", "count", func(row tallyRow) int { return row.count }),
+	)
+}
+
+func newDocument(in *output.Inputs, title string) *render.Document {
+	doc := render.NewDocument(title)
+	doc.Paragraph("Generated: " + record.TimeOf(in.Now).String())
+	return doc
+}
+
+// writeInBothFolders writes a document in the store's folder and in pi-session-graph's.
+func writeInBothFolders(in *output.Inputs, files output.Files, name string, doc *render.Document) error {
+	content := encode.Text(doc.String())
+	if err := files(name, content); err != nil {
+		return err
 	}
-	return table
-}
-
-// tally is a table of counts, from pairs of a label and a number.
-func tally(counts ...count) render.Table {
-	table := newTable("what", " count")
-	for _, c := range counts {
-		table.Rows = append(table.Rows, []string{c.label, render.Count(c.number)})
+	if in.GraphDir == string(in.Dir) {
+		return nil
 	}
-	return table
+	return files(filepath.Join(in.GraphDir, name), content)
 }
 
-type count struct {
-	label  string
-	number int
+// writeJSONAndMarkdown writes a report as STEM.json and its document as STEM.md.
+func writeJSONAndMarkdown(files output.Files, stem string, report Report, doc *render.Document) error {
+	if err := files(stem+".json", encode.JSON(report)); err != nil {
+		return err
+	}
+	return files(stem+".md", encode.Text(doc.String()))
 }
 
-func page(edition *load.Edition, title string, sections ...section) load.Content {
-	var text strings.Builder
-	text.WriteString("# " + title + "\n\nGenerated: " + record.TimeOf(edition.Now).String() + "\n")
-	for _, s := range sections {
-		if len(s.table.Rows) == 0 && len(s.table.Columns) > 0 {
-			s.table = render.Table{Notes: append([]string{"None."}, s.table.Notes...)}
+// filter returns the items to keep, as a list that JSON shows as [] when it is empty.
+func filter[T any](items []T, keep func(T) bool) []T {
+	kept := []T{}
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
 		}
-		text.WriteString("\n## " + s.title + "\n\n" + strings.TrimLeft(s.table.Markdown(), "\n"))
 	}
-	return load.Text(text.String())
+	return kept
 }
 
-// writeTwice writes a page in the store's folder and in the graph folder.
-func writeTwice(edition *load.Edition, files load.Files, name string, content load.Content) error {
-	if err := files(name, content); err != nil || edition.GraphDir == string(edition.Dir) {
-		return err
-	}
-	return files(filepath.Join(edition.GraphDir, name), content)
-}
+func formatKey(key record.Key) string { return fmt.Sprintf("%016x", uint64(key)) }
 
-// writePair writes a report as NAME.json and NAME.md in a folder.
-func writePair(files load.Files, dir, name string, report Report, content load.Content) error {
-	if err := files(filepath.Join(dir, name+".json"), load.JSON(report)); err != nil {
-		return err
-	}
-	return files(filepath.Join(dir, name+".md"), content)
-}
-
-func hexOf(key record.Key) string { return fmt.Sprintf("%016x", uint64(key)) }
-
-func bucketOf(path string) string { return filepath.Base(filepath.Dir(path)) }
+// bucketOf returns the name of the folder that a session's file lies in.
+func bucketOf(path string) string { return folderpath.Base(folderpath.Dir(path)) }

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
 	"astore/transform/forensic"
+	"astore/transform/ledger"
 )
 
 // TimesOf looks up the times of a session's file.
@@ -26,16 +27,16 @@ type Prefixes struct {
 }
 
 type prefixSession struct {
-	Path        string        `json:"path"`
-	Bucket      string        `json:"bucket"`
-	Filename    string        `json:"filename"`
-	SessionID   load.Nullable `json:"sessionId"`
-	FilenameTs  record.Time   `json:"filenameTs"`
-	RelocatedTs record.Time   `json:"relocatedTs"`
-	Birthtime   record.Time   `json:"birthtime"`
-	Mtime       record.Time   `json:"mtime"`
-	Lines       int32         `json:"lines"`
-	FullHash    load.Nullable `json:"fullHash"`
+	Path        string          `json:"path"`
+	Bucket      string          `json:"bucket"`
+	Filename    string          `json:"filename"`
+	SessionID   encode.Nullable `json:"sessionId"`
+	FilenameTs  record.Time     `json:"filenameTs"`
+	RelocatedTs record.Time     `json:"relocatedTs"`
+	Birthtime   record.Time     `json:"birthtime"`
+	Mtime       record.Time     `json:"mtime"`
+	Lines       int32           `json:"lines"`
+	FullHash    encode.Nullable `json:"fullHash"`
 	// RawLines is always empty: it would be the transcript.
 	RawLines     [0]string `json:"rawLines"`
 	LineHashes   []string  `json:"lineHashes"`
@@ -64,13 +65,13 @@ type prefixCandidate struct {
 
 type divergence struct {
 	// Line is the destination's row after the last that is shared.
-	Line                 int32         `json:"line"`
-	SourceType           load.Nullable `json:"sourceType"`
-	DestinationType      load.Nullable `json:"destinationType"`
-	SourceTimestamp      record.Time   `json:"sourceTimestamp"`
-	DestinationTimestamp record.Time   `json:"destinationTimestamp"`
-	SourceMissing        bool          `json:"sourceMissing"`
-	DestinationMissing   bool          `json:"destinationMissing"`
+	Line                 int32           `json:"line"`
+	SourceType           encode.Nullable `json:"sourceType"`
+	DestinationType      encode.Nullable `json:"destinationType"`
+	SourceTimestamp      record.Time     `json:"sourceTimestamp"`
+	DestinationTimestamp record.Time     `json:"destinationTimestamp"`
+	SourceMissing        bool            `json:"sourceMissing"`
+	DestinationMissing   bool            `json:"destinationMissing"`
 }
 
 type forkEntry struct {
@@ -84,8 +85,8 @@ type prefixManifest struct {
 	Inferred               bool             `json:"inferred"`
 	RecordConfidence       string           `json:"recordConfidence"`
 	ContinuationConfidence string           `json:"continuationConfidence"`
-	FromCwd                load.Nullable    `json:"fromCwd"`
-	ToCwd                  load.Nullable    `json:"toCwd"`
+	FromCwd                encode.Nullable  `json:"fromCwd"`
+	ToCwd                  encode.Nullable  `json:"toCwd"`
 	Source                 string           `json:"source"`
 	Destination            string           `json:"destination"`
 	SourceExists           bool             `json:"sourceExists"`
@@ -98,7 +99,7 @@ type prefixManifest struct {
 }
 
 // NewPrefixes compares the files of a history.
-func NewPrefixes(edition *load.Edition, history *forensic.History, timesOf TimesOf) *Prefixes {
+func NewPrefixes(edition *output.Inputs, history *forensic.History, timesOf TimesOf) *Prefixes {
 	p := &Prefixes{record.TimeOf(edition.Now), []prefixSession{}, []bestCandidate{}, []forkEntry{}, []prefixManifest{}}
 	for _, file := range history.Existing() {
 		p.Sessions = append(p.Sessions, newPrefixSession(file, timesOf(file)))
@@ -128,24 +129,24 @@ func NewPrefixes(edition *load.Edition, history *forensic.History, timesOf Times
 
 func newPrefixSession(file *forensic.File, times record.FileTimes) prefixSession {
 	session := prefixSession{
-		Path: file.Path, Bucket: bucketOf(file.Path), Filename: filepath.Base(file.Path), SessionID: load.Nullable(file.ProviderID),
+		Path: file.Path, Bucket: bucketOf(file.Path), Filename: filepath.Base(file.Path), SessionID: encode.Nullable(file.ProviderID),
 		FilenameTs: times.Named, RelocatedTs: times.Copied, Birthtime: times.Born,
-		Mtime: file.Modified, Lines: file.Lines, FullHash: load.Nullable(file.SHA256),
+		Mtime: file.Modified, Lines: file.Lines, FullHash: encode.Nullable(file.SHA256),
 	}
 	var prefix record.Key
 	for _, row := range file.Rows {
 		prefix = prefix.WithInt(int64(row.Key))
-		session.LineHashes, session.PrefixHashes = append(session.LineHashes, hexOf(row.Key)), append(session.PrefixHashes, hexOf(prefix))
+		session.LineHashes, session.PrefixHashes = append(session.LineHashes, formatKey(row.Key)), append(session.PrefixHashes, formatKey(prefix))
 	}
 	return session
 }
 
 func newPrefixCandidate(d *forensic.Descent, kinds []record.Kind) prefixCandidate {
-	next := func(rows []record.Event) (kind load.Nullable, time record.Time, isMissing bool) {
+	next := func(rows []record.Event) (kind encode.Nullable, time record.Time, isMissing bool) {
 		if len(rows) == 0 {
 			return "", 0, true
 		}
-		return load.Nullable(kinds[rows[0].Kind].Type), rows[0].Time, false
+		return encode.Nullable(kinds[rows[0].Kind].Type), rows[0].Time, false
 	}
 	tail := d.Destination.Rows[d.DestinationEnd:]
 	at := divergence{Line: d.Destination.Rows[d.DestinationEnd-1].Row + 1}
@@ -158,8 +159,8 @@ func newPrefixCandidate(d *forensic.Descent, kinds []record.Kind) prefixCandidat
 
 func newPrefixManifest(move *forensic.Move, kinds []record.Kind) prefixManifest {
 	m := prefixManifest{
-		Index: move.Index, Kind: move.Kind(), Inferred: move.IsInferred(), RecordConfidence: transform.High, ContinuationConfidence: transform.Low,
-		FromCwd: load.Nullable(move.FromCwd), ToCwd: load.Nullable(move.ToCwd), Source: move.Source, Destination: move.Destination,
+		Index: move.Index, Kind: move.Kind(), Inferred: move.IsInferred(), RecordConfidence: ledger.High, ContinuationConfidence: ledger.Low,
+		FromCwd: encode.Nullable(move.FromCwd), ToCwd: encode.Nullable(move.ToCwd), Source: move.Source, Destination: move.Destination,
 	}
 	if m.Inferred {
 		m.RecordConfidence = move.Confidence
@@ -176,29 +177,40 @@ func newPrefixManifest(move *forensic.Move, kinds []record.Kind) prefixManifest 
 
 // Table counts what was found.
 func (p *Prefixes) Table() render.Table {
-	matched := slices.DeleteFunc(slices.Clone(p.ManifestValidation), func(m prefixManifest) bool { return !m.PrefixMatched })
-	return tally(count{"sessions scanned", len(p.Sessions)}, count{"destinations with prefix candidates", len(p.BestCandidates)},
-		count{"fork sources", len(p.ForkEntries)}, count{"manifest records", len(p.ManifestValidation)}, count{"confirmed by shared events", len(matched)})
+	confirmed := filter(p.ManifestValidation, func(m prefixManifest) bool { return m.PrefixMatched })
+	var counts tally
+	counts.add("sessions scanned", len(p.Sessions))
+	counts.add("destinations with prefix candidates", len(p.BestCandidates))
+	counts.add("fork sources", len(p.ForkEntries))
+	counts.add("manifest records", len(p.ManifestValidation))
+	counts.add("confirmed by shared events", len(confirmed))
+	return counts.table()
 }
 
 // Write writes prefix-lineage.json and .md.
-func (p *Prefixes) Write(edition *load.Edition, files load.Files) error {
-	best := newTable("confidence", " score", " shared", " tail", " diverges at row", "source", "destination", "reasons")
-	for _, entry := range p.BestCandidates {
-		c := entry.Best
-		best.Rows = append(best.Rows, []string{
-			c.Confidence, render.Count(c.Score), render.Count(c.SharedLines), render.Count(c.DestinationTailLines),
-			render.Count(c.FirstDivergence.Line), c.Source, c.Destination, strings.Join(c.Reasons, ", "),
-		})
-	}
-	forks := newTable("source", "destinations")
-	for _, fork := range p.ForkEntries {
-		forks.Rows = append(forks.Rows, []string{fork.Source, strings.Join(fork.Destinations, ", ")})
-	}
-	manifest := newTable(" #", "kind", "from", "to", " shared")
-	for _, m := range p.ManifestValidation {
-		manifest.Rows = append(manifest.Rows, []string{render.Count(m.Index), m.Kind, string(m.FromCwd), string(m.ToCwd), render.Count(m.SharedLines)})
-	}
-	return writePair(files, edition.GraphDir, "prefix-lineage", p, page(edition, "Prefix-based session lineage reconstruction",
-		section{"Counts", p.Table()}, section{"Best candidates", best}, section{"Fork sources", forks}, section{"Manifest validation", manifest}))
+func (p *Prefixes) Write(in *output.Inputs, files output.Files) error {
+	doc := newDocument(in, "Prefix-based session lineage reconstruction")
+	doc.Section("Counts", p.Table())
+	doc.Section("Best candidates", render.NewTable(p.BestCandidates,
+		render.TextColumn("confidence", "", func(c bestCandidate) string { return c.Best.Confidence }),
+		render.CountColumn("score", "", func(c bestCandidate) int { return c.Best.Score }),
+		render.CountColumn("shared", "", func(c bestCandidate) int { return c.Best.SharedLines }),
+		render.CountColumn("tail", "", func(c bestCandidate) int { return c.Best.DestinationTailLines }),
+		render.CountColumn("diverges at row", "", func(c bestCandidate) int32 { return c.Best.FirstDivergence.Line }),
+		render.TextColumn("source", "", func(c bestCandidate) string { return c.Best.Source }),
+		render.TextColumn("destination", "", func(c bestCandidate) string { return c.Destination }),
+		render.TextColumn("reasons", "", func(c bestCandidate) string { return strings.Join(c.Best.Reasons, ", ") }),
+	))
+	doc.Section("Fork sources", render.NewTable(p.ForkEntries,
+		render.TextColumn("source", "", func(f forkEntry) string { return f.Source }),
+		render.TextColumn("destinations", "", func(f forkEntry) string { return strings.Join(f.Destinations, ", ") }),
+	))
+	doc.Section("Manifest validation", render.NewTable(p.ManifestValidation,
+		render.CountColumn("#", "", func(m prefixManifest) int { return m.Index }),
+		render.TextColumn("kind", "", func(m prefixManifest) string { return m.Kind }),
+		render.TextColumn("from", "", func(m prefixManifest) encode.Nullable { return m.FromCwd }),
+		render.TextColumn("to", "", func(m prefixManifest) encode.Nullable { return m.ToCwd }),
+		render.CountColumn("shared", "", func(m prefixManifest) int { return m.SharedLines }),
+	))
+	return writeJSONAndMarkdown(files, filepath.Join(in.GraphDir, "prefix-lineage"), p, doc)
 }

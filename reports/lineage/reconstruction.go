@@ -2,13 +2,15 @@ package lineage
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
 	"astore/transform/forensic"
+	"astore/transform/ledger"
 )
 
 // Reconstruction is reconstruction.json: each file's source, as the events show it.
@@ -39,25 +41,25 @@ type reconstructedEdge struct {
 	EntryTs       record.Time `json:"entryTs"`
 	DestinationTs record.Time `json:"destinationTs"`
 	// Confidence names what the edge rests on.
-	Confidence         string        `json:"confidence"`
-	SourceMtimeMs      int64         `json:"sourceMtimeMs"`
-	DestinationMtimeMs int64         `json:"destinationMtimeMs"`
-	DistanceFromEnd    int           `json:"distanceFromEnd"`
-	Score              int           `json:"score"`
-	Reason             []string      `json:"reason"`
-	Rejected           load.Nullable `json:"rejected"`
-	ConfidenceLevel    string        `json:"confidenceLevel"`
+	Confidence         string          `json:"confidence"`
+	SourceMtimeMs      int64           `json:"sourceMtimeMs"`
+	DestinationMtimeMs int64           `json:"destinationMtimeMs"`
+	DistanceFromEnd    int             `json:"distanceFromEnd"`
+	Score              int             `json:"score"`
+	Reason             []string        `json:"reason"`
+	Rejected           encode.Nullable `json:"rejected"`
+	ConfidenceLevel    string          `json:"confidenceLevel"`
 }
 
 // NewReconstruction finds each file's source.
-func NewReconstruction(edition *load.Edition, history *forensic.History) *Reconstruction {
+func NewReconstruction(edition *output.Inputs, history *forensic.History) *Reconstruction {
 	r := &Reconstruction{
 		record.TimeOf(edition.Now), []reconstructedSession{}, []reconstructedEdge{}, []reconstructedEdge{}, []reconstructedEdge{},
 		map[string][]reconstructedEdge{},
 	}
 	for _, file := range history.Existing() {
 		r.Sessions = append(r.Sessions, reconstructedSession{
-			file.Path, file.Size, file.Lines, hexOf(file.Rows[0].Key), hexOf(forensic.Digest(file.Rows[:min(len(file.Rows), 16)])),
+			file.Path, file.Size, file.Lines, formatKey(file.Rows[0].Key), formatKey(forensic.Digest(file.Rows[:min(len(file.Rows), 16)])),
 		})
 	}
 	for _, ancestry := range history.Ancestries() {
@@ -79,10 +81,10 @@ func NewReconstruction(edition *load.Edition, history *forensic.History) *Recons
 func newReconstructedEdge(d *forensic.Descent) reconstructedEdge {
 	edge := reconstructedEdge{
 		SourceSession: d.Source.Path, DestinationSession: d.Destination.Path, EvidenceSession: d.Source.Path,
-		DestinationTs: d.Destination.Session.Start, Confidence: transform.SharedEvents,
+		DestinationTs: d.Destination.Session.Start, Confidence: ledger.SharedEvents,
 		SourceMtimeMs: int64(d.Source.Modified), DestinationMtimeMs: int64(d.Destination.Modified),
-		DistanceFromEnd: len(d.Source.Rows) - d.SourceEnd, Score: d.Score, Reason: load.List(d.Reasons),
-		Rejected: load.Nullable(d.Fault()), ConfidenceLevel: d.Confidence(),
+		DistanceFromEnd: len(d.Source.Rows) - d.SourceEnd, Score: d.Score, Reason: encode.List(d.Reasons),
+		Rejected: encode.Nullable(d.Fault()), ConfidenceLevel: d.Confidence(),
 	}
 	if d.Edge != nil {
 		edge.DestinationTs, edge.Confidence = cmp.Or(d.Edge.Time, edge.DestinationTs), d.Edge.Provenance
@@ -96,29 +98,39 @@ func newReconstructedEdge(d *forensic.Descent) reconstructedEdge {
 
 // Table counts what was found.
 func (r *Reconstruction) Table() render.Table {
-	recovered := 0
-	for i := range r.Edges {
-		if r.Edges[i].Confidence == transform.SharedEvents {
-			recovered++
-		}
-	}
-	return tally(count{"sessions scanned", len(r.Sessions)}, count{"candidate edges", len(r.Candidates)},
-		count{"best edges by destination", len(r.Edges)}, count{"of those, stated by no file", recovered},
-		count{"stated edges that no event confirms", len(r.Rejected)})
+	recovered := filter(r.Edges, func(e reconstructedEdge) bool { return e.Confidence == ledger.SharedEvents })
+	var counts tally
+	counts.add("sessions scanned", len(r.Sessions))
+	counts.add("candidate edges", len(r.Candidates))
+	counts.add("best edges by destination", len(r.Edges))
+	counts.add("of those, stated by no file", len(recovered))
+	counts.add("stated edges that no event confirms", len(r.Rejected))
+	return counts.table()
 }
 
 // Write writes reconstruction.json and .md.
-func (r *Reconstruction) Write(edition *load.Edition, files load.Files) error {
-	edges, rejected := newTable("source", "destination", "confidence", " score", "rests on", "reasons"), newTable("source", "destination", "rests on", "why")
-	for _, e := range r.Edges {
-		edges.Rows = append(edges.Rows, []string{
-			e.SourceSession, e.DestinationSession, e.ConfidenceLevel, render.Count(e.Score), e.Confidence, strings.Join(e.Reason, ", "),
-		})
-	}
-	for _, e := range r.Rejected {
-		rejected.Rows = append(rejected.Rows, []string{e.SourceSession, e.DestinationSession, e.Confidence, string(e.Rejected)})
-	}
-	rejected.Notes = []string{"The ledger keeps these edges, since a manifest, a transcript or an overlay states them."}
-	return writePair(files, edition.GraphDir, "reconstruction", r, page(edition, "Session graph reconstruction",
-		section{"Counts", r.Table()}, section{"Edges", edges}, section{"Edges that no event confirms", rejected}))
+func (r *Reconstruction) Write(in *output.Inputs, files output.Files) error {
+	type edge = reconstructedEdge
+	source := render.TextColumn("source", "", func(e edge) string { return e.SourceSession })
+	destination := render.TextColumn("destination", "", func(e edge) string { return e.DestinationSession })
+	evidence := render.TextColumn("rests on", "", func(e edge) string { return e.Confidence })
+
+	doc := newDocument(in, "Session graph reconstruction")
+	doc.Section("Counts", r.Table())
+	doc.Section("Edges", render.NewTable(r.Edges,
+		source,
+		destination,
+		render.TextColumn("confidence", "", func(e edge) string { return e.ConfidenceLevel }),
+		render.CountColumn("score", "", func(e edge) int { return e.Score }),
+		evidence,
+		render.TextColumn("reasons", "", func(e edge) string { return strings.Join(e.Reason, ", ") }),
+	))
+	doc.Section("Edges that no event confirms", render.NewTable(r.Rejected,
+		source,
+		destination,
+		evidence,
+		render.TextColumn("why", "", func(e edge) encode.Nullable { return e.Rejected }),
+	))
+	doc.Paragraph("The ledger keeps these edges, since a manifest, a transcript or an overlay states them.")
+	return writeJSONAndMarkdown(files, filepath.Join(in.GraphDir, "reconstruction"), r, doc)
 }

@@ -2,10 +2,11 @@ package lineage
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/output"
 	"astore/reports/render"
 	"astore/transform/forensic"
 )
@@ -80,13 +81,8 @@ type segmentGroup struct {
 	Sessions []string `json:"sessions"`
 }
 
-// those filters a list into one that JSON shows as [] when it is empty.
-func those[T any](list []T, holds func(T) bool) []T {
-	return load.List(slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !holds(item) }))
-}
-
 // NewSegments cuts the files of a history.
-func NewSegments(edition *load.Edition, history *forensic.History) *Segments {
+func NewSegments(edition *output.Inputs, history *forensic.History) *Segments {
 	s := &Segments{
 		GeneratedAt: record.TimeOf(edition.Now), Sessions: len(history.Existing()),
 		Segments: []segment{}, Edges: []segmentEdge{}, RankedEdges: []rankedEdge{},
@@ -96,24 +92,24 @@ func NewSegments(edition *load.Edition, history *forensic.History) *Segments {
 	}
 	slices.SortStableFunc(s.RankedEdges, func(a, b rankedEdge) int { return cmp.Compare(b.Score, a.Score) })
 	isReached := map[string]bool{}
-	s.BestByDestination = those(s.RankedEdges, func(r rankedEdge) bool {
+	s.BestByDestination = filter(s.RankedEdges, func(r rankedEdge) bool {
 		isBest := !isReached[r.Edge.Destination]
 		isReached[r.Edge.Destination] = true
 		return isBest
 	})
-	s.ManifestBacked = those(s.RankedEdges, func(r rankedEdge) bool { return r.Edge.Class == manifestClass })
-	s.SegmentOnlyCandidates = those(s.BestByDestination, func(r rankedEdge) bool { return r.Edge.Class != manifestClass })
-	s.UsableEdges = those(s.Edges, func(e segmentEdge) bool { return e.Class != suppressedClass })
-	s.SuppressedEdges = those(s.Edges, func(e segmentEdge) bool { return e.Class == suppressedClass })
-	s.UniqueTails = those(s.Segments, func(listed segment) bool { return listed.IsUniqueTail })
-	s.DuplicatedSegments = groupSegments(those(s.Segments, func(listed segment) bool { return listed.RepeatedInFiles > 1 }))
+	s.ManifestBacked = filter(s.RankedEdges, func(r rankedEdge) bool { return r.Edge.Class == manifestClass })
+	s.SegmentOnlyCandidates = filter(s.BestByDestination, func(r rankedEdge) bool { return r.Edge.Class != manifestClass })
+	s.UsableEdges = filter(s.Edges, func(e segmentEdge) bool { return e.Class != suppressedClass })
+	s.SuppressedEdges = filter(s.Edges, func(e segmentEdge) bool { return e.Class == suppressedClass })
+	s.UniqueTails = filter(s.Segments, func(listed segment) bool { return listed.IsUniqueTail })
+	s.DuplicatedSegments = groupSegments(filter(s.Segments, func(listed segment) bool { return listed.RepeatedInFiles > 1 }))
 	return s
 }
 
 func (s *Segments) add(cut *forensic.Segment) {
 	listed := segment{
 		ID: cut.ID, Session: cut.File.Path, SegmentIndex: cut.Index, StartLine: cut.Rows[0].Row, EndLine: cut.Rows[len(cut.Rows)-1].Row,
-		LineCount: len(cut.Rows), Hash: hexOf(cut.Digest), StartTs: cut.Start, EndTs: cut.End, Destinations: []string{},
+		LineCount: len(cut.Rows), Hash: formatKey(cut.Digest), StartTs: cut.Start, EndTs: cut.End, Destinations: []string{},
 		Class: "unique", RepeatedInFiles: cut.Repeats, IsTail: cut.IsTail, IsUniqueTail: cut.IsTail && cut.Repeats == 1,
 	}
 	if cut.Repeats > 1 {
@@ -154,21 +150,33 @@ func groupSegments(repeated []segment) []segmentGroup {
 
 // Table counts what was found.
 func (s *Segments) Table() render.Table {
-	return tally(count{"sessions scanned", s.Sessions}, count{"segments", len(s.Segments)}, count{"usable edges", len(s.UsableEdges)},
-		count{"manifest-backed edges", len(s.ManifestBacked)}, count{"edges to more distant ancestors", len(s.SuppressedEdges)},
-		count{"duplicate segment groups", len(s.DuplicatedSegments)}, count{"unique tails", len(s.UniqueTails)})
+	var counts tally
+	counts.add("sessions scanned", s.Sessions)
+	counts.add("segments", len(s.Segments))
+	counts.add("usable edges", len(s.UsableEdges))
+	counts.add("manifest-backed edges", len(s.ManifestBacked))
+	counts.add("edges to more distant ancestors", len(s.SuppressedEdges))
+	counts.add("duplicate segment groups", len(s.DuplicatedSegments))
+	counts.add("unique tails", len(s.UniqueTails))
+	return counts.table()
 }
 
 // Write writes segments.json and .md.
-func (s *Segments) Write(edition *load.Edition, files load.Files) error {
-	edges := newTable("class", "source", " row", "destination")
-	for _, e := range s.UsableEdges {
-		edges.Rows = append(edges.Rows, []string{e.Class, e.EvidenceSession, render.Count(e.EvidenceLine), e.Destination})
-	}
-	tails := newTable("session", " first row", " rows", "start", "end")
-	for _, tail := range s.UniqueTails {
-		tails.Rows = append(tails.Rows, []string{tail.Session, render.Count(tail.StartLine), render.Count(tail.LineCount), tail.StartTs.String(), tail.EndTs.String()})
-	}
-	return writePair(files, edition.GraphDir, "segments", s, page(edition, "Session segment index",
-		section{"Counts", s.Table()}, section{"Usable edges", edges}, section{"Unique tails", tails}))
+func (s *Segments) Write(in *output.Inputs, files output.Files) error {
+	doc := newDocument(in, "Session segment index")
+	doc.Section("Counts", s.Table())
+	doc.Section("Usable edges", render.NewTable(s.UsableEdges,
+		render.TextColumn("class", "", func(e segmentEdge) string { return e.Class }),
+		render.TextColumn("source", "", func(e segmentEdge) string { return e.EvidenceSession }),
+		render.CountColumn("row", "", func(e segmentEdge) int32 { return e.EvidenceLine }),
+		render.TextColumn("destination", "", func(e segmentEdge) string { return e.Destination }),
+	))
+	doc.Section("Unique tails", render.NewTable(s.UniqueTails,
+		render.TextColumn("session", "", func(tail segment) string { return tail.Session }),
+		render.CountColumn("first row", "", func(tail segment) int32 { return tail.StartLine }),
+		render.CountColumn("rows", "", func(tail segment) int { return tail.LineCount }),
+		render.TextColumn("start", "", func(tail segment) string { return tail.StartTs.String() }),
+		render.TextColumn("end", "", func(tail segment) string { return tail.EndTs.String() }),
+	))
+	return writeJSONAndMarkdown(files, filepath.Join(in.GraphDir, "segments"), s, doc)
 }

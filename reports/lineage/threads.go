@@ -7,53 +7,51 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
 )
-
-// largestThreads is how many threads a table shows.
-const largestThreads = 100
 
 // Threads lists the logical threads, the largest first.
 type Threads struct {
 	GeneratedAt record.Time `json:"generatedAt"`
 	Threads     []thread    `json:"threads"`
-	ledger      *transform.Ledger
+	ledger      *ledger.Ledger
 }
 
 type thread struct {
-	ID        string                           `json:"id"`
-	Label     string                           `json:"label"`
-	Name      load.Nullable                    `json:"name"`
-	Sessions  []string                         `json:"sessionIds"`
-	Relations map[transform.ThreadRelation]int `json:"relations"`
-	Status    transform.ResumeStatus           `json:"status"`
+	ID        string                        `json:"id"`
+	Label     string                        `json:"label"`
+	Name      encode.Nullable               `json:"name"`
+	Sessions  []string                      `json:"sessionIds"`
+	Relations map[ledger.ThreadRelation]int `json:"relations"`
+	Status    ledger.ResumeStatus           `json:"status"`
 	// Recommended is a file, and Active the files to choose from.
-	Recommended load.Nullable `json:"recommendedPath"`
-	Active      []string      `json:"activePaths"`
-	FirstFolder load.Nullable `json:"firstFolder"`
-	LastFolder  load.Nullable `json:"lastFolder"`
-	End         record.Time   `json:"end"`
+	Recommended encode.Nullable `json:"recommendedPath"`
+	Active      []string        `json:"activePaths"`
+	FirstFolder encode.Nullable `json:"firstFolder"`
+	LastFolder  encode.Nullable `json:"lastFolder"`
+	End         record.Time     `json:"end"`
 }
 
 // NewThreads describes the threads.
-func NewThreads(edition *load.Edition) *Threads {
-	ledger := edition.Ledger
-	sessions, members := ledger.SessionsByID(), ledger.ThreadMembers()
-	relations := map[string]map[transform.ThreadRelation]int{}
-	for _, t := range ledger.Threads {
-		relations[t.ID] = map[transform.ThreadRelation]int{}
+func NewThreads(edition *output.Inputs) *Threads {
+	l := edition.Ledger
+	sessions, members := l.SessionsByID(), l.ThreadMembers()
+	relations := map[string]map[ledger.ThreadRelation]int{}
+	for _, t := range l.Threads {
+		relations[t.ID] = map[ledger.ThreadRelation]int{}
 	}
-	for _, edge := range ledger.ThreadEdges {
+	for _, edge := range l.ThreadEdges {
 		relations[edge.Thread][edge.Relation]++
 	}
-	threads := make([]thread, 0, len(ledger.Threads))
-	for _, t := range ledger.Threads {
-		last := slices.MaxFunc(members[t.ID], func(a, b *transform.Session) int { return cmp.Compare(a.End, b.End) })
+	threads := make([]thread, 0, len(l.Threads))
+	for _, t := range l.Threads {
+		last := slices.MaxFunc(members[t.ID], func(a, b *ledger.Session) int { return cmp.Compare(a.End, b.End) })
 		listed := thread{
-			ID: t.ID, Label: t.Label, Name: load.Nullable(t.Name), Relations: relations[t.ID], Status: t.Status, Active: []string{},
-			FirstFolder: load.Nullable(members[t.ID][0].Folder), LastFolder: load.Nullable(last.Folder), End: last.End,
+			ID: t.ID, Label: t.Label, Name: encode.Nullable(t.Name), Relations: relations[t.ID], Status: t.Status, Active: []string{},
+			FirstFolder: encode.Nullable(members[t.ID][0].Folder), LastFolder: encode.Nullable(last.Folder), End: last.End,
 		}
 		for _, member := range members[t.ID] {
 			listed.Sessions = append(listed.Sessions, member.ID)
@@ -62,51 +60,73 @@ func NewThreads(edition *load.Edition) *Threads {
 			listed.Active = append(listed.Active, sessions[id].Path)
 		}
 		if t.Recommended != "" {
-			listed.Recommended = load.Nullable(sessions[t.Recommended].Path)
+			listed.Recommended = encode.Nullable(sessions[t.Recommended].Path)
 		}
 		threads = append(threads, listed)
 	}
 	slices.SortStableFunc(threads, func(a, b thread) int {
 		return cmp.Or(cmp.Compare(len(b.Sessions), len(a.Sessions)), cmp.Compare(b.End, a.End))
 	})
-	return &Threads{record.TimeOf(edition.Now), threads, ledger}
+	return &Threads{record.TimeOf(edition.Now), threads, l}
 }
 
 // Table counts the threads by status.
 func (t *Threads) Table() render.Table {
-	counts := []count{{"logical threads", len(t.Threads)}, {"thread members", len(t.ledger.Sessions)}, {"thread edges", len(t.ledger.ThreadEdges)}}
-	byStatus := map[transform.ResumeStatus]int{}
+	byStatus := map[ledger.ResumeStatus]int{}
 	for i := range t.Threads {
 		byStatus[t.Threads[i].Status]++
 	}
+	var counts tally
+	counts.add("logical threads", len(t.Threads))
+	counts.add("thread members", len(t.ledger.Sessions))
+	counts.add("thread edges", len(t.ledger.ThreadEdges))
 	for _, status := range slices.Sorted(maps.Keys(byStatus)) {
-		counts = append(counts, count{"resume: " + string(status), byStatus[status]})
+		counts.add("resume: "+string(status), byStatus[status])
 	}
-	return tally(append(counts, count{"guessed edges, which join no thread", len(t.ledger.GuessedEdges)})...)
+	counts.add("guessed edges, which join no thread", len(t.ledger.GuessedEdges))
+	return counts.table()
 }
 
 // Write writes logical-threads.md.
-func (t *Threads) Write(edition *load.Edition, files load.Files) error {
-	table := newTable("Thread", "Pinned name", " Members", "Edges", "Resume", "File to resume", "Other branches", "First folder", "Last folder")
-	for _, listed := range t.Threads[:min(len(t.Threads), largestThreads)] {
-		var edges []string
-		for _, relation := range slices.Sorted(maps.Keys(listed.Relations)) {
-			edges = append(edges, render.Count(listed.Relations[relation])+" "+string(relation))
-		}
-		table.Rows = append(table.Rows, []string{
-			listed.Label, string(listed.Name), render.Count(len(listed.Sessions)), strings.Join(edges, ", "), string(listed.Status),
-			string(listed.Recommended), strings.Join(listed.Active[min(len(listed.Active), 1):], ", "),
-			string(listed.FirstFolder), string(listed.LastFolder),
-		})
+func (t *Threads) Write(in *output.Inputs, files output.Files) error {
+	shown := t.Threads[:min(len(t.Threads), render.MaxDocumentRows)]
+	largest := render.NewTable(shown,
+		render.TextColumn("Thread", "", func(t thread) string { return t.Label }),
+		render.TextColumn("Pinned name", "", func(t thread) encode.Nullable { return t.Name }),
+		render.CountColumn("Members", "", func(t thread) int { return len(t.Sessions) }),
+		render.TextColumn("Edges", "", thread.describeEdges),
+		render.TextColumn("Resume", "", func(t thread) ledger.ResumeStatus { return t.Status }),
+		render.TextColumn("File to resume", "", func(t thread) encode.Nullable { return t.Recommended }),
+		render.TextColumn("Other branches", "", thread.otherBranches),
+		render.TextColumn("First folder", "", func(t thread) encode.Nullable { return t.FirstFolder }),
+		render.TextColumn("Last folder", "", func(t thread) encode.Nullable { return t.LastFolder }),
+	)
+	if omitted := len(t.Threads) - len(shown); omitted > 0 {
+		largest = largest.WithNotes(render.Count(omitted) + " more are in the store's table of threads.")
 	}
-	if rest := len(t.Threads) - len(table.Rows); rest > 0 {
-		table.Notes = []string{render.Count(rest) + " more are in the store's table of threads."}
+	doc := newDocument(in, "Logical thread report")
+	doc.Section("Counts", t.Table())
+	doc.Section("Largest threads", largest)
+	return writeInBothFolders(in, files, "logical-threads.md", doc)
+}
+
+func (t thread) describeEdges() string {
+	var parts []string
+	for _, relation := range slices.Sorted(maps.Keys(t.Relations)) {
+		parts = append(parts, render.Count(t.Relations[relation])+" "+string(relation))
 	}
-	return writeTwice(edition, files, "logical-threads.md",
-		page(edition, "Logical thread report", section{"Counts", t.Table()}, section{"Largest threads", table}))
+	return strings.Join(parts, ", ")
+}
+
+// otherBranches lists the active files after the first, which is the recommended one.
+func (t thread) otherBranches() string {
+	if len(t.Active) == 0 {
+		return ""
+	}
+	return strings.Join(t.Active[1:], ", ")
 }
 
 // WriteThreads is the report as an output of a run.
-func WriteThreads(edition *load.Edition, files load.Files) error {
-	return NewThreads(edition).Write(edition, files)
+func WriteThreads(in *output.Inputs, files output.Files) error {
+	return NewThreads(in).Write(in, files)
 }

@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,8 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 	"astore/transform/forensic"
 )
@@ -49,19 +51,19 @@ type validation struct {
 }
 
 type manifestRecord struct {
-	Ts                 record.Time   `json:"ts"`
-	FromCwd            load.Nullable `json:"fromCwd"`
-	ToCwd              load.Nullable `json:"toCwd"`
-	SourceSession      string        `json:"sourceSession"`
-	DestinationSession string        `json:"destinationSession"`
-	Parent             load.Nullable `json:"parent"`
-	Replacements       *int64        `json:"replacements"`
-	Mode               string        `json:"mode"`
-	Inferred           bool          `json:"inferred"`
+	Ts                 record.Time     `json:"ts"`
+	FromCwd            encode.Nullable `json:"fromCwd"`
+	ToCwd              encode.Nullable `json:"toCwd"`
+	SourceSession      string          `json:"sourceSession"`
+	DestinationSession string          `json:"destinationSession"`
+	Parent             encode.Nullable `json:"parent"`
+	Replacements       *int64          `json:"replacements"`
+	Mode               string          `json:"mode"`
+	Inferred           bool            `json:"inferred"`
 }
 
 // NewTimeline checks every record of every manifest.
-func NewTimeline(edition *load.Edition, history *forensic.History, timesOf TimesOf) *Timeline {
+func NewTimeline(edition *output.Inputs, history *forensic.History, timesOf TimesOf) *Timeline {
 	t := &Timeline{record.TimeOf(edition.Now), []*timedFile{}, []validation{}}
 	timed := map[*forensic.File]*timedFile{}
 	for _, file := range history.Existing() {
@@ -76,7 +78,7 @@ func NewTimeline(edition *load.Edition, history *forensic.History, timesOf Times
 	slices.SortStableFunc(t.Sessions, func(a, b *timedFile) int { return cmp.Compare(a.start, b.start) })
 	for _, move := range history.Moves() {
 		v := validation{Index: move.Index, Record: manifestRecord{
-			move.Time, load.Nullable(move.FromCwd), load.Nullable(move.ToCwd), move.Source, move.Destination, load.Nullable(move.Parent),
+			move.Time, encode.Nullable(move.FromCwd), encode.Nullable(move.ToCwd), move.Source, move.Destination, encode.Nullable(move.Parent),
 			nil, move.Mode, move.IsInferred(),
 		}}
 		if move.Replacements >= 0 {
@@ -87,7 +89,7 @@ func NewTimeline(edition *load.Edition, history *forensic.History, timesOf Times
 		}
 		source, dest := v.Source.play("source", move.Index), v.Dest.play("dest", move.Index)
 		v.DestNameDelta, v.DestBirthDelta = secondsSince(dest.Copied, move.Time), secondsSince(dest.Born, move.Time)
-		v.SourceBirthDelta, v.Warnings = secondsSince(source.Born, move.Time), load.List(move.Warnings(source, dest))
+		v.SourceBirthDelta, v.Warnings = secondsSince(source.Born, move.Time), encode.List(move.Warnings(source, dest))
 		t.Validations = append(t.Validations, v)
 	}
 	return t
@@ -109,45 +111,66 @@ func secondsSince(from, to record.Time) *int64 {
 	return new(int64(math.Round(float64(to-from) / 1e3)))
 }
 
-// Table counts what was checked, and lists the warnings.
+// Table counts what was checked, and lists the first warnings.
 func (t *Timeline) Table() render.Table {
-	warned := those(t.Validations, func(v validation) bool { return len(v.Warnings) > 0 })
-	table := tally(count{"sessions", len(t.Sessions)}, count{"manifest records", len(t.Validations)}, count{"with warnings", len(warned)})
-	for _, v := range warned[:min(len(warned), 20)] {
-		table.Notes = append(table.Notes, "Record "+strconv.Itoa(v.Index)+", "+v.Record.edge()+": "+strings.Join(v.Warnings, "; "))
+	const maxWarnings = 20
+	warned := filter(t.Validations, func(v validation) bool { return len(v.Warnings) > 0 })
+	var counts tally
+	counts.add("sessions", len(t.Sessions))
+	counts.add("manifest records", len(t.Validations))
+	counts.add("with warnings", len(warned))
+	table := counts.table()
+	for _, v := range warned[:min(len(warned), maxWarnings)] {
+		table = table.WithNotes(fmt.Sprintf("Record %d, %s: %s", v.Index, v.describeEdge(), v.describeWarnings()))
 	}
 	return table
 }
 
-func (r *manifestRecord) edge() string { return string(r.FromCwd + " → " + r.ToCwd) }
+func (v validation) describeEdge() string { return string(v.Record.FromCwd + " → " + v.Record.ToCwd) }
+
+func (v validation) describeWarnings() string { return strings.Join(v.Warnings, "; ") }
+
+func (v validation) kind() string {
+	if v.Record.Inferred {
+		return "inferred"
+	}
+	return "explicit"
+}
 
 // Write writes session-file-timeline.json and .md, and edge-validation.md.
-func (t *Timeline) Write(edition *load.Edition, files load.Files) error {
-	sessions := newTable("filename ts", "birthtime", "mtime", " lines", "roles", "file")
-	for _, s := range t.Sessions {
-		sessions.Rows = append(sessions.Rows, []string{
-			s.FilenameTs.String(), s.Birthtime.String(), s.Mtime.String(), render.Count(s.Lines), strings.Join(s.ManifestRoles, ", "), s.Path,
-		})
-	}
-	if err := writePair(files, edition.GraphDir, "session-file-timeline", t, page(edition, "Session file timeline", section{"Sessions", sessions})); err != nil {
+func (t *Timeline) Write(in *output.Inputs, files output.Files) error {
+	doc := newDocument(in, "Session file timeline")
+	doc.Section("Sessions", render.NewTable(t.Sessions,
+		render.TextColumn("filename ts", "", func(f *timedFile) string { return f.FilenameTs.String() }),
+		render.TextColumn("birthtime", "", func(f *timedFile) string { return f.Birthtime.String() }),
+		render.TextColumn("mtime", "", func(f *timedFile) string { return f.Mtime.String() }),
+		render.CountColumn("lines", "", func(f *timedFile) int32 { return f.Lines }),
+		render.TextColumn("roles", "", func(f *timedFile) string { return strings.Join(f.ManifestRoles, ", ") }),
+		render.TextColumn("file", "", func(f *timedFile) string { return f.Path }),
+	))
+	if err := writeJSONAndMarkdown(files, filepath.Join(in.GraphDir, "session-file-timeline"), t, doc); err != nil {
 		return err
 	}
-	delta := func(seconds *int64) string {
+	return files(filepath.Join(in.GraphDir, "edge-validation.md"), encode.Text(t.validationMarkdown(in)))
+}
+
+func (t *Timeline) validationMarkdown(in *output.Inputs) string {
+	delta := func(seconds *int64) render.Cell {
 		if seconds == nil {
-			return ""
+			return render.Cell{}
 		}
-		return render.Count(*seconds)
+		return render.CountCell(*seconds)
 	}
-	edges := newTable(" #", "kind", "edge", "manifest ts", " dest filename Δs", " dest birth Δs", "warnings")
-	for _, v := range t.Validations {
-		kind := "explicit"
-		if v.Record.Inferred {
-			kind = "inferred"
-		}
-		edges.Rows = append(edges.Rows, []string{
-			strconv.Itoa(v.Index), kind, v.Record.edge(), v.Record.Ts.String(), delta(v.DestNameDelta), delta(v.DestBirthDelta), strings.Join(v.Warnings, "; "),
-		})
-	}
-	edges.Notes = []string{"Manifest records: " + strconv.Itoa(len(t.Validations))}
-	return files(filepath.Join(edition.GraphDir, "edge-validation.md"), page(edition, "Session edge validation", section{"Records", edges}))
+	doc := newDocument(in, "Session edge validation")
+	doc.Section("Records", render.NewTable(t.Validations,
+		render.NumberColumn("#", "", func(v validation) render.Cell { return render.TextCell(strconv.Itoa(v.Index)) }),
+		render.TextColumn("kind", "", validation.kind),
+		render.TextColumn("edge", "", validation.describeEdge),
+		render.TextColumn("manifest ts", "", func(v validation) string { return v.Record.Ts.String() }),
+		render.NumberColumn("dest filename Δs", "", func(v validation) render.Cell { return delta(v.DestNameDelta) }),
+		render.NumberColumn("dest birth Δs", "", func(v validation) render.Cell { return delta(v.DestBirthDelta) }),
+		render.TextColumn("warnings", "", validation.describeWarnings),
+	))
+	doc.Paragraph(fmt.Sprint("Manifest records: ", len(t.Validations)))
+	return doc.String()
 }

@@ -1,14 +1,19 @@
+// Package mermaid takes nodes and edges, and returns Mermaid flowcharts in which people's text is
+// escaped and that stay within Mermaid's limits.
 package mermaid
 
 import (
+	"fmt"
+	"maps"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"astore/reports/render"
 )
 
 // Mermaid refuses a chart of more than 50,000 characters or 500 edges. Laying one out takes
-// seconds well before that, so parts are smaller still.
+// seconds well before that, so charts are smaller still.
 const (
 	maxChartBytes = 45_000
 	maxChartEdges = 250
@@ -24,103 +29,133 @@ type Node struct {
 }
 
 // Shape is the pair of brackets that Mermaid draws a node by.
-type Shape [2]string
+type Shape struct{ open, close string }
 
 // The shapes.
 var (
-	Box     = Shape{`["`, `"]`}
-	Circle  = Shape{`(("`, `"))`}
-	Hexagon = Shape{`{{"`, `"}}`}
+	Box     = Shape{open: `["`, close: `"]`}
+	Circle  = Shape{open: `(("`, close: `"))`}
+	Hexagon = Shape{open: `{{"`, close: `"}}`}
 )
 
-// Edge is an arrow. One without To only places From.
+// Edge is an arrow. One without To only declares From.
 type Edge struct {
 	From, To *Node
 	Dotted   bool
 	Lines    []string
 }
 
-// Flowcharts draws groups of edges as Mermaid flowcharts that each stay within Mermaid's default
-// limits. A group is split only if it is too large by itself, and its nodes are then repeated.
-// There is always at least one chart.
+// Flowcharts draws groups of edges as one or more charts. A group is split only if it is too large
+// by itself, and its nodes are then repeated.
 func Flowcharts(groups [][]Edge) []string {
-	var charts []string
-	chart := newChart()
-	flush := func() { charts, chart = append(charts, string(chart.text)), newChart() }
-	for _, group := range groups {
-		for i, before := 0, *chart; i < len(group); i++ {
-			last := *chart
-			if chart.add(group[i]); len(chart.text) <= maxChartBytes && chart.edges <= maxChartEdges {
-				continue
-			}
-			if len(before.text) > len(chartHeader) {
-				chart.text, i = before.text, -1
-			} else {
-				chart.text, i = last.text, i-1
-			}
-			flush()
-			before = *chart
-		}
-	}
 	if len(groups) == 0 {
-		chart.add(Edge{From: &Node{"none", Box, []string{"Nothing to show"}}})
+		groups = [][]Edge{{{From: &Node{ID: "none", Shape: Box, Lines: []string{"Nothing to show"}}}}}
 	}
-	flush()
-	return charts
-}
-
-const chartHeader = "flowchart LR\n"
-
-type flowchart struct {
-	text     []byte
-	edges    int
-	declared map[string]bool
-}
-
-func newChart() *flowchart { return &flowchart{text: []byte(chartHeader), declared: map[string]bool{}} }
-
-func (c *flowchart) add(edge Edge) {
-	for _, node := range []*Node{edge.From, edge.To} {
-		if node != nil && !c.declared[node.ID] {
-			c.declared[node.ID] = true
-			c.statement(node.ID + node.Shape[0] + chartLabel(node.Lines) + node.Shape[1])
+	var charts []string
+	chart := newFlowchart()
+	startNext := func() {
+		charts = append(charts, string(chart.text))
+		chart = newFlowchart()
+	}
+	for _, group := range groups {
+		if chart.tryAdd(group...) {
+			continue
+		}
+		if len(chart.text) > len(header) {
+			startNext()
+		}
+		for _, edge := range group {
+			if !chart.tryAdd(edge) {
+				startNext()
+				chart.add(edge)
+			}
 		}
 	}
-	if edge.To == nil {
-		return
-	}
-	arrow := "-->"
-	if edge.Dotted {
-		arrow = "-.->"
-	}
-	if len(edge.Lines) > 0 {
-		arrow += `|"` + chartLabel(edge.Lines) + `"|`
-	}
-	c.edges++
-	c.statement(edge.From.ID + " " + arrow + " " + edge.To.ID)
+	return append(charts, string(chart.text))
 }
 
-func (c *flowchart) statement(text string) {
-	c.text = append(append(append(c.text, "  "...), text...), '\n')
-}
-
-func chartLabel(lines []string) string {
-	var safe []string
-	for _, line := range lines {
-		if strings.TrimSpace(line) != "" {
-			safe = append(safe, render.MermaidText(render.Shorten(line, maxLabelRunes)))
-		}
-	}
-	if safe == nil {
-		return render.Unknown // An empty label is a syntax error.
-	}
-	return strings.Join(safe, "<br/>")
-}
-
-// FileName names the file of a chart: NAME.mmd, then NAME-2.mmd and so on.
+// FileName returns the name of a chart's file: NAME.mmd, then NAME-2.mmd and so on.
 func FileName(name string, index int) string {
 	if index > 0 {
 		name += "-" + strconv.Itoa(index+1)
 	}
 	return name + ".mmd"
+}
+
+const header = "flowchart LR\n"
+
+type flowchart struct {
+	text      []byte
+	edgeCount int
+	// declaredAt has the offset in text at which each node is declared.
+	declaredAt map[string]int
+}
+
+func newFlowchart() *flowchart { return &flowchart{text: []byte(header), declaredAt: map[string]int{}} }
+
+// tryAdd adds all of the edges, or none if the chart would grow too large.
+func (c *flowchart) tryAdd(edges ...Edge) bool {
+	oldLength := len(c.text)
+	oldEdgeCount := c.edgeCount
+	for _, edge := range edges {
+		c.add(edge)
+		if len(c.text) > maxChartBytes || c.edgeCount > maxChartEdges {
+			c.text = c.text[:oldLength]
+			c.edgeCount = oldEdgeCount
+			maps.DeleteFunc(c.declaredAt, func(_ string, offset int) bool { return offset >= oldLength })
+			return false
+		}
+	}
+	return true
+}
+
+func (c *flowchart) add(edge Edge) {
+	c.declare(edge.From)
+	if edge.To == nil {
+		return
+	}
+	c.declare(edge.To)
+	arrow := "-->"
+	if edge.Dotted {
+		arrow = "-.->"
+	}
+	if len(edge.Lines) > 0 {
+		arrow += `|"` + label(edge.Lines) + `"|`
+	}
+	c.edgeCount++
+	c.text = fmt.Appendf(c.text, "  %s %s %s\n", edge.From.ID, arrow, edge.To.ID)
+}
+
+func (c *flowchart) declare(node *Node) {
+	if _, isDeclared := c.declaredAt[node.ID]; isDeclared {
+		return
+	}
+	c.declaredAt[node.ID] = len(c.text)
+	c.text = fmt.Appendf(c.text, "  %s%s%s%s\n", node.ID, node.Shape.open, label(node.Lines), node.Shape.close)
+}
+
+func label(lines []string) string {
+	var escaped []string
+	for _, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			escaped = append(escaped, escape(render.Shorten(line, maxLabelRunes)))
+		}
+	}
+	if len(escaped) == 0 {
+		return render.Unknown // An empty label is a syntax error.
+	}
+	return strings.Join(escaped, "<br/>")
+}
+
+// escape makes people's text safe between the quotes of a label.
+func escape(text string) string {
+	var safe strings.Builder
+	for _, r := range render.TerminalText(text) {
+		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -./,", r) {
+			safe.WriteRune(r)
+		} else {
+			safe.WriteString("#" + strconv.Itoa(int(r)) + ";")
+		}
+	}
+	return safe.String()
 }

@@ -7,7 +7,9 @@ import (
 )
 
 func chain(name string, length int, label string) (edges []Edge) {
-	node := func(i int) *Node { return &Node{fmt.Sprint(name, "_", i), Box, []string{label, label}} }
+	node := func(i int) *Node {
+		return &Node{ID: fmt.Sprint(name, "_", i), Shape: Box, Lines: []string{label, label}}
+	}
 	for i := range length {
 		edges = append(edges, Edge{From: node(i), To: node(i + 1), Lines: []string{label}})
 	}

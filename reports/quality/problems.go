@@ -1,10 +1,11 @@
+// Package quality takes a ledger, and returns reports on how far it can be trusted: what could not be
+// read, what each client's files gave, and which files it was made from.
 package quality
 
 import (
-	"strconv"
+	"fmt"
 
 	"astore/extract/record"
-	"astore/load"
 	"astore/reports/render"
 )
 
@@ -24,31 +25,32 @@ type Problem struct {
 
 // NewProblems lists problems.
 func NewProblems(problems []record.Problem) *Problems {
-	var list []Problem
-	for _, p := range problems {
-		problem := Problem{Path: p.Path, Code: p.Code, Message: p.Message}
-		if p.Line > 0 {
-			problem.Line = &p.Line
+	list := make([]Problem, len(problems))
+	for i, problem := range problems {
+		list[i] = Problem{Path: problem.Path, Code: problem.Code, Message: problem.Message}
+		if problem.Line > 0 {
+			list[i].Line = new(problem.Line)
 		}
-		list = append(list, problem)
 	}
-	return &Problems{load.List(list)}
+	return &Problems{Problems: list}
 }
 
 // Table lays out the answer.
-func (p *Problems) Table() render.Table {
-	s := render.NewSheet(
-		render.TextField("path", "path", func(p Problem) render.Cell { return render.TextCell(p.Path) }),
-		render.NumberField("line", "line", func(p Problem) render.Cell {
-			if p.Line == nil {
-				return render.Cell{}
-			}
-			return render.TextCell(strconv.Itoa(int(*p.Line)))
-		}),
-		render.TextField("code", "code", func(p Problem) render.Cell { return render.TextCell(p.Code) }),
-		render.TextField("cause", "message", func(p Problem) render.Cell { return render.TextCell(p.Message) }))
-	if s.IsWhole = true; len(p.Problems) == 0 {
-		return s.Table("No problems.")
+func (p *Problems) Table() render.Table { return problemsTable(p.Problems).IfEmpty("No problems.") }
+
+// problemsTable keeps every value whole, so that a path can be copied.
+func problemsTable(problems []Problem) render.Table {
+	return render.NewTable(problems,
+		render.TextColumn("path", "path", func(p Problem) string { return p.Path }).NoWrap(),
+		render.NumberColumn("line", "line", Problem.lineCell),
+		render.TextColumn("code", "code", func(p Problem) string { return p.Code }).NoWrap(),
+		render.TextColumn("cause", "message", func(p Problem) string { return p.Message }).NoWrap(),
+	)
+}
+
+func (p Problem) lineCell() render.Cell {
+	if p.Line == nil {
+		return render.Cell{}
 	}
-	return s.Add(render.PlainLine, p.Problems...).Table()
+	return render.TextCell(fmt.Sprint(*p.Line))
 }

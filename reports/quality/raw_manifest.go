@@ -1,56 +1,54 @@
 package quality
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 
-	"astore/load"
 	"astore/load/compat"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 )
 
 // WriteRawManifest writes the list of what the store was made from, as JSON and as Markdown.
-func WriteRawManifest(edition *load.Edition, files load.Files) error {
-	manifest := compat.NewManifest(edition)
-	return errors.Join(
-		files("raw-source-manifest.json", manifest.WriteJSON),
-		files("raw-source-manifest.md", func(w io.Writer) error { return writeManifestMarkdown(w, manifest) }))
+func WriteRawManifest(in *output.Inputs, files output.Files) error {
+	manifest := compat.NewManifest(in)
+	if err := files("raw-source-manifest.json", manifest.WriteJSON); err != nil {
+		return err
+	}
+	return files("raw-source-manifest.md", encode.Text(manifestMarkdown(manifest)))
 }
 
-func writeManifestMarkdown(to io.Writer, manifest *compat.Manifest) error {
-	byStatus, byProvider := map[string]int{}, map[string]int{}
-	for _, entry := range manifest.Entries {
-		byStatus[entry.Status]++
-		byProvider[cmp.Or(entry.Provider, "(none)")]++
-	}
-	w := bufio.NewWriter(to)
-	fmt.Fprintf(w, "# Raw source manifest\n\nGenerated: %s\n\n## Counts\n\nBy status: %s\n\nBy provider: %s\n\n"+
-		"## Imported/session artifacts\n\n| Status | Provider | Kind | Path | Size | SHA-256 |\n| --- | --- | --- | --- | ---: | --- |\n",
-		manifest.GeneratedAt, manifestCounts(byStatus), manifestCounts(byProvider))
-	for _, entry := range manifest.Entries {
-		if entry.Status == compat.SourceRoot {
-			continue
+func manifestMarkdown(manifest *compat.Manifest) string {
+	type entry = *compat.ManifestEntry
+	var artifacts []entry
+	byStatus := map[string]int{}
+	byProvider := map[string]int{}
+	for _, e := range manifest.Entries {
+		byStatus[e.Status]++
+		byProvider[cmp.Or(e.Provider, "(none)")]++
+		if e.Status != compat.SourceRoot {
+			artifacts = append(artifacts, e)
 		}
-		size := ""
-		if entry.Size != nil {
-			size = strconv.FormatInt(*entry.Size, 10)
-		}
-		fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s |\n", entry.Status, render.MarkdownText(entry.Provider), entry.Kind, render.MarkdownText(entry.Path), size, entry.SHA256)
 	}
-	return w.Flush()
-}
-
-func manifestCounts(counts map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprint(render.MarkdownText(name), ": ", counts[name]))
-	}
-	return strings.Join(parts, ", ")
+	doc := render.NewDocument("Raw source manifest")
+	doc.Paragraph(fmt.Sprint("Generated: ", manifest.GeneratedAt))
+	doc.Heading(2, "Counts")
+	doc.Paragraph("By status: " + render.CountsByName(byStatus))
+	doc.Paragraph("By provider: " + render.CountsByName(byProvider))
+	doc.Section("Imported/session artifacts", render.NewTable(artifacts,
+		render.TextColumn("Status", "", func(e entry) string { return e.Status }),
+		render.TextColumn("Provider", "", func(e entry) string { return e.Provider }),
+		render.TextColumn("Kind", "", func(e entry) string { return e.Kind }).AsMarkdown(),
+		render.TextColumn("Path", "", func(e entry) string { return e.Path }),
+		render.NumberColumn("Size", "", func(e entry) render.Cell {
+			if e.Size == nil {
+				return render.Cell{}
+			}
+			return render.TextCell(strconv.FormatInt(*e.Size, 10))
+		}),
+		render.TextColumn("SHA-256", "", func(e entry) string { return e.SHA256 }),
+	))
+	return doc.String()
 }

@@ -1,114 +1,147 @@
 package quality
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // WriteValidation writes build-validation.md: what was read, and how far it can be trusted.
-func WriteValidation(edition *load.Edition, files load.Files) error {
-	ledger := edition.Ledger
-	var text strings.Builder
-	text.WriteString("# Build validation report\n\n" + render.Generated(edition))
-	for _, section := range []struct {
-		title string
-		table render.Table
-	}{
-		{"Counts", CountsTable(ledger)},
-		{"Edges", EdgesTable(ledger)},
-		{"Timestamp coverage", LowCoverageTable(ledger)},
-		{"Duplicate candidates", duplicatesTable(ledger)},
-		{"Problems", NewProblems(ledger.Problems).Table()},
-	} {
-		text.WriteString("## " + section.title + "\n\n" + section.table.Shortened().Markdown() + "\n")
-	}
-	return files("build-validation.md", load.Text(text.String()))
+func WriteValidation(in *output.Inputs, files output.Files) error {
+	l := in.Ledger
+	doc := render.NewDocument("Build validation report")
+	doc.Generated(in.Now, in.Zone)
+	section := func(title string, table render.Table) { doc.Section(title, table.Truncated(render.MaxDocumentRows)) }
+	section("Counts", CountsTable(l, in.Query()))
+	section("Edges", EdgesTable(l))
+	section("Timestamp coverage", LowCoverageTable(l))
+	section("Duplicate candidates", duplicatesTable(l))
+	section("Problems", problemsTable(NewProblems(l.Problems).Problems))
+	return files("build-validation.md", encode.Text(doc.String()))
 }
 
-// CountsTable says what each provider's files gave.
-func CountsTable(ledger *transform.Ledger) render.Table {
-	titles := []string{"Sessions", "Sub-agents", "Own events", "Copied events", "Only in the ledger", "Without usage", "Without folder"}
-	sums, total := map[string][]int64{}, make([]int64, len(titles))
-	one := func(holds bool) int64 {
-		if holds {
-			return 1
+// coverage is what a provider's files gave.
+type coverage struct {
+	provider string
+	activity totals.Activity
+
+	ownEvents, copiedEvents, ledgerOnlyEvents int64
+	withoutUsage, withoutFolder               int
+}
+
+func (c *coverage) add(session *ledger.Session) {
+	c.ownEvents += int64(session.Events)
+	c.copiedEvents += int64(session.InheritedEvents)
+	c.ledgerOnlyEvents += int64(session.LedgerOnlyEvents)
+	if session.Events > 0 && !session.HasUsage {
+		c.withoutUsage++
+	}
+	if session.Folder == "" {
+		c.withoutFolder++
+	}
+}
+
+// CountsTable says what each provider's files gave. Sessions and sub-agents are counted as at the
+// prompt. The query only brings the settings.
+func CountsTable(l *ledger.Ledger, query totals.Query) render.Table {
+	query.By = []*totals.Dimension{totals.ByProvider}
+	groups, all := totals.Overviews(l, query)
+	activity := map[string]totals.Activity{}
+	for _, group := range groups {
+		activity[group.Key[0]] = group.Activity
+	}
+	total := &coverage{activity: all.Activity}
+	byProvider := map[string]*coverage{}
+	for i := range l.Sessions {
+		session := &l.Sessions[i]
+		provider := session.Provider
+		if byProvider[provider] == nil {
+			byProvider[provider] = &coverage{provider: provider, activity: activity[provider]}
 		}
-		return 0
+		byProvider[provider].add(session)
+		total.add(session)
 	}
-	for i := range ledger.Sessions {
-		s := &ledger.Sessions[i]
-		if sums[s.Provider] == nil {
-			sums[s.Provider] = make([]int64, len(titles))
-		}
-		for j, count := range []int64{
-			1, one(s.IsSubagent), int64(s.Events), int64(s.InheritedEvents), int64(s.LedgerOnlyEvents),
-			one(s.Events > 0 && !s.HasUsage), one(s.Folder == ""),
-		} {
-			sums[s.Provider][j] += count
-			total[j] += count
-		}
-	}
-	cells := func(label string, counts []int64) []string {
-		row := []string{label}
-		for _, count := range counts {
-			row = append(row, render.Count(count))
-		}
-		return row
-	}
-	table := render.Table{Columns: []render.Column{{"Provider", false}}, Total: cells("Total", total)}
-	for _, title := range titles {
-		table.Columns = append(table.Columns, render.Column{title, true})
-	}
-	for _, provider := range slices.Sorted(maps.Keys(sums)) {
-		table.Rows = append(table.Rows, cells(provider, sums[provider]))
-	}
-	return table
+	rows := slices.SortedFunc(maps.Values(byProvider), func(a, b *coverage) int { return cmp.Compare(a.provider, b.provider) })
+	return render.NewTableWithTotal(rows, total,
+		render.TextColumn("Provider", "", func(c *coverage) string { return c.provider }),
+		render.CountColumn("Sessions", "", func(c *coverage) int { return c.activity.Sessions }),
+		render.CountColumn("Sub-agents", "", func(c *coverage) int { return c.activity.Subagents }),
+		render.CountColumn("Own events", "", func(c *coverage) int64 { return c.ownEvents }),
+		render.CountColumn("Copied events", "", func(c *coverage) int64 { return c.copiedEvents }),
+		render.CountColumn("Only in the ledger", "", func(c *coverage) int64 { return c.ledgerOnlyEvents }),
+		render.CountColumn("Without usage", "", func(c *coverage) int { return c.withoutUsage }),
+		render.CountColumn("Without folder", "", func(c *coverage) int { return c.withoutFolder }),
+	)
 }
 
 // EdgesTable counts the edges by what they rest on.
-func EdgesTable(ledger *transform.Ledger) render.Table {
-	counts := map[[3]string]int{}
-	for _, edge := range ledger.Edges {
-		counts[[3]string{string(edge.Type), edge.Confidence, edge.Provenance}]++
+func EdgesTable(l *ledger.Ledger) render.Table {
+	type kind struct{ relation, confidence, provenance string }
+	counts := map[kind]int{}
+	for _, edge := range l.Edges {
+		counts[kind{relation: string(edge.Type), confidence: edge.Confidence, provenance: edge.Provenance}]++
 	}
-	table := render.Table{Columns: []render.Column{{"Type", false}, {"Confidence", false}, {"Provenance", false}, {"Edges", true}}}
-	for kind, count := range counts {
-		table.Rows = append(table.Rows, append(kind[:], render.Count(count)))
-	}
-	slices.SortFunc(table.Rows, slices.Compare)
-	return table
+	kinds := slices.SortedFunc(maps.Keys(counts), func(a, b kind) int {
+		return cmp.Or(
+			cmp.Compare(a.relation, b.relation),
+			cmp.Compare(a.confidence, b.confidence),
+			cmp.Compare(a.provenance, b.provenance),
+		)
+	})
+	return render.NewTable(kinds,
+		render.TextColumn("Type", "", func(k kind) string { return k.relation }),
+		render.TextColumn("Confidence", "", func(k kind) string { return k.confidence }),
+		render.TextColumn("Provenance", "", func(k kind) string { return k.provenance }),
+		render.CountColumn("Edges", "", func(k kind) int { return counts[k] }),
+	)
 }
+
+// HasFewTimes reports whether so few of some events have a time that their active time may be short.
+func HasFewTimes(timedEvents, events int32) bool { return timedEvents*2 < events }
 
 // LowCoverageTable lists the files whose active time may be short.
-func LowCoverageTable(ledger *transform.Ledger) render.Table {
-	table := render.Table{
-		Columns: []render.Column{{"Provider", false}, {"File", false}, {"Rows with a time", true}, {"Rows", true}},
-		Notes:   []string{"In these files fewer than half of the rows have a time, so their active time may be short."},
-	}
-	for i := range ledger.Observations {
-		if seen := &ledger.Observations[i]; seen.TimedEvents*2 < seen.Events {
-			table.Rows = append(table.Rows, []string{seen.Provider, seen.Path, render.Count(seen.TimedEvents), render.Count(seen.Events)})
+func LowCoverageTable(l *ledger.Ledger) render.Table {
+	var files []*ledger.Observation
+	for i := range l.Observations {
+		if file := &l.Observations[i]; HasFewTimes(file.TimedEvents, file.Events) {
+			files = append(files, file)
 		}
 	}
-	return table
+	table := render.NewTable(files,
+		render.TextColumn("Provider", "", func(f *ledger.Observation) string { return f.Provider }),
+		render.TextColumn("File", "", func(f *ledger.Observation) string { return f.Path }),
+		render.CountColumn("Rows with a time", "", func(f *ledger.Observation) int32 { return f.TimedEvents }),
+		render.CountColumn("Rows", "", func(f *ledger.Observation) int32 { return f.Events }),
+	)
+	if table.IsEmpty() {
+		return table
+	}
+	return table.WithNotes("In these files fewer than half of the rows have a time, so their active time may be short.")
 }
 
-func duplicatesTable(ledger *transform.Ledger) render.Table {
-	table := render.Table{
-		Columns: []render.Column{{"File", false}, {"Has the same content as", false}},
-		Notes:   []string{"Their events count once."},
-	}
-	for _, group := range ledger.Duplicates() {
-		for _, other := range group[1:] {
-			if other.Path != group[0].Path {
-				table.Rows = append(table.Rows, []string{other.Path, group[0].Path})
+func duplicatesTable(l *ledger.Ledger) render.Table {
+	type duplicate struct{ path, original string }
+	var duplicates []duplicate
+	for _, group := range l.Duplicates() {
+		original := group[0].Path
+		for _, file := range group[1:] {
+			if file.Path != original {
+				duplicates = append(duplicates, duplicate{path: file.Path, original: original})
 			}
 		}
 	}
-	return table
+	table := render.NewTable(duplicates,
+		render.TextColumn("File", "", func(d duplicate) string { return d.path }),
+		render.TextColumn("Has the same content as", "", func(d duplicate) string { return d.original }),
+	)
+	if table.IsEmpty() {
+		return table
+	}
+	return table.WithNotes("Their events count once.")
 }

@@ -10,38 +10,39 @@ import (
 	"strconv"
 	"strings"
 
-	"astore/load"
-	"astore/transform"
+	"astore/load/output"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // Copy returns the inputs without paths, names, titles or ids. Times, amounts and the given provider keys stay.
-func Copy(edition *load.Edition, providers []string) *load.Edition {
+func Copy(edition *output.Inputs, providers []string) *output.Inputs {
 	r := &redactor{providers: providers, replacements: map[string]string{"": ""}, counts: map[string]int{}, holdsText: map[reflect.Type]bool{}}
 	for _, project := range edition.Ledger.Projects {
 		r.replace(project.Key, "project")
 	}
-	ledger := *edition.Ledger
-	r.walk(reflect.ValueOf(&ledger).Elem(), "", "")
-	for i := range ledger.Projects {
-		ledger.Projects[i].Name = ledger.Projects[i].Key
+	l := *edition.Ledger
+	r.walk(reflect.ValueOf(&l).Elem(), "", "")
+	for i := range l.Projects {
+		l.Projects[i].Name = l.Projects[i].Key
 	}
-	return &load.Edition{Ledger: &ledger, Zone: edition.Zone, Idle: edition.Idle, Now: edition.Now, Prices: prices(edition, &ledger)}
+	return &output.Inputs{Ledger: &l, Zone: edition.Zone, Idle: edition.Idle, Now: edition.Now, Prices: prices(edition, &l)}
 }
 
 // prices gives each model, under its new name, the price that it had.
-func prices(edition *load.Edition, redacted *transform.Ledger) *transform.Prices {
+func prices(edition *output.Inputs, redacted *ledger.Ledger) *totals.Prices {
 	if edition.Prices == nil {
 		return nil
 	}
-	models := map[string]*transform.Price{}
+	models := map[string]*totals.Price{}
 	for no, place := range edition.Ledger.Dimensions {
 		name := strings.ToLower(redacted.Dimensions[no].Model)
 		if _, isKnown := models[name]; !isKnown {
 			models[name] = edition.Prices.Find(place.Model)
 		}
 	}
-	maps.DeleteFunc(models, func(_ string, price *transform.Price) bool { return price == nil })
-	return &transform.Prices{Date: edition.Prices.Date, Models: models}
+	maps.DeleteFunc(models, func(_ string, price *totals.Price) bool { return price == nil })
+	return &totals.Prices{Date: edition.Prices.Date, Models: models}
 }
 
 type redactor struct {

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"astore/load"
-	"astore/transform"
+	"astore/load/output"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 const secret = "Hushhush"
@@ -34,7 +35,7 @@ func fill(value reflect.Value, name string) {
 	}
 }
 
-func dump(t *testing.T, edition *load.Edition) string {
+func dump(t *testing.T, edition *output.Inputs) string {
 	encoded, err := json.Marshal(edition.Ledger)
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +46,7 @@ func dump(t *testing.T, edition *load.Edition) string {
 
 // This covers every field of the ledger, whenever it was added.
 func TestNoFieldLeaks(t *testing.T) {
-	edition := &load.Edition{Ledger: &transform.Ledger{}, Dir: secret}
+	edition := &output.Inputs{Ledger: &ledger.Ledger{}, Dir: secret}
 	fill(reflect.ValueOf(edition.Ledger).Elem(), "")
 	before := dump(t, edition)
 	if count := strings.Count(before, secret); count < 200 {
@@ -60,10 +61,10 @@ func TestNoFieldLeaks(t *testing.T) {
 }
 
 func TestPublicNamesStayAndPricesFollow(t *testing.T) {
-	price := &transform.Price{}
-	redacted := Copy(&load.Edition{
-		Ledger: &transform.Ledger{Dimensions: []transform.Dimensions{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
-		Prices: &transform.Prices{Source: "/home/acme/prices.json", Models: map[string]*transform.Price{"gpt-5": price}},
+	price := &totals.Price{}
+	redacted := Copy(&output.Inputs{
+		Ledger: &ledger.Ledger{Dimensions: []ledger.Dimensions{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
+		Prices: &totals.Prices{Source: "/home/acme/prices.json", Models: map[string]*totals.Price{"gpt-5": price}},
 	}, nil)
 	for i, want := range []string{"claude-opus-4-5-20251101", "model-1", "model-2"} {
 		if got := redacted.Ledger.Dimensions[i].Model; got != want {

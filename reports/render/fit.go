@@ -12,143 +12,181 @@ const (
 	gutter = "  "
 	indent = "  "
 
-	narrowestBar, widestBar = 8, 24
-	// Text is cut to roomyText before numbers are shortened, and to narrowText before columns are
-	// left out. Below narrowestText a grid cannot be read.
-	roomyText, narrowText, narrowestText = 44, 22, 12
+	minBarWidth = 8
+	maxBarWidth = 24
+
+	// A text column is narrowed to roomyText before numbers are shortened, and to narrowText before
+	// columns are dropped. Below narrowestText a grid cannot be read.
+	roomyText     = 44
+	narrowText    = 22
+	narrowestText = 12
 )
 
-// layout is how a sheet fits a screen.
-type layout struct {
+// grid is a table's view, escaped for a terminal, with the widths at which it is drawn.
+type grid struct {
+	Table
 	widths []int
-	// bar is the width of the longest bar, or 0 for none.
-	bar int
-	// hidden are the titles of the columns that were left out.
-	hidden []string
+	// barWidth is the width of the longest bar, or 0 for no bars.
+	barWidth int
+	// dropped are the titles of the columns that did not fit.
+	dropped []string
 }
 
-func widthOf(words string) int { return runewidth.StringWidth(words) }
-
-// escaped makes a view's text harmless, in place.
-func (s *Sheet) escaped() *Sheet {
-	for i := range s.fields {
-		s.fields[i].title = TerminalText(s.fields[i].title)
+func newGrid(table Table, format Format) *grid {
+	view := table.View(format)
+	for i := range view.Headers {
+		view.Headers[i].Title = TerminalText(view.Headers[i].Title)
 	}
-	for _, l := range s.lines {
-		for i := range l.cells {
-			l.cells[i].Text, l.cells[i].short = TerminalText(l.cells[i].Text), TerminalText(l.cells[i].short)
+	for _, row := range view.Rows {
+		for i := range row.Cells {
+			cell := &row.Cells[i]
+			cell.Text = TerminalText(cell.Text)
+			cell.Short = TerminalText(cell.Short)
 		}
 	}
-	return s
+	return &grid{Table: view}
 }
 
-func (s *Sheet) naturalWidths() []int {
-	widths := make([]int, len(s.fields))
-	for i, f := range s.fields {
-		for word := range strings.SplitSeq(f.title, "\n") {
-			widths[i] = max(widths[i], widthOf(word))
-		}
-		for _, l := range s.lines {
-			width := widthOf(l.cells[i].Text)
-			if i == 0 && l.role == MemberLine {
-				width += len(indent)
-			}
-			widths[i] = max(widths[i], width)
+// fit changes the grid until it fits a width, and reports whether it does. It gives up what a
+// reader misses least first: long text, exact numbers, one-line titles, droppable columns, the bars.
+func (g *grid) fit(width int) bool {
+	hasBars := g.barTitle != ""
+	if g.setWidths(width, roomyText, hasBars) {
+		return true
+	}
+	g.shortenCells()
+	if g.setWidths(width, roomyText, hasBars) {
+		return true
+	}
+	g.breakNumericTitles()
+	for !g.setWidths(width, narrowText, hasBars) {
+		if !g.dropNextColumns() {
+			return g.setWidths(width, narrowestText, false)
 		}
 	}
-	return widths
+	return true
 }
 
-// fit narrows a view, in place, until it fits: it shortens numbers, breaks titles, leaves out spare
-// columns, and then the bars. It reports false if even that is not enough.
-func (s *Sheet) fit(width int) (layout, bool) {
-	bar := 0
-	if s.bars != "" {
-		bar = narrowestBar
-	}
-	if s.IsWhole {
-		return s.squeeze(width, width, bar)
-	}
-	if fitted, fits := s.squeeze(width, roomyText, bar); fits {
-		return fitted, true
-	}
-	for _, l := range s.lines {
-		for i, c := range l.cells {
-			l.cells[i].Text = cmp.Or(c.short, c.Text)
+func (g *grid) shortenCells() {
+	for _, row := range g.Rows {
+		for i, cell := range row.Cells {
+			row.Cells[i].Text = cmp.Or(cell.Short, cell.Text)
 		}
 	}
-	if fitted, fits := s.squeeze(width, roomyText, bar); fits {
-		return fitted, true
-	}
-	for i, f := range s.fields {
-		if f.isNumeric {
-			s.fields[i].title = strings.Replace(f.title, " ", "\n", 1)
-		}
-	}
-	var hidden []string
-	fitted, fits := s.squeeze(width, narrowText, bar)
-	for order := 1; !fits && slices.ContainsFunc(s.fields, func(f heading) bool { return f.spare > 0 }); order++ {
-		for i := 0; i < len(s.fields); i++ {
-			if s.fields[i].spare == order {
-				hidden = append(hidden, strings.Replace(s.fields[i].title, "\n", " ", 1))
-				s.remove(i)
-				i--
-			}
-		}
-		fitted, fits = s.squeeze(width, narrowText, bar)
-	}
-	if !fits {
-		fitted, fits = s.squeeze(width, narrowestText, 0)
-	}
-	fitted.hidden = hidden
-	return fitted, fits
 }
 
-// squeeze narrows the widest text columns, but not below least, and gives the bars what is left.
-func (s *Sheet) squeeze(width, least, bar int) (layout, bool) {
-	widths := s.naturalWidths()
-	over := bar + len(gutter)*(len(widths)-1+min(bar, 1)) - width
-	for i := range widths {
-		if !s.fields[i].isNumeric {
-			widths[i] = min(widths[i], max(width, widthOf(s.fields[i].title))+1)
+func (g *grid) breakNumericTitles() {
+	for i, header := range g.Headers {
+		if header.IsNumeric {
+			g.Headers[i].Title = strings.Replace(header.Title, " ", "\n", 1)
 		}
-		over += widths[i]
 	}
-	for ; over > 0; over-- {
-		widest := -1
-		for i, f := range s.fields {
-			if !f.isNumeric && !s.IsWhole && widths[i] > max(least, widthOf(f.title)) && (widest < 0 || widths[i] > widths[widest]) {
-				widest = i
-			}
-		}
-		if widest < 0 {
-			return layout{}, false
-		}
-		widths[widest]--
-	}
-	if bar > 0 {
-		bar = min(bar-over, widestBar)
-	}
-	return layout{widths: widths, bar: bar}, true
 }
 
-// clip cuts text to a width. Of a path it keeps the end, which tells more.
-func (s Screen) clip(words string, width int) string {
-	over, mark := widthOf(words)-width, s.either("…", "~")
-	if over <= 0 {
-		return words
+// dropNextColumns removes the columns with the lowest drop order. It reports false if there are none.
+func (g *grid) dropNextColumns() bool {
+	order := 0
+	for _, header := range g.Headers {
+		if header.DropOrder > 0 && (order == 0 || header.DropOrder < order) {
+			order = header.DropOrder
+		}
 	}
-	if first, _, _ := strings.Cut(words, " "); strings.Contains(first, "/") {
-		return runewidth.TruncateLeft(words, over+widthOf(mark), mark)
+	if order == 0 {
+		return false
 	}
-	return runewidth.Truncate(words, width, mark)
+	for {
+		column := slices.IndexFunc(g.Headers, func(h Header) bool { return h.DropOrder == order })
+		if column < 0 {
+			return true
+		}
+		g.dropped = append(g.dropped, strings.Replace(g.Headers[column].Title, "\n", " ", 1))
+		g.Headers = slices.Delete(g.Headers, column, column+1)
+		for i := range g.Rows {
+			g.Rows[i].Cells = slices.Delete(g.Rows[i].Cells, column, column+1)
+		}
+	}
 }
 
-// wrapWords breaks text at spaces only.
-func wrapWords(words string, width int) []string {
+// setWidths narrows the widest text columns, but not below minText, and gives the bars what is
+// left. It reports whether the grid then fits.
+func (g *grid) setWidths(width, minText int, hasBars bool) bool {
+	free := width - len(gutter)*(len(g.Headers)-1)
+	if hasBars {
+		free -= len(gutter) + minBarWidth
+	}
+	g.widths = make([]int, len(g.Headers))
+	for i, header := range g.Headers {
+		g.widths[i] = g.naturalWidth(i)
+		if !header.IsNumeric {
+			// Any width beyond the terminal's is too much. The cap keeps the loop below short.
+			g.widths[i] = min(g.widths[i], max(width, textWidth(header.Title))+1)
+		}
+		free -= g.widths[i]
+	}
+	for ; free < 0; free++ {
+		column := g.widestText(minText)
+		if column < 0 {
+			return false
+		}
+		g.widths[column]--
+	}
+	g.barWidth = 0
+	if hasBars {
+		g.barWidth = min(minBarWidth+free, maxBarWidth)
+	}
+	return true
+}
+
+func (g *grid) naturalWidth(column int) int {
+	widest := 0
+	for line := range strings.SplitSeq(g.Headers[column].Title, "\n") {
+		widest = max(widest, textWidth(line))
+	}
+	for _, row := range g.Rows {
+		width := textWidth(row.Cells[column].Text)
+		if column == 0 && row.kind == memberRow {
+			width += len(indent)
+		}
+		widest = max(widest, width)
+	}
+	return widest
+}
+
+// widestText returns the widest column that can still be narrowed, or -1.
+func (g *grid) widestText(minText int) int {
+	widest := -1
+	for i, header := range g.Headers {
+		if header.IsNumeric || header.IsNoWrap || g.widths[i] <= max(minText, textWidth(header.Title)) {
+			continue
+		}
+		if widest < 0 || g.widths[i] > g.widths[widest] {
+			widest = i
+		}
+	}
+	return widest
+}
+
+func textWidth(text string) int { return runewidth.StringWidth(text) }
+
+// clip cuts text to a width, and marks the cut. Of a path it keeps the end, which tells more.
+func clip(text string, width int, mark string) string {
+	excess := textWidth(text) - width
+	if excess <= 0 {
+		return text
+	}
+	firstWord, _, _ := strings.Cut(text, " ")
+	if strings.Contains(firstWord, "/") {
+		return runewidth.TruncateLeft(text, excess+textWidth(mark), mark)
+	}
+	return runewidth.Truncate(text, width, mark)
+}
+
+// wrapWords breaks text into lines at spaces. A word longer than the width stays whole.
+func wrapWords(text string, width int) []string {
 	var lines []string
-	for word := range strings.SplitSeq(words, " ") {
-		if last := len(lines) - 1; last >= 0 && widthOf(lines[last])+1+widthOf(word) <= width {
+	for word := range strings.SplitSeq(text, " ") {
+		last := len(lines) - 1
+		if last >= 0 && textWidth(lines[last])+1+textWidth(word) <= width {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
@@ -157,9 +195,9 @@ func wrapWords(words string, width int) []string {
 	return lines
 }
 
-// wrapCell also breaks the words that are too long.
-func wrapCell(words string, width int) string {
-	lines := wrapWords(words, width)
+// wrapCell is like wrapWords, but also breaks the words that are too long.
+func wrapCell(text string, width int) string {
+	lines := wrapWords(text, width)
 	for i := range lines {
 		lines[i] = runewidth.Wrap(lines[i], width)
 	}

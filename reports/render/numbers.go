@@ -3,34 +3,47 @@ package render
 import (
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 )
 
-// Unknown stands for a value that the files do not record. It is never shown as zero.
-const Unknown = "unknown"
-
 // MinuteLayout is how people are shown a time.
 const MinuteLayout = "2006-01-02 15:04"
 
-// Count writes a number with thousands separators.
-func Count[T int | int32 | int64](n T) string { return humanize.Comma(int64(n)) }
+// Integer is a type that counts are kept in.
+type Integer interface{ int | int32 | int64 }
 
-// Plural writes a count with its noun.
-func Plural[T int | int32 | int64](n T, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+// Count returns a number with thousands separators.
+func Count[N Integer](n N) string { return humanize.Comma(int64(n)) }
+
+// ShortCount returns a number with three digits and a unit, such as 3.46M.
+func ShortCount(n int64) string {
+	if n < 1000 {
+		return Count(n)
 	}
-	return Count(n) + " " + noun + "s"
+	const units = "KMBTQ"
+	value := float64(n) / 1000
+	unit := 0
+	// The limits are those at which rounding would add a fourth digit.
+	for value >= 999.5 && unit < len(units)-1 {
+		value /= 1000
+		unit++
+	}
+	decimals := 0
+	switch {
+	case value < 9.995:
+		decimals = 2
+	case value < 99.95:
+		decimals = 1
+	}
+	return fmt.Sprintf("%.*f%c", decimals, value, units[unit])
 }
 
-// Duration writes a length of time, rounded to what a person cares about.
+// Duration returns a length of time in hours and minutes, or in seconds if it is under a minute.
 func Duration(d time.Duration) string {
-	if d < time.Minute-time.Second/2 {
-		return fmt.Sprintf("%ds", d.Round(time.Second)/time.Second)
+	if seconds := d.Round(time.Second); seconds < time.Minute {
+		return fmt.Sprintf("%ds", seconds/time.Second)
 	}
 	minutes := int64(d.Round(time.Minute) / time.Minute)
 	if minutes < 60 {
@@ -39,29 +52,13 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%sh %02dm", Count(minutes/60), minutes%60)
 }
 
-// Bytes writes a size.
+// Seconds returns a duration as JSON has it: in seconds, to the millisecond.
+func Seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
+
+// Bytes returns a size, such as 1.2 MB.
 func Bytes(n int64) string { return humanize.Bytes(uint64(n)) }
 
-// ShortCount writes a number with three digits and a unit, such as 3.46M.
-func ShortCount(n int64) string {
-	if n < 1000 {
-		return Count(n)
-	}
-	value, unit := float64(n)/1000, 0
-	const units = "KMBTQ"
-	for ; value >= 999.5 && unit < len(units)-1; unit++ {
-		value /= 1000
-	}
-	decimals := 0
-	if value < 9.995 {
-		decimals = 2
-	} else if value < 99.95 {
-		decimals = 1
-	}
-	return fmt.Sprintf("%.*f%c", decimals, value, units[unit])
-}
-
-// Dollars writes an amount to the cent. What is less than that is still not shown as free.
+// Dollars returns an amount to the cent. A smaller amount is not shown as free.
 func Dollars(amount float64) string {
 	cents := int64(math.Round(amount * 100))
 	if cents == 0 && amount > 0 {
@@ -70,25 +67,14 @@ func Dollars(amount float64) string {
 	return fmt.Sprintf("$%s.%02d", Count(cents/100), cents%100)
 }
 
-// Listed joins the first few names as in a sentence.
-func Listed(names []string, conjunction string) string {
-	const most = 6
-	if len(names) > most {
-		names = append(slices.Clone(names[:most-1]), Count(len(names)-most+1)+" more")
+// Percent returns a value from 0 to 100 as a whole percentage. It never rounds something to
+// nothing, or nearly all to all.
+func Percent(value float64) string {
+	switch {
+	case value > 0 && value < 0.5:
+		return "<1%"
+	case value >= 99.5 && value < 100:
+		return ">99%"
 	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
-	}
-	return strings.Join(names, "")
-}
-
-// Shorten cuts text to a number of characters, and marks the cut.
-func Shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
+	return fmt.Sprintf("%.0f%%", value)
 }

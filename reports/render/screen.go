@@ -2,11 +2,8 @@ package render
 
 import (
 	"io"
-	"math"
-	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 )
 
@@ -26,9 +23,103 @@ var (
 	accent = text.Colors{text.FgCyan}
 )
 
-// asciiTwigs redraws the lines of a tree, in the same width.
-var asciiTwigs = strings.NewReplacer("├─", "|-", "└─", "`-", "│", "|")
+// asciiTree redraws the lines of a tree, in the same width.
+var asciiTree = strings.NewReplacer("├─", "|-", "└─", "`-", "│", "|")
 
+// Write shows a table, its notes and the tables after it.
+func (s Screen) Write(w io.Writer, table Table) error {
+	_, err := io.WriteString(w, s.format(table))
+	return err
+}
+
+func (s Screen) format(table Table) string {
+	var out strings.Builder
+	if table.Title != "" {
+		out.WriteString(s.paragraph(strong, table.Title))
+	}
+	var noteColors text.Colors
+	if table.showsGrid() {
+		body, dropped := s.body(table)
+		if s.IsASCII {
+			body = asciiTree.Replace(body)
+		}
+		out.WriteString(body)
+		if len(dropped) > 0 {
+			table = table.WithNotes("A wider window also shows " + JoinWords(dropped, "and") + ".")
+		}
+		if len(table.Notes) > 0 && s.Width > 0 {
+			out.WriteString("\n")
+		}
+		noteColors = faint
+	}
+	for _, note := range table.Notes {
+		out.WriteString(s.paragraph(noteColors, note))
+	}
+	for _, line := range table.Verbatim {
+		out.WriteString(TerminalText(line) + "\n")
+	}
+	for _, next := range table.More {
+		out.WriteString("\n" + s.format(next))
+	}
+	return out.String()
+}
+
+// body draws a table's rows in the first form that fits. It also returns the titles of the columns
+// that it had to drop.
+func (s Screen) body(table Table) (body string, dropped []string) {
+	if table.isDetails {
+		var details Details
+		for _, row := range table.Rows {
+			details.AddCell(row.Cells[0].Text, row.Cells[1])
+		}
+		return s.drawDetails(details), nil
+	}
+	if s.Width == 0 {
+		return s.drawGrid(newGrid(table, Text)), nil
+	}
+	fitted := newGrid(table, Terminal)
+	if fitted.fit(s.Width) {
+		return s.drawGrid(fitted), fitted.dropped
+	}
+	return s.drawRowsAsDetails(table.View(Terminal)), nil
+}
+
+func (s Screen) drawRowsAsDetails(view Table) string {
+	blocks := make([]string, len(view.Rows))
+	for i, row := range view.Rows {
+		var details Details
+		for column, cell := range row.Cells {
+			details.AddCell(view.Headers[column].Title, cell)
+		}
+		blocks[i] = s.drawDetails(details)
+	}
+	return strings.Join(blocks, "\n")
+}
+
+// drawDetails leaves a long value to the terminal's own wrapping, so that it can be copied whole.
+func (s Screen) drawDetails(details Details) string {
+	nameWidth := 0
+	for _, entry := range details.entries {
+		nameWidth = max(nameWidth, textWidth(TerminalText(entry.name)))
+	}
+	var out strings.Builder
+	for _, entry := range details.entries {
+		name := TerminalText(entry.name)
+		padding := strings.Repeat(" ", nameWidth-textWidth(name))
+		out.WriteString(s.paint(faint, name) + padding + gutter + TerminalText(entry.value.Text) + "\n")
+	}
+	return out.String()
+}
+
+func (s Screen) paragraph(colors text.Colors, words string) string {
+	words = TerminalText(words)
+	if s.Width > 0 {
+		words = strings.Join(wrapWords(words, s.Width), "\n")
+	}
+	return s.paint(colors, words) + "\n"
+}
+
+// paint colours each line by itself, since the lines of a cell are printed apart.
 func (s Screen) paint(colors text.Colors, words string) string {
 	if !s.Color || colors == nil || words == "" {
 		return words
@@ -37,182 +128,9 @@ func (s Screen) paint(colors text.Colors, words string) string {
 	return start + strings.ReplaceAll(words, "\n", text.EscapeReset+"\n"+start) + text.EscapeReset
 }
 
-func (s Screen) either(unicode, ascii string) string {
+func (s Screen) symbol(unicode, ascii string) string {
 	if s.IsASCII {
 		return ascii
 	}
 	return unicode
-}
-
-// Write shows a table.
-func (s Screen) Write(w io.Writer, t Table) error {
-	_, err := io.WriteString(w, s.render(t))
-	return err
-}
-
-func (s Screen) render(t Table) string {
-	var out strings.Builder
-	if t.Title != "" {
-		out.WriteString(s.paragraph(strong, t.Title))
-	}
-	notes := t.Notes
-	if len(t.Columns) > 0 {
-		body, hidden := s.body(t.asSheet())
-		if s.IsASCII {
-			body = asciiTwigs.Replace(body)
-		}
-		if len(hidden) > 0 {
-			notes = append(slices.Clone(notes), "A wider window also shows "+Listed(hidden, "and")+".")
-		}
-		if out.WriteString(body); len(notes) > 0 && s.Width > 0 {
-			out.WriteString("\n")
-		}
-	}
-	for _, note := range notes {
-		if len(t.Columns) == 0 {
-			out.WriteString(s.paragraph(nil, note))
-		} else {
-			out.WriteString(s.paragraph(faint, note))
-		}
-	}
-	for _, next := range t.More {
-		out.WriteString("\n" + s.render(next))
-	}
-	return out.String()
-}
-
-// body draws a sheet in the first form that fits, and names the columns that had to be left out.
-func (s Screen) body(whole *Sheet) (body string, hidden []string) {
-	if whole.isList {
-		var pairs Facts
-		for _, l := range whole.lines {
-			pairs.Add(l.cells[0].Text, l.cells[1].Text)
-		}
-		return s.list(pairs), nil
-	}
-	if s.Width == 0 {
-		return s.grid(whole.view(InText).escaped(), layout{}), nil
-	}
-	shown := whole.view(OnScreen).escaped()
-	if fitted, fits := shown.fit(s.Width); fits {
-		return s.grid(shown, fitted), fitted.hidden
-	}
-	// Each row becomes a list of its own.
-	shown = whole.view(OnScreen)
-	records := make([]string, len(shown.lines))
-	for n, l := range shown.lines {
-		var pairs Facts
-		for i, c := range l.cells {
-			pairs.Add(shown.fields[i].title, c.Text)
-		}
-		records[n] = s.list(pairs)
-	}
-	return strings.Join(records, "\n"), nil
-}
-
-// paragraph breaks a sentence between words. A word longer than the screen stays whole, as does
-// whatever may hold a command to copy.
-func (s Screen) paragraph(colors text.Colors, sentence string) string {
-	sentence = TerminalText(sentence)
-	if s.Width > 0 && strings.HasSuffix(sentence, ".") {
-		sentence = strings.Join(wrapWords(sentence, s.Width), "\n")
-	}
-	return s.paint(colors, sentence) + "\n"
-}
-
-// grid draws a sheet whose text has been escaped.
-func (s Screen) grid(shown *Sheet, fitted layout) string {
-	writer := table.NewWriter()
-	style := table.Style{Box: table.BoxStyle{MiddleVertical: gutter}, Options: table.Options{SeparateColumns: true}}
-	if s.Width > 0 {
-		rule := s.either("─", "-")
-		style.Box.MiddleHorizontal, style.Box.MiddleSeparator = rule, strings.Repeat(rule, len(gutter))
-		style.Options.SeparateHeader, style.Options.SeparateFooter = true, true
-	}
-	writer.SetStyle(style)
-	writer.SuppressTrailingSpaces()
-	var configs []table.ColumnConfig
-	var titles table.Row
-	for i, f := range shown.fields {
-		align := text.AlignLeft
-		if f.isNumeric {
-			align = text.AlignRight
-		}
-		configs = append(configs, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align, AlignFooter: align, VAlignHeader: text.VAlignBottom})
-		titles = append(titles, s.paint(strong, f.title))
-	}
-	// Bars need no title beside the column that they draw.
-	if fitted.bar > 0 && shown.bars != shown.fields[len(shown.fields)-1].title {
-		titles = append(titles, s.paint(faint, shown.bars))
-	} else if fitted.bar > 0 {
-		titles = append(titles, "")
-	}
-	writer.SetColumnConfigs(configs)
-	writer.AppendHeader(titles)
-	heaviest := 0.0
-	for _, l := range shown.lines {
-		if l.role != TotalLine {
-			heaviest = max(heaviest, l.weight)
-		}
-	}
-	for _, l := range shown.lines {
-		row := s.row(shown, l, fitted)
-		if l.role == TotalLine {
-			writer.AppendFooter(row)
-			continue
-		}
-		if fitted.bar > 0 && heaviest > 0 {
-			colors := accent
-			if l.role == MemberLine {
-				colors = faint
-			}
-			row = append(row, s.paint(colors, s.bar(l.weight/heaviest, fitted.bar)))
-		}
-		writer.AppendRow(row)
-	}
-	return writer.Render() + "\n"
-}
-
-func (s Screen) row(shown *Sheet, l line, fitted layout) table.Row {
-	row := make(table.Row, len(l.cells), len(l.cells)+1)
-	for i, c := range l.cells {
-		words := c.Text
-		switch {
-		case s.Width == 0:
-		case i == 0 && l.role == MemberLine:
-			words = indent + s.clip(words, fitted.widths[i]-len(indent))
-		case shown.fields[i].isLabel:
-			words = s.clip(words, fitted.widths[i])
-		case widthOf(words) > fitted.widths[i]:
-			words = wrapCell(words, fitted.widths[i])
-		}
-		if l.role == GroupLine || l.role == TotalLine {
-			words = s.paint(strong, words)
-		}
-		row[i] = words
-	}
-	return row
-}
-
-// bar draws a share of a width. Anything above zero leaves a mark.
-func (s Screen) bar(share float64, width int) string {
-	if share <= 0 {
-		return ""
-	}
-	halves := max(1, int(math.Round(share*float64(2*width))))
-	return strings.Repeat(s.either("━", "="), halves/2) + strings.Repeat(s.either("╸", "-"), halves%2)
-}
-
-// list leaves a long value to the terminal's own wrapping, so that it can be copied whole.
-func (s Screen) list(pairs Facts) string {
-	width := 0
-	for _, pair := range pairs {
-		width = max(width, widthOf(TerminalText(pair.name)))
-	}
-	var out strings.Builder
-	for _, pair := range pairs {
-		name := TerminalText(pair.name)
-		out.WriteString(s.paint(faint, name) + strings.Repeat(" ", width-widthOf(name)) + gutter + TerminalText(pair.value.Text) + "\n")
-	}
-	return out.String()
 }

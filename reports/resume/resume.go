@@ -7,16 +7,16 @@ import (
 	"time"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // Query says which sessions are wanted.
 type Query struct {
 	// Scope describes what Wants picks, in words.
 	Scope string
-	Wants func(*transform.Session) bool
+	Wants func(*ledger.Session) bool
 	// Limit bounds the threads; 0 means all.
 	Limit int
 	// Host is this machine's name, and Exists looks at its disk.
@@ -39,50 +39,50 @@ type List struct {
 }
 
 type resumable struct {
-	ID     string                 `json:"id"`
-	Label  string                 `json:"label"`
-	Status transform.ResumeStatus `json:"status"`
+	ID     string              `json:"id"`
+	Label  string              `json:"label"`
+	Status ledger.ResumeStatus `json:"status"`
 	// Choices are newest first; the first is recommended.
 	Choices []choice `json:"choices"`
 }
 
 type choice struct {
-	SessionID         string        `json:"sessionId"`
-	Provider          string        `json:"provider"`
-	ProviderSessionID load.Nullable `json:"providerSessionId"`
-	Title             load.Nullable `json:"title"`
-	Project           load.Nullable `json:"project"`
-	Folder            load.Nullable `json:"folder"`
-	FolderExists      bool          `json:"folderExists"`
-	Path              string        `json:"path"`
-	LastActiveAt      record.Time   `json:"lastActiveAt"`
-	Prompts           int32         `json:"prompts"`
-	Notes             []string      `json:"notes"`
+	SessionID         string          `json:"sessionId"`
+	Provider          string          `json:"provider"`
+	ProviderSessionID encode.Nullable `json:"providerSessionId"`
+	Title             encode.Nullable `json:"title"`
+	Project           encode.Nullable `json:"project"`
+	Folder            encode.Nullable `json:"folder"`
+	FolderExists      bool            `json:"folderExists"`
+	Path              string          `json:"path"`
+	LastActiveAt      record.Time     `json:"lastActiveAt"`
+	Prompts           int32           `json:"prompts"`
+	Notes             []string        `json:"notes"`
 	// Command is null for a client that cannot be told which session to open.
-	Command load.Nullable `json:"command"`
+	Command encode.Nullable `json:"command"`
 }
 
 // LedgerParts are the tables that New reads.
-func LedgerParts(l *transform.Ledger) []any {
+func LedgerParts(l *ledger.Ledger) []any {
 	return []any{&l.Sessions, &l.Observations, &l.Projects, &l.Threads, &l.Marks, &l.Labels}
 }
 
 // New lists the threads that have a wanted session. Each is offered where it stands now,
 // which may be in another folder.
-func New(ledger *transform.Ledger, query Query) *List {
+func New(l *ledger.Ledger, query Query) *List {
 	answer := &List{Scope: query.Scope, Threads: []resumable{}, zone: query.Zone}
-	offers, members := newOffers(ledger, query), ledger.ThreadMembers()
-	for i := range ledger.Threads {
-		t := &ledger.Threads[i]
-		if !slices.ContainsFunc(members[t.ID], func(s *transform.Session) bool { return s.Messages > 0 && !s.IsSubagent }) ||
+	offers, members := newOffers(l, query), l.ThreadMembers()
+	for i := range l.Threads {
+		t := &l.Threads[i]
+		if !slices.ContainsFunc(members[t.ID], func(s *ledger.Session) bool { return s.Messages > 0 && !s.IsSubagent }) ||
 			!slices.ContainsFunc(members[t.ID], query.Wants) {
 			continue
 		}
-		listed := resumable{ID: t.ID, Label: t.Label, Status: transform.Deterministic, Choices: offers.of(t.Active)}
+		listed := resumable{ID: t.ID, Label: t.Label, Status: ledger.Deterministic, Choices: offers.of(t.Active)}
 		if len(listed.Choices) > 1 {
-			listed.Status = transform.BranchChoices
+			listed.Status = ledger.BranchChoices
 		} else if len(listed.Choices) == 0 {
-			listed.Status, listed.Choices = transform.RecoverableOnly, offers.of(t.Recoverable)
+			listed.Status, listed.Choices = ledger.RecoverableOnly, offers.of(t.Recoverable)
 		}
 		switch {
 		case len(listed.Choices) > 0:
@@ -104,27 +104,27 @@ func New(ledger *transform.Ledger, query Query) *List {
 // offers describes sessions as choices.
 type offers struct {
 	Query
-	sessions map[string]*transform.Session
-	files    map[record.Key]*transform.Observation
+	sessions map[string]*ledger.Session
+	files    map[record.Key]*ledger.Observation
 	notes    map[string][]string
 }
 
-func newOffers(ledger *transform.Ledger, query Query) *offers {
-	o := &offers{query, ledger.SessionsByID(), map[record.Key]*transform.Observation{}, map[string][]string{}}
-	for i := range ledger.Observations {
-		o.files[ledger.Observations[i].Key] = &ledger.Observations[i]
+func newOffers(l *ledger.Ledger, query Query) *offers {
+	o := &offers{query, l.SessionsByID(), map[record.Key]*ledger.Observation{}, map[string][]string{}}
+	for i := range l.Observations {
+		o.files[l.Observations[i].Key] = &l.Observations[i]
 	}
-	for _, label := range ledger.Labels {
-		if label.Type == transform.PinnedName {
+	for _, label := range l.Labels {
+		if label.Type == ledger.PinnedName {
 			o.notes[label.SessionID] = append(o.notes[label.SessionID], "pinned as "+label.Value)
 		}
 	}
-	for _, mark := range ledger.Marks {
+	for _, mark := range l.Marks {
 		note := mark.Reason
 		switch mark.Type {
-		case transform.Preserve:
+		case ledger.Preserve:
 			note = strings.TrimSuffix("marked to keep: "+mark.Label, ": ")
-		case transform.Superseded, transform.DeletionCandidate:
+		case ledger.Superseded, ledger.DeletionCandidate:
 			note = "marked " + strings.ReplaceAll(mark.Type, "_", " ")
 		}
 		if note != "" && !slices.Contains(o.notes[mark.SessionID], note) {
@@ -149,10 +149,10 @@ func (o *offers) of(ids []string) (choices []choice) {
 		}
 		folder := cmp.Or(file.Cwd, session.Folder)
 		choices = append(choices, choice{
-			SessionID: id, Provider: session.Provider, ProviderSessionID: load.Nullable(session.ProviderSessionID),
-			Title: load.Nullable(session.Title), Project: load.Nullable(session.Project), Folder: load.Nullable(folder),
+			SessionID: id, Provider: session.Provider, ProviderSessionID: encode.Nullable(session.ProviderSessionID),
+			Title: encode.Nullable(session.Title), Project: encode.Nullable(session.Project), Folder: encode.Nullable(folder),
 			FolderExists: o.Exists(folder), Path: file.Path, LastActiveAt: max(file.Last, session.End), Prompts: session.Prompts,
-			Notes: load.List(o.notes[id]), Command: load.Nullable(render.ResumeCommand(folder, file.ResumeArgs)),
+			Notes: encode.List(o.notes[id]), Command: encode.Nullable(render.ResumeCommand(folder, file.ResumeArgs)),
 		})
 	}
 	return choices

@@ -6,82 +6,103 @@ import (
 	"io"
 	"strings"
 
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
-func (r *List) when(c *choice) string {
+// Table has one row for each choice.
+func (l *List) Table() render.Table {
+	type row struct {
+		thread *resumable
+		choice
+	}
+	var rows []row
+	for i := range l.Threads {
+		for _, c := range l.Threads[i].Choices {
+			rows = append(rows, row{thread: &l.Threads[i], choice: c})
+		}
+	}
+	table := render.NewTable(rows,
+		render.TextColumn("", "id", func(r row) string { return r.thread.ID }),
+		render.TextColumn("thread", "label", func(r row) string { return r.thread.Label }),
+		render.TextColumn("status", "status", func(r row) ledger.ResumeStatus { return r.thread.Status }),
+		render.TextColumn("last active", "", func(r row) string { return l.lastActive(r.choice) }),
+		render.TextColumn("", "sessionId", func(r row) string { return r.SessionID }),
+		render.TextColumn("provider", "provider", func(r row) string { return r.Provider }),
+		render.TextColumn("", "lastActiveAt", func(r row) string { return r.LastActiveAt.String() }),
+		render.TextColumn("", "folder", func(r row) encode.Nullable { return r.Folder }),
+		render.TextColumn("command", "command", func(r row) encode.Nullable { return r.Command }),
+	)
+	return table.WithNotes(l.notes()...)
+}
+
+func (l *List) lastActive(c choice) string {
 	if c.LastActiveAt == 0 {
 		return "no time"
 	}
-	return c.LastActiveAt.In(r.zone).Format(render.MinuteLayout)
-}
-
-// Table has one row for each choice.
-func (r *List) Table() render.Table {
-	table := render.Table{Columns: []render.Column{{Title: "thread"}, {Title: "status"}, {Title: "last active"}, {Title: "provider"}, {Title: "command"}}}
-	type threadChoice struct {
-		ID     string                 `json:"id"`
-		Label  string                 `json:"label"`
-		Status transform.ResumeStatus `json:"status"`
-		choice
-	}
-	var choices []threadChoice
-	for _, t := range r.Threads {
-		for _, c := range t.Choices {
-			choices = append(choices, threadChoice{t.ID, t.Label, t.Status, c})
-			table.Rows = append(table.Rows, []string{t.Label, string(t.Status), r.when(&c), c.Provider, string(c.Command)})
-		}
-	}
-	table.Notes = r.notes()
-	table.Records = &render.Records{Rows: choices, Keys: []string{"id", "label", "status", "sessionId", "provider", "lastActiveAt", "folder", "command"}}
-	return table
+	return c.LastActiveAt.In(l.zone).Format(render.MinuteLayout)
 }
 
 // WriteText shows each command whole on a line of its own, to be pasted.
-func (r *List) WriteText(w io.Writer) error {
-	var text strings.Builder
-	line := func(format string, args ...any) {
-		text.WriteString(render.TerminalText(fmt.Sprintf(format, args...)) + "\n")
+func (l *List) WriteText(w io.Writer) error {
+	var paragraphs []string
+	for _, thread := range l.Threads {
+		paragraphs = append(paragraphs, joinLines(l.threadLines(thread)))
 	}
-	for _, t := range r.Threads {
-		if len(t.Choices) > 1 {
-			line("%s: choose one of %d branches", t.Label, len(t.Choices))
-		} else {
-			line("%s", t.Label)
-		}
-		for i, c := range t.Choices {
-			facts := []string{r.when(&c), c.Provider}
-			if c.Prompts > 0 {
-				facts = append(facts, render.Plural(c.Prompts, "own prompt"))
-			}
-			if i == 0 && len(t.Choices) > 1 {
-				facts = append(facts, "newest")
-			}
-			if facts = append(facts, c.Notes...); c.Folder != "" && !c.FolderExists {
-				facts = append(facts, "its folder is gone")
-			}
-			line("  %s", strings.Join(facts, ", "))
-			line("    %s", cmp.Or(string(c.Command), "# "+c.Provider+" has no command that opens "+c.Path))
-		}
-		line("")
+	if notes := l.notes(); len(notes) > 0 {
+		paragraphs = append(paragraphs, joinLines(notes))
 	}
-	for _, note := range r.notes() {
-		line("%s", note)
-	}
-	_, err := io.WriteString(w, strings.TrimRight(text.String(), "\n")+"\n")
+	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
 	return err
 }
 
-func (r *List) notes() (notes []string) {
-	add := func(holds bool, note string) {
-		if holds {
-			notes = append(notes, note)
-		}
+func joinLines(lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(render.TerminalText(line) + "\n")
 	}
-	add(len(r.Threads) == 0, "Nothing to resume in "+r.Scope+".")
-	add(r.More > 0, render.Plural(r.More, "older thread")+" not shown; --limit 0 shows all.")
-	add(r.Elsewhere > 0, render.Plural(r.Elsewhere, "thread")+" only in an archive, in a backup or on another machine.")
-	add(r.Gone > 0, render.Plural(r.Gone, "thread")+" with no file left.")
+	return text.String()
+}
+
+func (l *List) threadLines(thread resumable) []string {
+	hasBranches := len(thread.Choices) > 1
+	heading := thread.Label
+	if hasBranches {
+		heading += fmt.Sprintf(": choose one of %d branches", len(thread.Choices))
+	}
+	lines := []string{heading}
+	for i, c := range thread.Choices {
+		details := []string{l.lastActive(c), c.Provider}
+		if c.Prompts > 0 {
+			details = append(details, render.Plural(c.Prompts, "own prompt"))
+		}
+		if hasBranches && i == 0 {
+			details = append(details, "newest")
+		}
+		details = append(details, c.Notes...)
+		if c.Folder != "" && !c.FolderExists {
+			details = append(details, "its folder is gone")
+		}
+		command := cmp.Or(string(c.Command), "# "+c.Provider+" has no command that opens "+c.Path)
+		lines = append(lines, "  "+strings.Join(details, ", "), "    "+command)
+	}
+	return lines
+}
+
+func (l *List) notes() []string {
+	var notes []string
+	if len(l.Threads) == 0 {
+		notes = append(notes, "Nothing to resume in "+l.Scope+".")
+	}
+	if l.More > 0 {
+		notes = append(notes, render.Plural(l.More, "older thread")+" not shown; --limit 0 shows all.")
+	}
+	if l.Elsewhere > 0 {
+		notes = append(notes, render.Plural(l.Elsewhere, "thread")+" only in an archive, in a backup or on another machine.")
+	}
+	if l.Gone > 0 {
+		notes = append(notes, render.Plural(l.Gone, "thread")+" with no file left.")
+	}
 	return notes
 }

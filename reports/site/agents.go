@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/agents"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
-func (s *site) agents() load.Content {
+func (s *site) agents() encode.Content {
 	p := s.newPage("roster.html", "Agents", "Agents")
 	p.heading("Agents", "The agents that your agent managers keep, and the sub-agents that sessions start.")
 	p.add(`<div class="cards">`)
@@ -32,18 +34,18 @@ func (s *site) roster(p *page) {
 		p.empty("No agent manager's state was found in this home.")
 		return
 	}
-	var nodes []*transform.AgentNode
+	var nodes []*agents.Node
 	var depths []int
-	for node, depth := range transform.WalkAgents(transform.AgentTree(s.Ledger.Agents)) {
+	for node, depth := range agents.Walk(agents.Tree(s.Ledger.Agents)) {
 		nodes, depths = append(nodes, node), append(depths, depth)
 	}
-	totals := transform.SumAgents(s.Ledger, s.Query())
+	work := agents.Totals(s.Ledger, s.Query())
 	columns := []column{
 		{"Agent", text}, {"Status", unbroken}, {"Folder", optional}, {"Sessions", optionalNumber}, {"Active", number},
 		{"Tokens", optionalNumber}, {"Team active", optionalNumber}, {"Team tokens", optionalNumber},
 	}
 	p.table(columns, len(nodes), maxRows, func(i int) []markup {
-		node, total := nodes[i], totals[nodes[i].ID]
+		node, total := nodes[i], work[nodes[i].ID]
 		name := titled(format(`<b>{}</b>`, label(node.Label())), strings.TrimSuffix(node.Tool+" · "+node.Provider, " · "))
 		if node.Loop != nil {
 			name += badge("warn", "its managers form a loop")
@@ -60,14 +62,14 @@ func (s *site) roster(p *page) {
 	})
 }
 
-func effortCells(effort transform.Effort) (active, tokens markup) {
+func effortCells(effort agents.Work) (active, tokens markup) {
 	if effort.Sessions == 0 {
 		return `<span class="absent">–</span>`, `<span class="absent">–</span>`
 	}
-	return activeOf(transform.TimeSum{Active: effort.Active, Agent: effort.AgentTime}), tokensOf(effort.Usage)
+	return activeOf(totals.TimeSum{Active: effort.Active, Agent: effort.AgentTime}), tokensOf(effort.Usage)
 }
 
-func statusOf(agent *transform.Agent) markup {
+func statusOf(agent *ledger.Agent) markup {
 	switch {
 	case !agent.Present:
 		return badge("", cmp.Or(agent.GoneReason, "gone"))
@@ -78,16 +80,16 @@ func statusOf(agent *transform.Agent) markup {
 }
 
 func (s *site) clients(p *page) {
-	sessions, subagents, usage := map[string]int{}, map[string]int{}, map[string]transform.UsageSum{}
+	sessions, subagents, usage := map[string]int{}, map[string]int{}, map[string]totals.UsageSum{}
 	for i := range s.Ledger.Sessions {
 		session := &s.Ledger.Sessions[i]
 		if sessions[session.Provider]++; session.IsSubagent {
 			subagents[session.Provider]++
 		}
 	}
-	query := s.Query(transform.ByProvider)
-	times := timesByKey(transform.SumTime(s.Ledger, query))
-	for _, sum := range transform.SumUsage(s.Ledger, query).Groups {
+	query := s.Query(totals.ByProvider)
+	times := timesByKey(totals.Time(s.Ledger, query))
+	for _, sum := range totals.Usage(s.Ledger, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
 	columns := []column{

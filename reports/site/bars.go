@@ -1,8 +1,6 @@
 package site
 
-import (
-	"math"
-)
+import "math"
 
 // bar is one column of a chart, stacked from the bottom.
 type bar struct {

@@ -9,11 +9,11 @@ import (
 
 	"astore/extract/record"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/totals"
 )
 
 // byConcurrency gives, at index n, for how long n+1 sessions worked at once.
-func byConcurrency(blocks []transform.Block) (spans []time.Duration) {
+func byConcurrency(blocks []totals.Block) (spans []time.Duration) {
 	ends := make([]record.Time, len(blocks))
 	for i, block := range blocks {
 		ends[i] = block.End
@@ -30,7 +30,7 @@ func byConcurrency(blocks []transform.Block) (spans []time.Duration) {
 		}
 		if open > 0 && next > now {
 			spans = append(spans, make([]time.Duration, max(open-len(spans), 0))...)
-			spans[open-1] += transform.Block{Start: now, End: next}.Duration()
+			spans[open-1] += totals.Block{Start: now, End: next}.Duration()
 		}
 		now = next
 	}
@@ -60,7 +60,7 @@ func (s *site) lengthCard(p *page, class markup) {
 	names := []string{"<5m", "<15m", "<30m", "<1h", "<2h", "<4h", "4h+"}
 	var lengths []float64
 	counts := make([]int, len(names))
-	for _, session := range transform.SumTime(s.Ledger, s.Query(transform.ByTopSession)).Groups {
+	for _, session := range totals.Time(s.Ledger, s.Query(totals.ByTopSession)).Groups {
 		if session.Active > 0 {
 			bucket, _ := slices.BinarySearch(limits, session.Active+1)
 			lengths, counts[bucket] = append(lengths, float64(session.Active)), counts[bucket]+1

@@ -7,27 +7,28 @@ import (
 
 	"astore/extract/record"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // unknown stands for a value that the files do not record. It is never shown as zero.
 const unknown = "unknown"
 
-func activeText(sum transform.TimeSum) string {
+func activeText(sum totals.TimeSum) string {
 	if sum.Agent == 0 && sum.SessionsWithoutTimes > 0 {
 		return unknown
 	}
 	return render.Duration(sum.Active)
 }
 
-func tokensText(sum transform.UsageSum) string {
+func tokensText(sum totals.UsageSum) string {
 	if !sum.HasTokens() {
 		return unknown
 	}
 	return render.ShortCount(sum.Sum())
 }
 
-func costText(sum transform.UsageSum) string {
+func costText(sum totals.UsageSum) string {
 	switch {
 	case !sum.HasTokens():
 		return unknown
@@ -37,14 +38,14 @@ func costText(sum transform.UsageSum) string {
 	return render.Dollars(sum.Cost)
 }
 
-func timeCaveats(sum transform.TimeSum) []string {
+func timeCaveats(sum totals.TimeSum) []string {
 	if sum.SessionsWithoutTimes == 0 {
 		return nil
 	}
 	return []string{"Time is unknown for " + render.Plural(sum.SessionsWithoutTimes, "session") + " whose rows have none."}
 }
 
-func tokenCaveats(sum transform.UsageSum) (caveats []string) {
+func tokenCaveats(sum totals.UsageSum) (caveats []string) {
 	if sum.SessionsWithoutUsage > 0 {
 		caveats = append(caveats, "Tokens are unknown for "+render.Plural(sum.SessionsWithoutUsage, "session")+" without a usage record.")
 	}
@@ -54,7 +55,7 @@ func tokenCaveats(sum transform.UsageSum) (caveats []string) {
 	return caveats
 }
 
-func costCaveats(sum transform.UsageSum) []string {
+func costCaveats(sum totals.UsageSum) []string {
 	caveats := tokenCaveats(sum)
 	if sum.UnpricedTokens > 0 {
 		var models []string
@@ -69,7 +70,7 @@ func costCaveats(sum transform.UsageSum) []string {
 	return caveats
 }
 
-func hasFewTimes(session *transform.Session) bool {
+func hasFewTimes(session *ledger.Session) bool {
 	return session.Messages > 0 && session.TimedEvents*2 < session.Events
 }
 
@@ -81,20 +82,20 @@ func measure(name string, exact float64, text string, caveats []string) markup {
 	return format(`<data class="{}" value="{}">{}</data>{}`, name, strconv.FormatFloat(exact, 'f', -1, 64), text, warning(caveats...))
 }
 
-func activeOf(sum transform.TimeSum) markup {
+func activeOf(sum totals.TimeSum) markup {
 	return measure("active", float64(sum.Active.Milliseconds())/1000, activeText(sum), timeCaveats(sum))
 }
 
-func agentTimeOf(sum transform.TimeSum) markup {
+func agentTimeOf(sum totals.TimeSum) markup {
 	sum.Active = sum.Agent
 	return measure("agent", float64(sum.Agent.Milliseconds())/1000, activeText(sum), timeCaveats(sum))
 }
 
-func tokensOf(sum transform.UsageSum) markup {
+func tokensOf(sum totals.UsageSum) markup {
 	return measure("tokens", float64(sum.Sum()), tokensText(sum), tokenCaveats(sum))
 }
 
-func costOf(sum transform.UsageSum) markup {
+func costOf(sum totals.UsageSum) markup {
 	return measure("cost", sum.Cost, costText(sum), costCaveats(sum))
 }
 

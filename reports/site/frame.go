@@ -4,7 +4,7 @@ import (
 	"embed"
 	"strings"
 
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
 )
 
@@ -74,11 +74,11 @@ func (p *page) links(links []link, current string) {
 }
 
 // finish ends a page, and gives its content.
-func (s *site) finish(p *page) load.Content {
+func (s *site) finish(p *page) encode.Content {
 	p.add(`</main>`)
 	s.footer(p)
 	p.add("<script src=\"{}{}\"></script></body></html>\n", p.root, scriptPath)
-	return load.Text(p.text)
+	return encode.Text(p.text)
 }
 
 func (s *site) footer(p *page) {

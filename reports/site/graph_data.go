@@ -10,7 +10,7 @@ import (
 	"astore/extract/record"
 	"astore/reports/graph"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
 )
 
 // graphData is what stage.js reads. Rows refer to each other by index, and times are seconds on
@@ -48,15 +48,15 @@ type graphSession struct {
 }
 
 type graphLink struct {
-	From         transform.SessionNo `json:"from"`
-	To           transform.SessionNo `json:"to"`
-	Time         int64               `json:"time"`
-	Type         string              `json:"type"`
-	Kind         string              `json:"kind"`
-	Evidence     string              `json:"evidence"`
-	Lines        int64               `json:"lines,omitempty"`
-	Inferred     string              `json:"inferred,omitempty"`
-	IsUnresolved bool                `json:"unresolved,omitempty"`
+	From         ledger.SessionNo `json:"from"`
+	To           ledger.SessionNo `json:"to"`
+	Time         int64            `json:"time"`
+	Type         string           `json:"type"`
+	Kind         string           `json:"kind"`
+	Evidence     string           `json:"evidence"`
+	Lines        int64            `json:"lines,omitempty"`
+	Inferred     string           `json:"inferred,omitempty"`
+	IsUnresolved bool             `json:"unresolved,omitempty"`
 }
 
 // graphData gives a script that defines the data. The encoder escapes what would end a script element.

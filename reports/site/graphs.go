@@ -5,7 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/graph"
 )
 
@@ -28,9 +29,9 @@ func graphLinks(prefix string) []link {
 }
 
 // writeGraphs writes the site's graph pages, which share one data file.
-func (s *site) writeGraphs(files load.Files) error {
+func (s *site) writeGraphs(files output.Files) error {
 	data, err := s.graphData()
-	err = cmp.Or(err, files(dataPath, load.Text(string(data))))
+	err = cmp.Or(err, files(dataPath, encode.Text(string(data))))
 	for _, g := range graphPages {
 		p := s.newPage(g.name+".html", g.title, "Graphs")
 		p.graph(g, g.title, "", graph.Options{AllStarts: strings.HasPrefix(g.name, "timeline")})
@@ -42,7 +43,7 @@ func (s *site) writeGraphs(files load.Files) error {
 
 // WriteGraphs writes the four graphs as pages that each stand alone. Their titles begin with a
 // stamp, and they link to each other by names that begin with it too.
-func WriteGraphs(g *graph.Graph, stamp string, files load.Files) error {
+func WriteGraphs(g *graph.Graph, stamp string, files output.Files) error {
 	s := newSite(g, Options{})
 	data, err := s.graphData()
 	for _, which := range graphPages {
@@ -53,7 +54,7 @@ func WriteGraphs(g *graph.Graph, stamp string, files load.Files) error {
 		p.add(`</main>`)
 		s.footer(p)
 		p.add("<script>{}</script><script>{}</script></body></html>\n", data, script())
-		err = errors.Join(err, files(which.name+".html", load.Text(p.text)))
+		err = errors.Join(err, files(which.name+".html", encode.Text(p.text)))
 	}
 	return err
 }

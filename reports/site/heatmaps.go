@@ -8,7 +8,7 @@ import (
 
 	"astore/extract/record"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/totals"
 )
 
 const (
@@ -77,7 +77,7 @@ func (p *page) heatMap(title string, columns int, heading func(column int) strin
 
 // calendarCard draws the days of the last weeks, and those of earlier years on request.
 func (s *site) calendarCard(p *page, class markup, weeks int) {
-	days := transform.SumTime(s.Ledger, s.Query(transform.ByDay))
+	days := totals.Time(s.Ledger, s.Query(totals.ByDay))
 	byDay, values, lastDay := timesByKey(days), []time.Duration{}, s.lastDay()
 	for _, day := range days.Groups {
 		values = append(values, day.Active)
@@ -117,13 +117,13 @@ func spent(active time.Duration) string {
 }
 
 // byHourOfWeek cuts blocks at the full hours of a zone's clock. Hour 0 begins Monday.
-func byHourOfWeek(blocks []transform.Block, zone *time.Location) (hours [7 * 24]time.Duration) {
+func byHourOfWeek(blocks []totals.Block, zone *time.Location) (hours [7 * 24]time.Duration) {
 	for _, block := range blocks {
 		for start := block.Start; start < block.End; {
 			clock := start.In(zone)
 			elapsed := record.Time((clock.Minute()*60+clock.Second())*1000 + clock.Nanosecond()/1e6)
 			end := min(block.End, start-elapsed+record.Time(time.Hour.Milliseconds()))
-			hours[(int(clock.Weekday())+6)%7*24+clock.Hour()] += transform.Block{Start: start, End: end}.Duration()
+			hours[(int(clock.Weekday())+6)%7*24+clock.Hour()] += totals.Block{Start: start, End: end}.Duration()
 			start = end
 		}
 	}

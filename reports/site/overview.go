@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/totals"
 )
 
-func (s *site) overview(weeks []time.Time, byProject weekSums) load.Content {
+func (s *site) overview(weeks []time.Time, byProject weekSums) encode.Content {
 	p := s.newPage("index.html", "Overview", "Overview")
 	if len(s.Ledger.Sessions) == 0 {
 		p.heading("Overview", "")
@@ -48,17 +48,17 @@ func (s *site) overview(weeks []time.Time, byProject weekSums) load.Content {
 
 // period is the totals of a range of days.
 type period struct {
-	time     transform.TimeSum
-	usage    transform.UsageSum
+	time     totals.TimeSum
+	usage    totals.UsageSum
 	sessions int
 }
 
 // sumDays adds up a number of days that end with last.
 func (s *site) sumDays(last time.Time, days int) period {
 	query := s.Query()
-	query.Since = record.TimeOf(transform.StartOfDay(last.Year(), last.Month(), last.Day()+1-days, s.Zone))
-	query.Until = record.TimeOf(transform.StartOfDay(last.Year(), last.Month(), last.Day()+1, s.Zone))
-	sums := period{time: transform.SumTime(s.Ledger, query).Total, usage: transform.SumUsage(s.Ledger, query).Total}
+	query.Since = record.TimeOf(totals.StartOfDay(last.Year(), last.Month(), last.Day()+1-days, s.Zone))
+	query.Until = record.TimeOf(totals.StartOfDay(last.Year(), last.Month(), last.Day()+1, s.Zone))
+	sums := period{time: totals.Time(s.Ledger, query).Total, usage: totals.Usage(s.Ledger, query).Total}
 	for i := range s.Ledger.Sessions {
 		if start := s.Ledger.Sessions[i].Start; start >= query.Since && start < query.Until {
 			sums.sessions++

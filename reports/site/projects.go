@@ -6,15 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // maxRows bounds the long tables; the prompt and the store have them whole.
 const maxRows = 500
 
-func (s *site) projectList() load.Content {
+func (s *site) projectList() encode.Content {
 	p := s.newPage("projects.html", "Projects", "Projects")
 	p.heading("Projects", escape(render.Plural(len(s.projects), "project")+", by active time."))
 	p.card("", "All projects", "A project is a curated identity, else a repository, else a folder.", func() {
@@ -38,9 +40,9 @@ func (s *site) projectTable(p *page, projects []*project) {
 }
 
 // writeProjects writes a page per project, from totals that are grouped once for all of them.
-func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files load.Files) error {
-	tools, threads, keys := map[string][]transform.ToolSum{}, s.threadsByProject(), weekKeys(weeks)
-	for _, sum := range transform.SumTools(s.Ledger, s.Query(transform.ByProject)).Tools {
+func (s *site) writeProjects(weeks []time.Time, byProject weekSums, files output.Files) error {
+	tools, threads, keys := map[string][]totals.ToolSum{}, s.threadsByProject(), weekKeys(weeks)
+	for _, sum := range totals.Tools(s.Ledger, s.Query(totals.ByProject)).Tools {
 		tools[sum.Key[0]] = append(tools[sum.Key[0]], sum)
 	}
 	for _, one := range s.projects {
@@ -98,7 +100,7 @@ func (s *site) history(p *page, one *project) {
 }
 
 // eventsOf lists the renames, moves and swaps of a project, the earliest first.
-func (s *site) eventsOf(one *project) (events []*transform.RepoEvent) {
+func (s *site) eventsOf(one *project) (events []*ledger.RepoEvent) {
 	for i := range s.Ledger.RepoEvents {
 		event := &s.Ledger.RepoEvents[i]
 		isNamed := one.IdentityID != "" && (event.IdentityID == one.IdentityID || event.RelatedID == one.IdentityID)
@@ -106,11 +108,11 @@ func (s *site) eventsOf(one *project) (events []*transform.RepoEvent) {
 			events = append(events, event)
 		}
 	}
-	slices.SortStableFunc(events, func(a, b *transform.RepoEvent) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(events, func(a, b *ledger.RepoEvent) int { return cmp.Compare(a.Time, b.Time) })
 	return events
 }
 
-func (p *page) tools(tools []transform.ToolSum) {
+func (p *page) tools(tools []totals.ToolSum) {
 	if len(tools) == 0 {
 		p.empty("No tool call is recorded.")
 		return

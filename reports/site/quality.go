@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"astore/load"
+	"astore/load/encode"
 	"astore/reports/quality"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/candidates"
+	"astore/transform/ledger"
 )
 
 // documents are the twins of Markdown reports that are written along with the pages.
@@ -18,7 +19,7 @@ var documents = []link{
 	{"../build-validation.html", "Build validation"},
 }
 
-func (s *site) quality() load.Content {
+func (s *site) quality() encode.Content {
 	p := s.newPage("quality.html", "Data quality", "Data quality")
 	p.heading("Data quality", "What could not be read, what the files do not record, and what waits for your word.")
 	var rows, timed int64
@@ -40,9 +41,9 @@ func (s *site) quality() load.Content {
 	})
 	// Replaced names all look alike.
 	if !s.IsRedacted {
-		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p, transform.FindCandidates(s.Ledger)) })
+		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p, candidates.Find(s.Ledger)) })
 	}
-	p.card("", "Coverage", "What each client's files gave.", func() { p.plainTable(quality.CountsTable(s.Ledger), maxRows) })
+	p.card("", "Coverage", "What each client's files gave.", func() { p.plainTable(quality.CountsTable(s.Ledger, s.Query()), maxRows) })
 	if table := quality.LowCoverageTable(s.Ledger); len(table.Rows) > 0 {
 		p.card("", "Files with few times", "", func() { p.plainTable(table, maxRows/5) })
 	}
@@ -63,22 +64,22 @@ func (s *site) quality() load.Content {
 	return s.finish(p)
 }
 
-func (s *site) candidates(p *page, candidates []transform.Candidate) {
+func (s *site) candidates(p *page, found []candidates.Candidate) {
 	const most = 100
-	if len(candidates) == 0 {
+	if len(found) == 0 {
 		p.empty("There is no candidate.")
 		return
 	}
 	p.add(`<ul class="items">`)
-	for _, c := range candidates[:min(len(candidates), most)] {
-		tone := when(c.Confidence == transform.High, "good")
+	for _, c := range found[:min(len(found), most)] {
+		tone := when(c.Confidence == ledger.High, "good")
 		p.add(`<li><b>{}</b>{}<div>{}</div><small>{}</small>`, label(c.DisplayName), badge(cmp.Or(tone, "warn"), c.Confidence+" confidence"),
 			label(strings.Join(c.Paths, " + ")), strings.Join(append([]string{render.Plural(c.Sessions, "session"), s.dates(c.First, c.Last)}, c.Evidence...), " · "))
 		p.command(render.ResumeCommand("", c.ApproveArgs()))
 		p.add(`</li>`)
 	}
 	p.add(`</ul>`)
-	p.omitted(len(candidates) - most)
+	p.omitted(len(found) - most)
 }
 
 func (s *site) unpriced(p *page) {

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/graph"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // Options say what sort of copy is written.
@@ -29,44 +31,44 @@ const maxProjectPages = 100
 
 // site is the totals that several pages share.
 type site struct {
-	*load.Edition
+	*output.Inputs
 	Options
 	graph *graph.Graph
 
-	time  transform.TimeSum
-	usage transform.UsageSum
+	time  totals.TimeSum
+	usage totals.UsageSum
 	// projects are sorted by active time. Work in no known folder has one too, with an empty key.
 	projects      []*project
 	projectsByKey map[string]*project
 	providers     []string
-	sessionTimes  map[string]transform.TimeSum
+	sessionTimes  map[string]totals.TimeSum
 }
 
 // project is a project with its totals.
 type project struct {
-	*transform.Project
+	*ledger.Project
 	// name tells it from the other projects.
 	name  string
 	rank  int
-	time  transform.TimeSum
-	usage transform.UsageSum
+	time  totals.TimeSum
+	usage totals.UsageSum
 	last  record.Time
 	// page is empty for a project beyond maxProjectPages.
 	page string
 }
 
 // Write writes index.html and its pages, with paths from the top of the site.
-func Write(edition *load.Edition, options Options, files load.Files) error {
+func Write(edition *output.Inputs, options Options, files output.Files) error {
 	s := newSite(graph.New(edition, graph.Options{}), options)
 	s.addUsage()
 	weeks := s.newWeeks()
-	byProject := s.sumWeeks(transform.ByProject)
+	byProject := s.sumWeeks(totals.ByProject)
 	for _, file := range []struct {
 		path    string
-		content load.Content
+		content encode.Content
 	}{
-		{stylePath, load.Text(string(style()))},
-		{scriptPath, load.Text(string(script()))},
+		{stylePath, encode.Text(string(style()))},
+		{scriptPath, encode.Text(string(script()))},
 		{"index.html", s.overview(weeks, byProject)},
 		{"projects.html", s.projectList()},
 		{"roster.html", s.agents()},
@@ -81,9 +83,9 @@ func Write(edition *load.Edition, options Options, files load.Files) error {
 
 func newSite(g *graph.Graph, options Options) *site {
 	edition := *g.Edition
-	edition.Ledger = transform.JoinIntervals(edition.Ledger, edition.Idle)
-	s := &site{Edition: &edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
-	s.sessionTimes = timesByKey(transform.SumTime(s.Ledger, s.Query(transform.BySession)))
+	edition.Ledger = totals.JoinIntervals(edition.Ledger, edition.Idle)
+	s := &site{Inputs: &edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
+	s.sessionTimes = timesByKey(totals.Time(s.Ledger, s.Query(totals.BySession)))
 	for i := range s.Ledger.Projects {
 		s.projectsByKey[s.Ledger.Projects[i].Key] = &project{Project: &s.Ledger.Projects[i]}
 	}
@@ -95,7 +97,7 @@ func newSite(g *graph.Graph, options Options) *site {
 		p := s.project(session.Project)
 		p.last = max(p.last, session.End)
 	}
-	times := transform.SumTime(s.Ledger, s.Query(transform.ByProject))
+	times := totals.Time(s.Ledger, s.Query(totals.ByProject))
 	s.time = times.Total
 	for _, sum := range times.Groups {
 		s.project(sum.Key[0]).time = sum
@@ -105,7 +107,7 @@ func newSite(g *graph.Graph, options Options) *site {
 }
 
 func (s *site) addUsage() {
-	usage := transform.SumUsage(s.Ledger, s.Query(transform.ByProject))
+	usage := totals.Usage(s.Ledger, s.Query(totals.ByProject))
 	s.usage = usage.Total
 	for _, sum := range usage.Groups {
 		s.project(sum.Key[0]).usage = sum
@@ -114,7 +116,7 @@ func (s *site) addUsage() {
 
 func (s *site) project(key string) *project {
 	if s.projectsByKey[key] == nil {
-		s.projectsByKey[key] = &project{Project: &transform.Project{Key: key, Name: cmp.Or(key, "unknown folder")}, name: "unknown folder"}
+		s.projectsByKey[key] = &project{Project: &ledger.Project{Key: key, Name: cmp.Or(key, "unknown folder")}, name: "unknown folder"}
 	}
 	return s.projectsByKey[key]
 }
@@ -149,9 +151,9 @@ func (s *site) providerRank(provider string) int {
 	return rank
 }
 
-func timesByKey(totals transform.TimeTotals) map[string]transform.TimeSum {
-	byKey := make(map[string]transform.TimeSum, len(totals.Groups))
-	for _, sum := range totals.Groups {
+func timesByKey(sums totals.TimeSums) map[string]totals.TimeSum {
+	byKey := make(map[string]totals.TimeSum, len(sums.Groups))
+	for _, sum := range sums.Groups {
 		byKey[sum.Key[0]] = sum
 	}
 	return byKey

@@ -8,17 +8,19 @@ import (
 	"time"
 
 	"astore/extract/record"
-	"astore/load"
-	"astore/transform"
+	"astore/load/encode"
+	"astore/load/output"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
-func block(start string, length time.Duration) transform.Block {
+func block(start string, length time.Duration) totals.Block {
 	at, _ := record.ParseTime([]byte(start))
-	return transform.Block{Start: at, End: at + record.Time(length.Milliseconds())}
+	return totals.Block{Start: at, End: at + record.Time(length.Milliseconds())}
 }
 
 func TestByConcurrency(t *testing.T) {
-	got := byConcurrency([]transform.Block{
+	got := byConcurrency([]totals.Block{
 		block("2026-03-02T09:00:00Z", time.Hour), block("2026-03-02T09:30:00Z", time.Hour), block("2026-03-02T09:40:00Z", 5*time.Minute),
 		block("2026-03-02T10:30:00Z", 10*time.Minute), // It only touches the second.
 	})
@@ -30,7 +32,7 @@ func TestByConcurrency(t *testing.T) {
 func TestByHourOfWeekFollowsTheClock(t *testing.T) {
 	const sunday = 6 * 24
 	for name, c := range map[string]struct {
-		block transform.Block
+		block totals.Block
 		want  map[int]time.Duration
 	}{
 		"Asia/Kolkata": {block("2026-03-01T18:00:00Z", time.Hour), map[int]time.Duration{sunday + 23: 30 * time.Minute, 0: 30 * time.Minute}},
@@ -41,7 +43,7 @@ func TestByHourOfWeekFollowsTheClock(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for hour, got := range byHourOfWeek([]transform.Block{c.block}, zone) {
+		for hour, got := range byHourOfWeek([]totals.Block{c.block}, zone) {
 			if got != c.want[hour] {
 				t.Errorf("%s: hour %d has %v, want %v", name, hour, got, c.want[hour])
 			}
@@ -57,10 +59,10 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestUnknownIsNeverZero(t *testing.T) {
-	unpriced := transform.UsageSum{Tokens: record.Tokens{Input: 5}, Records: 1, UnpricedTokens: 5, UnpricedModels: []string{"home-made"}}
+	unpriced := totals.UsageSum{Tokens: record.Tokens{Input: 5}, Records: 1, UnpricedTokens: 5, UnpricedModels: []string{"home-made"}}
 	for want, got := range map[string]markup{
-		`>unknown<.*rows have none`:         activeOf(transform.TimeSum{SessionsWithoutTimes: 2}),
-		`>unknown<.*without a usage record`: tokensOf(transform.UsageSum{SessionsWithoutUsage: 1}),
+		`>unknown<.*rows have none`:         activeOf(totals.TimeSum{SessionsWithoutTimes: 2}),
+		`>unknown<.*without a usage record`: tokensOf(totals.UsageSum{SessionsWithoutUsage: 1}),
 		`>unpriced<.*home-made`:             costOf(unpriced),
 	} {
 		value, caveat, _ := strings.Cut(want, ".*")
@@ -70,8 +72,8 @@ func TestUnknownIsNeverZero(t *testing.T) {
 	}
 }
 
-func collect(files map[string]string) load.Files {
-	return func(path string, content load.Content) error {
+func collect(files map[string]string) output.Files {
+	return func(path string, content encode.Content) error {
 		var text strings.Builder
 		err := content(&text)
 		files[path] = text.String()
@@ -82,7 +84,7 @@ func collect(files map[string]string) load.Files {
 func TestTwin(t *testing.T) {
 	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxTwinRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
 	files := map[string]string{}
-	if err := WithHTMLCopies(collect(files))("a/b.md", load.Text(source)); err != nil || files["a/b.md"] != source {
+	if err := WithHTMLCopies(collect(files))("a/b.md", encode.Text(source)); err != nil || files["a/b.md"] != source {
 		t.Fatal("the Markdown was not passed on:", err)
 	}
 	twin := files["a/b.html"]
@@ -98,18 +100,18 @@ func TestTwin(t *testing.T) {
 
 func TestPagesAreBoundedAndKeepTheLatestProject(t *testing.T) {
 	const count = 5000
-	ledger := &transform.Ledger{}
+	l := &ledger.Ledger{}
 	for i := range count {
 		// The later a project, the smaller.
 		key, start := fmt.Sprint("/src/p", i), record.Time(1.7e12)+record.Time(i)*3_600_000
-		credit := transform.Attribution{Session: transform.SessionNo(i), Dimensions: transform.DimensionsNo(i), Time: start + record.Time(count-i)*100}
-		ledger.Projects = append(ledger.Projects, transform.Project{Key: key, Name: key})
-		ledger.Dimensions = append(ledger.Dimensions, transform.Dimensions{Project: key})
-		ledger.Sessions = append(ledger.Sessions, transform.Session{ID: key, Project: key, Dimensions: credit.Dimensions, Start: start, End: credit.Time})
-		ledger.Intervals = append(ledger.Intervals, transform.Interval{Attribution: credit, Start: start})
+		credit := ledger.Attribution{Session: ledger.SessionNo(i), Dimensions: ledger.DimensionsNo(i), Time: start + record.Time(count-i)*100}
+		l.Projects = append(l.Projects, ledger.Project{Key: key, Name: key})
+		l.Dimensions = append(l.Dimensions, ledger.Dimensions{Project: key})
+		l.Sessions = append(l.Sessions, ledger.Session{ID: key, Project: key, Dimensions: credit.Dimensions, Start: start, End: credit.Time})
+		l.Intervals = append(l.Intervals, ledger.Interval{Attribution: credit, Start: start})
 	}
 	files := map[string]string{}
-	if err := Write(&load.Edition{Ledger: ledger, Zone: time.UTC, Idle: time.Hour, Now: time.Now()}, Options{}, collect(files)); err != nil {
+	if err := Write(&output.Inputs{Ledger: l, Zone: time.UTC, Idle: time.Hour, Now: time.Now()}, Options{}, collect(files)); err != nil {
 		t.Fatal(err)
 	}
 	list := files["projects.html"]

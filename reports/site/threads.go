@@ -6,29 +6,30 @@ import (
 
 	"astore/extract/record"
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // thread is a thread with what the project pages show of it.
 type thread struct {
-	*transform.Thread
+	*ledger.Thread
 	title, provider string
 	start, end      record.Time
-	time            transform.TimeSum
-	usage           transform.UsageSum
+	time            totals.TimeSum
+	usage           totals.UsageSum
 	// target is the session to resume, if there is one, and file its file.
-	target *transform.Session
-	file   *transform.Observation
+	target *ledger.Session
+	file   *ledger.Observation
 }
 
 // threadsByProject lists each thread under every project that one of its sessions is in, the latest first.
 func (s *site) threadsByProject() map[string][]*thread {
-	query, members := s.Query(transform.ByThread), s.Ledger.ThreadMembers()
-	times, usage := timesByKey(transform.SumTime(s.Ledger, query)), map[string]transform.UsageSum{}
-	for _, sum := range transform.SumUsage(s.Ledger, query).Groups {
+	query, members := s.Query(totals.ByThread), s.Ledger.ThreadMembers()
+	times, usage := timesByKey(totals.Time(s.Ledger, query)), map[string]totals.UsageSum{}
+	for _, sum := range totals.Usage(s.Ledger, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
-	files := make(map[record.Key]*transform.Observation, len(s.Ledger.Observations))
+	files := make(map[record.Key]*ledger.Observation, len(s.Ledger.Observations))
 	for i := range s.Ledger.Observations {
 		files[s.Ledger.Observations[i].Key] = &s.Ledger.Observations[i]
 	}
@@ -66,11 +67,11 @@ func (s *site) titleOf(t *thread) string {
 
 func (t *thread) status() markup {
 	switch t.Status {
-	case transform.Deterministic:
+	case ledger.Deterministic:
 		return badge("good", "ready")
-	case transform.BranchChoices:
+	case ledger.BranchChoices:
 		return badge("warn", render.Count(len(t.Active))+" branches")
-	case transform.RecoverableOnly:
+	case ledger.RecoverableOnly:
 		return badge("warn", "recoverable only")
 	}
 	return badge("", "no file left")

@@ -11,7 +11,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"astore/load"
+	"astore/load/encode"
+	"astore/load/output"
 	"astore/reports/render"
 )
 
@@ -21,11 +22,11 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 })
 
 // WithHTMLCopies writes an HTML twin beside each Markdown file that goes through it. A twin stands alone.
-func WithHTMLCopies(files load.Files) load.Files {
+func WithHTMLCopies(files output.Files) output.Files {
 	// Some outputs write the same text under several names.
 	var mutex sync.Mutex
 	twins := map[string][]byte{}
-	return func(path string, content load.Content) error {
+	return func(path string, content encode.Content) error {
 		stem, isMarkdown := strings.CutSuffix(path, ".md")
 		if !isMarkdown {
 			return files(path, content)
@@ -34,7 +35,7 @@ func WithHTMLCopies(files load.Files) load.Files {
 		if err := content(&source); err != nil {
 			return err
 		}
-		if err := files(path, load.Text(source.Bytes())); err != nil {
+		if err := files(path, encode.Text(source.Bytes())); err != nil {
 			return err
 		}
 		return files(stem+".html", func(w io.Writer) (err error) {

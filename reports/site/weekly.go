@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"astore/reports/render"
-	"astore/transform"
+	"astore/transform/totals"
 )
 
 const (
@@ -52,14 +52,14 @@ func (s *site) newWeeks() []time.Time {
 
 // weekSums has the time and usage of each week and key.
 type weekSums struct {
-	times map[transform.GroupKey]*transform.TimeSum
-	usage map[transform.GroupKey]*transform.UsageSum
+	times map[totals.GroupKey]*totals.TimeSum
+	usage map[totals.GroupKey]*totals.UsageSum
 }
 
-func (s *site) sumWeeks(by *transform.Dimension) weekSums {
-	query := s.Query(transform.ByWeek, by)
-	times, usage := transform.SumTime(s.Ledger, query).Groups, transform.SumUsage(s.Ledger, query).Groups
-	sums := weekSums{make(map[transform.GroupKey]*transform.TimeSum, len(times)), make(map[transform.GroupKey]*transform.UsageSum, len(usage))}
+func (s *site) sumWeeks(by *totals.Dimension) weekSums {
+	query := s.Query(totals.ByWeek, by)
+	times, usage := totals.Time(s.Ledger, query).Groups, totals.Usage(s.Ledger, query).Groups
+	sums := weekSums{make(map[totals.GroupKey]*totals.TimeSum, len(times)), make(map[totals.GroupKey]*totals.UsageSum, len(usage))}
 	for i := range times {
 		sums.times[times[i].Key] = &times[i]
 	}
@@ -84,10 +84,10 @@ func (w weekSums) series(weeks []string, name string, class markup, keys ...stri
 	s := &series{name: name, class: class, active: make([]time.Duration, len(weeks)), cost: make([]float64, len(weeks)), unpriced: make([]int64, len(weeks))}
 	for i, week := range weeks {
 		for _, key := range keys {
-			if sum := w.times[transform.GroupKey{week, key}]; sum != nil {
+			if sum := w.times[totals.GroupKey{week, key}]; sum != nil {
 				s.active[i] += sum.Active
 			}
-			if sum := w.usage[transform.GroupKey{week, key}]; sum != nil {
+			if sum := w.usage[totals.GroupKey{week, key}]; sum != nil {
 				s.cost[i], s.unpriced[i] = s.cost[i]+sum.Cost, s.unpriced[i]+sum.UnpricedTokens
 			}
 		}
@@ -196,8 +196,8 @@ func (s *site) weeklyCard(p *page, weeks []time.Time, byProject weekSums) {
 	keys := weekKeys(weeks)
 	panes := [][]*series{
 		byProject.largest(keys, func(key string, rank int) (string, markup) { return s.project(key).name, colour(rank) }),
-		s.sumWeeks(transform.ByProvider).largest(keys, func(key string, _ int) (string, markup) { return key, colour(s.providerRank(key)) }),
-		s.sumWeeks(transform.ByModel).largest(keys, func(key string, rank int) (string, markup) { return cmp.Or(key, unknown), colour(rank) }),
+		s.sumWeeks(totals.ByProvider).largest(keys, func(key string, _ int) (string, markup) { return key, colour(s.providerRank(key)) }),
+		s.sumWeeks(totals.ByModel).largest(keys, func(key string, rank int) (string, markup) { return cmp.Or(key, unknown), colour(rank) }),
 	}
 	// Where the largest projects are not even half of the work, the chart would be mostly grey.
 	chosen := 0

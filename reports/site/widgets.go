@@ -1,8 +1,6 @@
 package site
 
-import (
-	"astore/reports/render"
-)
+import "astore/reports/render"
 
 // column is a table's heading, with the class of its cells.
 type column struct {
@@ -46,14 +44,15 @@ func (p *page) omitted(count int) {
 
 // plainTable shows a table of the kind that the prompt and Markdown show.
 func (p *page) plainTable(table render.Table, most int) {
-	columns := make([]column, len(table.Columns))
-	for i, c := range table.Columns {
+	table = table.View(render.Text)
+	columns := make([]column, len(table.Headers))
+	for i, c := range table.Headers {
 		columns[i] = column{c.Title, when(c.IsNumeric, number)}
 	}
 	p.table(columns, len(table.Rows), most, func(i int) []markup {
-		cells := make([]markup, len(table.Rows[i]))
-		for j, cell := range table.Rows[i] {
-			cells[j] = escape(cell)
+		var cells []markup
+		for _, cell := range table.Rows[i].Cells {
+			cells = append(cells, escape(cell.Text))
 		}
 		return cells
 	})

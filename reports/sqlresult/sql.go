@@ -1,7 +1,8 @@
+// Package sqlresult takes the rows of a user's SQL query, as DuckDB's driver returns them, and shows
+// them as JSON or as a table.
 package sqlresult
 
 import (
-	"bytes"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -12,48 +13,81 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 	json "github.com/goccy/go-json"
 
-	"astore/load"
+	"astore/load/store"
 	"astore/reports/render"
 )
 
-// Result is the result of a user's SQL. As JSON it is an array with one object a row.
-type Result struct{ *load.Result }
+// Result is the answer to a query. As JSON it is an array with one object a row.
+type Result struct{ Result *store.QueryResult }
 
-// MarshalJSON keeps the order of the columns.
-func (q Result) MarshalJSON() ([]byte, error) {
-	var text bytes.Buffer
-	text.WriteByte('[')
-	for i, row := range q.Rows {
-		text.WriteString(strings.Repeat(",", min(i, 1)) + "{")
-		for j, value := range row {
-			name, _ := json.Marshal(q.Columns[j]) // A string always encodes.
-			encoded, err := json.Marshal(plainValue(value, q.Types[j]))
+// MarshalJSON keeps the order of the columns, which a map would lose.
+func (r Result) MarshalJSON() ([]byte, error) {
+	objects := make([]string, len(r.Result.Rows))
+	for i, row := range r.Result.Rows {
+		members := make([]string, len(row))
+		for column, value := range row {
+			name := r.Result.Columns[column]
+			encoded, err := json.Marshal(jsonValue(value, r.Result.Types[column]))
 			if err != nil {
-				return nil, fmt.Errorf("column %s cannot be shown as JSON; cast it to VARCHAR", q.Columns[j])
+				return nil, fmt.Errorf("column %s cannot be shown as JSON; cast it to VARCHAR", name)
 			}
-			fmt.Fprintf(&text, "%s%s:%s", strings.Repeat(",", min(j, 1)), name, encoded)
+			key, _ := json.Marshal(name) // A string always encodes.
+			members[column] = string(key) + ":" + string(encoded)
 		}
-		text.WriteByte('}')
+		objects[i] = "{" + strings.Join(members, ",") + "}"
 	}
-	return append(text.Bytes(), ']'), nil
+	return []byte("[" + strings.Join(objects, ",") + "]"), nil
 }
 
-// plainValue turns what the driver gives into something that JSON has a form for.
-func plainValue(value any, columnType string) any {
+// Table lays out the result.
+func (r Result) Table() render.Table {
+	var columns []render.Column[[]any]
+	for i, name := range r.Result.Columns {
+		columnType := r.Result.Types[i]
+		cell := func(row []any) render.Cell { return render.TextCell(cellText(row[i], columnType)) }
+		if isNumeric(columnType) {
+			columns = append(columns, render.NumberColumn(name, name, cell))
+		} else {
+			columns = append(columns, render.CellColumn(name, name, cell))
+		}
+	}
+	table := render.NewTable(r.Result.Rows, columns...)
+	table.ShowEmpty = len(columns) > 0
+	return table
+}
+
+func isNumeric(columnType string) bool {
+	isInteger := strings.HasSuffix(columnType, "INT") || strings.HasSuffix(columnType, "INTEGER")
+	return isInteger || strings.HasPrefix(columnType, "DECIMAL") || columnType == "DOUBLE" || columnType == "FLOAT"
+}
+
+func cellText(value any, columnType string) string {
+	switch converted := jsonValue(value, columnType).(type) {
+	case nil:
+		return ""
+	case string:
+		return converted
+	default:
+		encoded, _ := json.Marshal(converted) // What cannot be encoded stays empty.
+		return string(encoded)
+	}
+}
+
+// jsonValue converts a value of the driver to one that JSON has a form for. The type of a nested
+// value is not known.
+func jsonValue(value any, columnType string) any {
 	switch v := value.(type) {
 	case time.Time:
-		if layout, isPartial := map[string]string{"DATE": time.DateOnly, "TIME": "15:04:05.999999"}[columnType]; isPartial {
-			return v.Format(layout)
-		}
-		return v.UTC().Format("2006-01-02T15:04:05.000Z")
+		return formatTime(v, columnType)
 	case *big.Int:
 		return json.Number(v.String())
 	case duckdb.Decimal:
 		return json.Number(v.String())
 	case duckdb.Interval:
-		return (time.Duration(v.Months*30+v.Days)*24*time.Hour + time.Duration(v.Micros)*time.Microsecond).String()
+		days := time.Duration(v.Months*30+v.Days) * 24 * time.Hour
+		return (days + time.Duration(v.Micros)*time.Microsecond).String()
 	case float32:
-		return plainValue(float64(v), "")
+		return jsonValue(float64(v), "")
 	case float64:
 		if math.IsInf(v, 0) || math.IsNaN(v) {
 			return fmt.Sprint(v)
@@ -65,43 +99,29 @@ func plainValue(value any, columnType string) any {
 		return hex.EncodeToString(v)
 	case []any:
 		for i := range v {
-			v[i] = plainValue(v[i], "")
+			v[i] = jsonValue(v[i], "")
 		}
 	case map[string]any:
 		for key := range v {
-			v[key] = plainValue(v[key], "")
+			v[key] = jsonValue(v[key], "")
 		}
 	case duckdb.OrderedMap:
-		object, values := map[string]any{}, v.Values()
+		object := map[string]any{}
+		values := v.Values()
 		for i, key := range v.Keys() {
-			object[fmt.Sprint(key)] = plainValue(values[i], "")
+			object[fmt.Sprint(key)] = jsonValue(values[i], "")
 		}
 		return object
 	}
 	return value
 }
 
-// Table lays out the result.
-func (q Result) Table() render.Table {
-	var table render.Table
-	for i, name := range q.Columns {
-		isNumeric := strings.HasSuffix(q.Types[i], "INT") || strings.HasPrefix(q.Types[i], "DECIMAL") ||
-			strings.HasSuffix(q.Types[i], "INTEGER") || q.Types[i] == "DOUBLE" || q.Types[i] == "FLOAT"
-		table.Columns = append(table.Columns, render.Column{name, isNumeric})
+func formatTime(at time.Time, columnType string) string {
+	switch columnType {
+	case "DATE":
+		return at.Format(time.DateOnly)
+	case "TIME":
+		return at.Format("15:04:05.999999")
 	}
-	for _, row := range q.Rows {
-		cells := make([]string, len(row))
-		for i, value := range row {
-			switch plain := plainValue(value, q.Types[i]).(type) {
-			case nil:
-			case string:
-				cells[i] = plain
-			default:
-				encoded, _ := json.Marshal(plain) // What cannot be encoded stays empty.
-				cells[i] = string(encoded)
-			}
-		}
-		table.Rows = append(table.Rows, cells)
-	}
-	return table
+	return at.UTC().Format("2006-01-02T15:04:05.000Z")
 }

@@ -1,11 +1,17 @@
+// Package status takes what the caller found in the store's folder, and returns a description of the
+// store, its main files and its last runs. It opens no file itself.
 package status
 
 import (
-	"strconv"
+	"fmt"
+	"strings"
 	"time"
 
 	"astore/extract/record"
-	"astore/load"
+	"astore/load/compat"
+	"astore/load/encode"
+	"astore/load/store"
+	"astore/load/storedir"
 	"astore/reports/render"
 )
 
@@ -19,7 +25,7 @@ type Status struct {
 	// Notes are whatever else a person should know about this store.
 	Notes []string `json:"notes"`
 
-	zone *time.Location
+	in Inputs
 }
 
 // Store is what the store holds.
@@ -27,7 +33,7 @@ type Store struct {
 	SchemaVersion int32       `json:"schemaVersion"`
 	UpdatedAt     record.Time `json:"updatedAt"`
 	Host          string      `json:"host"`
-	load.Counts
+	store.Counts
 }
 
 // File is one of the main files. Size and time are null when it is missing.
@@ -40,7 +46,7 @@ type File struct {
 
 // Inputs is what the caller found in the store's folder.
 type Inputs struct {
-	Dir load.Dir
+	Dir storedir.Dir
 	// Store is nil if there is none. An outdated store has no counts.
 	Store      *Store
 	IsOutdated bool
@@ -48,7 +54,7 @@ type Inputs struct {
 	// IsSQLiteStale means that session-store.sqlite is older than the store.
 	IsSQLiteStale bool
 	// Runs are the recorded runs, the latest first.
-	Runs []load.Run
+	Runs []storedir.Run
 	// IsAlive reports whether a process exists.
 	IsAlive func(process int) bool
 	Zone    *time.Location
@@ -56,56 +62,86 @@ type Inputs struct {
 
 // New describes a store.
 func New(in Inputs) *Status {
-	status := &Status{
+	notes := in.storeNotes()
+	if in.IsSQLiteStale {
+		notes = append(notes, staleSQLiteNote+" "+replaceSQLiteCommand(in.Dir))
+	}
+	return &Status{
 		Folder:     string(in.Dir),
 		Store:      in.Store,
 		Files:      in.Files,
-		RunHistory: NewRunHistory(in.Runs, in.IsAlive),
-		Notes:      []string{},
-		zone:       in.Zone,
+		RunHistory: newRunHistory(in.Runs, in.IsAlive),
+		Notes:      encode.List(notes),
+		in:         in,
 	}
+}
+
+func (in Inputs) storeNotes() []string {
 	switch {
 	case in.Store == nil:
-		status.Notes = append(status.Notes, "There is no store yet: run `astore run`.")
+		return []string{"There is no store yet: run `astore run`."}
 	case in.IsOutdated:
-		status.Notes = append(status.Notes, "The store is of an older version; the next run migrates it.")
+		return []string{"The store is of an older version; the next run migrates it."}
 	}
-	if in.IsSQLiteStale {
-		status.Notes = append(status.Notes, SQLiteNote(in.Dir))
-	}
-	return status
+	return nil
+}
+
+const staleSQLiteNote = compat.SQLiteName +
+	" is out of date: astore leaves it to pi-session-move. To replace it, quit Pi and run:"
+
+// replaceSQLiteCommand returns a command that moves the old database aside and exports a new one.
+func replaceSQLiteCommand(dir storedir.Dir) string {
+	folder := render.ShellWord(string(dir))
+	database := render.ShellWord(dir.Path(compat.SQLiteName))
+	moveAside := fmt.Sprintf(`(cd %s && old=$(mktemp -d old-sqlite.XXXXXX) && mv %s* "$old")`, folder, compat.SQLiteName)
+	return fmt.Sprintf("%s && astore export --format sqlite --store %s --out %s", moveAside, folder, database)
 }
 
 // Table lays out the answer.
 func (s *Status) Table() render.Table {
-	var f render.Facts
-	f.Add("store", s.Folder)
+	zone := s.in.Zone
+	var details render.Details
+	details.Add("store", s.Folder)
 	if s.Store != nil {
 		if s.Store.UpdatedAt != 0 {
-			f.Add("holds", DescribeCounts(s.Store.Counts))
-			f.Add("changed", s.Store.UpdatedAt.In(s.zone).Format(time.DateTime))
+			details.Add("holds", DescribeCounts(s.Store.Counts))
+			details.Add("changed", s.Store.UpdatedAt.In(zone).Format(time.DateTime))
 		}
-		f.Add("host", s.Store.Host)
-		f.Add("schema", "version "+strconv.Itoa(int(s.Store.SchemaVersion)))
+		details.Add("host", s.Store.Host)
+		details.Add("schema", fmt.Sprint("version ", s.Store.SchemaVersion))
 	}
 	if s.LastSuccessAt != 0 {
-		f.Add("last success", s.LastSuccessAt.In(s.zone).Format(time.DateTime))
+		details.Add("last success", s.LastSuccessAt.In(zone).Format(time.DateTime))
 	}
-	files := render.NewSheet(
-		render.TextField("file", "", func(file File) render.Cell { return render.TextCell(file.Name) }),
-		render.NumberField("size", "", func(file File) render.Cell {
-			if file.Size == nil {
-				return render.TextCell("missing")
-			}
-			return render.TextCell(render.Bytes(*file.Size))
-		}),
-		render.TextField("modified", "", func(file File) render.Cell { return render.TimeCell(file.ModifiedAt, s.zone, time.DateTime) }))
-	table := f.Table(s.Notes...)
-	table.More = []render.Table{files.Add(render.PlainLine, s.Files...).Table(), s.table(s.zone)}
+	table := details.Table().WithNotes(s.in.storeNotes()...)
+	if s.in.IsSQLiteStale {
+		table = table.WithNotes(staleSQLiteNote)
+		table.Verbatim = []string{replaceSQLiteCommand(s.in.Dir)}
+	}
+	table.More = []render.Table{filesTable(s.Files, zone), runsTable(s.Runs, zone)}
 	return table
 }
 
+func filesTable(files []File, zone *time.Location) render.Table {
+	return render.NewTable(files,
+		render.TextColumn("file", "", func(f File) string { return f.Name }),
+		render.NumberColumn("size", "", File.sizeCell),
+		render.CellColumn("modified", "", func(f File) render.Cell { return render.TimeCell(f.ModifiedAt, zone, time.DateTime) }),
+	)
+}
+
+func (f File) sizeCell() render.Cell {
+	if f.Size == nil {
+		return render.TextCell("missing")
+	}
+	return render.TextCell(render.Bytes(*f.Size))
+}
+
 // DescribeCounts says in a few words what a store holds.
-func DescribeCounts(counts load.Counts) string {
-	return render.Plural(counts.Sessions, "session") + ", " + render.Plural(counts.Events, "event") + ", " + render.Plural(counts.Problems, "problem")
+func DescribeCounts(counts store.Counts) string {
+	return strings.Join([]string{
+		render.Plural(counts.Sessions, "session"),
+		render.Plural(counts.Events, "event"),
+		render.Plural(counts.Problems, "problem"),
+	}, ", ")
 }
