@@ -38,8 +38,12 @@ var Events = &source.Format{
 	Recognises: func(_ string, head []byte) bool {
 		return source.FirstRows(head, func(s *jscan.Scanner) bool {
 			var r row
-			// The first turn stands in for a header that is lost.
-			return r.scan(s) && (string(r.kind) == "session.start" && len(r.sessionID) > 0 || string(r.kind) == "assistant.turn_start")
+			if !r.scan(s) {
+				return false
+			}
+			isHeader := string(r.kind) == "session.start" && len(r.sessionID) > 0
+			// The first turn will do where the header is lost.
+			return isHeader || string(r.kind) == "assistant.turn_start"
 		})
 	},
 	Companions: func(path string) []string {
@@ -87,7 +91,8 @@ func readWorkspace(sink *source.Sink) (read workspace) {
 	path := workspacePath(sink.Path)
 	data, err := source.ReadSmall(path)
 	if err == nil && yaml.Unmarshal([]byte(strings.ToValidUTF8(string(data), "\uFFFD")), &read) != nil {
-		err = source.Fault{Code: source.CodeBadRecord, Message: "is not the YAML that was expected"} // The library's message quotes it.
+		// The library's message quotes the file.
+		err = source.Fault{Code: source.CodeBadRecord, Message: "is not the YAML that was expected"}
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		sink.Report(path, err)

@@ -85,6 +85,7 @@ func isKnownType(kind []byte) bool {
 	switch string(kind) {
 	case "user.message", "system.message", "assistant.message", "assistant.turn_start", "assistant.turn_end",
 		"tool.execution_start", "tool.execution_complete", "hook.start", "hook.end",
+		"permission.requested", "permission.completed",
 		"session.start", "session.resume", "session.shutdown", "session.usage_record", "session.usage_checkpoint",
 		"session.compaction_start", "session.compaction_complete", "subagent.completed", "subagent.failed":
 		return true
@@ -146,7 +147,11 @@ func (p *parser) identify() {
 	session.ClientVersion = record.Clean(string(r.version), record.MaxName)
 	if len(r.spawner) > 0 {
 		parent := record.Clean(string(r.spawner), record.MaxName)
-		session.Lineage = record.Lineage{Relation: record.Subagent, Parent: parent, Evidence: "detachedFromSpawningParentSessionId"}
+		session.Lineage = record.Lineage{
+			Relation: record.Subagent,
+			Parent:   parent,
+			Evidence: "detachedFromSpawningParentSessionId",
+		}
 	}
 	beside := readWorkspace(sink)
 	session.Born, _ = record.ParseTime([]byte(beside.Created))

@@ -62,7 +62,7 @@ func (p *parser) Apply() {
 		p.recordTools(event.Key)
 	case "compaction_state":
 		p.recordCompaction(event.Key, beginsContinuation)
-	case "session_start", "todo_state":
+	case "session_start", "todo_state", "agent_turn_outcome":
 	default:
 		sink.UnknownRow(r.kind)
 	}

@@ -66,7 +66,8 @@ func (p *parser) recordCalls(m *message, event record.Key) {
 		case "success":
 			p.sink.ToolResult(key, result)
 		case "error":
-			p.sink.ToolResult(key, record.ToolResult{Failed: true, DurationMs: result.DurationMs, ResultBytes: result.ResultBytes})
+			failure := record.ToolResult{Failed: true, DurationMs: result.DurationMs, ResultBytes: result.ResultBytes}
+			p.sink.ToolResult(key, failure)
 		}
 	}
 }

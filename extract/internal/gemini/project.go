@@ -41,7 +41,7 @@ func companions(path string) []string {
 	return []string{registryPath(project)}
 }
 
-// findCwd gives a session's folder, which no row names. The registry's entry is found by the hash
+// findCwd returns a session's folder, which no row names. The registry's entry is found by the hash
 // of the folder, or else by the name that it gives the project.
 func findCwd(sink *source.Sink, projectHash []byte) (cwd []byte) {
 	project := projectDir(sink.Path)
@@ -52,7 +52,8 @@ func findCwd(sink *source.Sink, projectHash []byte) (cwd []byte) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		sink.Report(markerPath(project), err)
 	}
-	if cwd, _ = jsonl.Trim(marker); len(cwd) > 0 {
+	cwd, _ = jsonl.Trim(marker)
+	if len(cwd) > 0 {
 		return cwd
 	}
 	var byName []byte

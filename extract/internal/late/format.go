@@ -26,7 +26,8 @@ var History = &source.Format{
 		return source.Below(dirs, "late/sessions")
 	},
 	Matches: func(path string) bool {
-		return source.IsJSON(path) && strings.HasPrefix(filepath.Base(path), "session-") && !strings.HasSuffix(source.Unpacked(path), metaSuffix)
+		isMeta := strings.HasSuffix(source.Unpacked(path), metaSuffix)
+		return source.IsJSON(path) && strings.HasPrefix(filepath.Base(path), "session-") && !isMeta
 	},
 	Recognises: func(path string, head []byte) bool {
 		var first message

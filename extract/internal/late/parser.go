@@ -156,7 +156,11 @@ func (p *parser) identify() {
 	// These two times place the session, but say nothing of the work between them.
 	if launched, err := time.ParseInLocation("session-20060102-150405", session.ProviderID, saved.Location()); err == nil {
 		session.Born = record.TimeOf(launched)
-		sink.Event(source.Row{Key: p.session.WithString("launch"), Time: session.Born, Type: []byte("launch"), Flags: record.Passive})
+		p.recordTime("launch", session.Born)
 	}
-	sink.Event(source.Row{Key: p.session.WithString("save"), Time: record.TimeOf(saved), Type: []byte("save"), Flags: record.Passive})
+	p.recordTime("save", record.TimeOf(saved))
+}
+
+func (p *parser) recordTime(kind string, at record.Time) {
+	p.sink.Event(source.Row{Key: p.session.WithString(kind), Time: at, Type: []byte(kind), Flags: record.Passive})
 }

@@ -29,7 +29,12 @@ var Transcript = &source.Format{
 		}
 		return []string{"omp", "--resume", path}
 	},
-	Home: source.HomeVariable{Name: "PI_CODING_AGENT_DIR", Default: ".omp/agent", Folders: []string{"sessions"}, Holds: isInAgentDir},
+	Home: source.HomeVariable{
+		Name:    "PI_CODING_AGENT_DIR",
+		Default: ".omp/agent",
+		Folders: []string{"sessions"},
+		Holds:   isInAgentDir,
+	},
 }
 
 // isInAgentDir leaves out the archive and the XDG data folder, which hold sessions but no settings.

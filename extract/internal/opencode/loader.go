@@ -31,6 +31,8 @@ var (
 		boundedData, jsonl.MaxRow)
 )
 
+var errNoData = source.Fault{Code: source.CodeTooLarge, Message: "a row has no data, or more than 256 MiB"}
+
 // loader gathers the messages of one session, and what was wrong with its rows.
 type loader struct {
 	db     *sql.DB
@@ -148,7 +150,7 @@ func (l *loader) eachRow(query, sessionID string, read func(dataRow)) error {
 		text, _ := jsonl.Trim(data)
 		switch {
 		case data == nil:
-			l.faults = append(l.faults, source.Fault{Code: source.CodeTooLarge, Message: "a row has no data, or more than 256 MiB"})
+			l.faults = append(l.faults, errNoData)
 		case len(text) > 0:
 			read(dataRow{messageID: string(id), kind: string(kind), text: text})
 		}

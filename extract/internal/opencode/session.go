@@ -85,9 +85,11 @@ func (r *recorder) recordHeader() {
 func (s *session) lineage() record.Lineage {
 	switch {
 	case s.parent != "":
-		return record.Lineage{Relation: record.Subagent, Parent: record.Clean(s.parent, record.MaxName), Evidence: "parent_id"}
+		parent := record.Clean(s.parent, record.MaxName)
+		return record.Lineage{Relation: record.Subagent, Parent: parent, Evidence: "parent_id"}
 	case s.forkedFrom != "":
-		return record.Lineage{Relation: record.Fork, Parent: record.Clean(s.forkedFrom, record.MaxName), Evidence: "fork_session_id"}
+		parent := record.Clean(s.forkedFrom, record.MaxName)
+		return record.Lineage{Relation: record.Fork, Parent: parent, Evidence: "fork_session_id"}
 	}
 	return record.Lineage{}
 }

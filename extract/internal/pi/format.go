@@ -44,7 +44,12 @@ var Transcript = &source.Format{
 		}
 		return []string{"pi", "--session", path}
 	},
-	Home: source.HomeVariable{Name: "PI_CODING_AGENT_DIR", Default: ".pi/agent", Folders: []string{"sessions"}, Holds: IsInBucket},
+	Home: source.HomeVariable{
+		Name:    "PI_CODING_AGENT_DIR",
+		Default: ".pi/agent",
+		Folders: []string{"sessions"},
+		Holds:   IsInBucket,
+	},
 }
 
 // IsInBucket reports whether a file lies where an agent directory keeps it, as sessions/BUCKET/FILE.

@@ -153,7 +153,8 @@ type lineageNameParser struct {
 }
 
 func (p *lineageNameParser) Scan(s *jscan.Scanner) bool {
-	p.kind, p.name = "", record.LineageName{Provider: provider}
+	p.kind = ""
+	p.name = record.LineageName{Provider: provider}
 	for key := range s.Fields() {
 		switch string(key) {
 		case "type":

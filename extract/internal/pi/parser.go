@@ -59,8 +59,11 @@ func (p *parser) Apply() {
 		p.sink.UnknownRow(r.Kind)
 	}
 	if string(r.Kind) == "compaction" {
-		sizes := record.DetailValues{Type: record.CompactionSizes, Tokens: int64(r.tokensBefore), TokensAfter: int64(r.tokensAfter)}
-		p.sink.Detail(event.Key, sizes)
+		p.sink.Detail(event.Key, record.DetailValues{
+			Type:        record.CompactionSizes,
+			Tokens:      int64(r.tokensBefore),
+			TokensAfter: int64(r.tokensAfter),
+		})
 	}
 	if !event.SkipsCalls {
 		p.recordCalls(event.Key)
