@@ -1,30 +1,67 @@
 package pipeline
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
 	"os"
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"astore/extract"
 )
 
-// eachSourceFile visits the project's Go files, tests aside, with the top folder of each.
-func eachSourceFile(t *testing.T, visit func(stage, name string, text []byte)) {
+// layout lists the stages in order, and each stage's packages in order. A package may import only what
+// comes before it. "." is the stage's own folder. The packages that share a pattern may import each other.
+var layout = []struct{ stage, packages string }{
+	{stage: "extract", packages: `
+		record internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile internal/gitrepo
+		internal/* . survey`},
+	{stage: "transform", packages: `
+		internal/sliceutil folderpath ledger internal/tombstone pricing totals repoidentity projects candidates
+		redundancy forensic accounts agentlog agents inventory . forget`},
+	{stage: "load", packages: `
+		internal/* encode storedir prices output schema store parquet residue . compat`},
+	{stage: "reports", packages: `
+		render mermaid lookup answers roster migrations quality identities status forgotten sqlresult resume
+		lineage graph redact site`},
+	{stage: "fixtures", packages: `. providers cmd/*`},
+	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},
+}
+
+// rank returns a package's place in the layout, or -1. The first entry that matches counts.
+func rank(dir string) int {
+	place := 0
+	for _, s := range layout {
+		for _, pattern := range strings.Fields(s.packages) {
+			if matches, _ := path.Match(path.Join(s.stage, pattern), dir); matches {
+				return place
+			}
+			place++
+		}
+	}
+	return -1
+}
+
+// eachSourceFile visits the project's Go files, tests aside.
+func eachSourceFile(t *testing.T, visit func(name string, file *ast.File)) {
 	t.Helper()
-	project := os.DirFS("..")
-	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
-		if name == "bin" || name == ".git" {
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (name == "bin" || name == ".git") {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
-		text, err := fs.ReadFile(project, name)
-		visit(name[:strings.IndexByte(name, '/')], name, text)
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("..", name), nil, parser.SkipObjectResolution)
+		if err == nil {
+			visit(name, file)
+		}
 		return err
 	})
 	if err != nil {
@@ -33,33 +70,58 @@ func eachSourceFile(t *testing.T, visit func(stage, name string, text []byte)) {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
-	stages := []string{"extract", "transform", "load", "reports", "pipeline"}
-	eachSourceFile(t, func(stage, name string, text []byte) {
-		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
-		if err != nil {
-			t.Fatal(err)
+	eachSourceFile(t, func(name string, file *ast.File) {
+		own := rank(path.Dir(name))
+		if own < 0 {
+			t.Errorf("%s has no place in the layout; add it after the packages that it imports", path.Dir(name))
+			return
 		}
 		for _, spec := range file.Imports {
-			path := strings.Trim(spec.Path.Value, `"`)
-			inner, isOurs := strings.CutPrefix(path, "astore/")
-			target, _, _ := strings.Cut(inner, "/")
-			pointsRight := slices.Index(stages, target) > slices.Index(stages, stage)
-			if isOurs && (pointsRight || target == "fixtures" && stage != "fixtures" && stage != "pipeline") {
-				t.Errorf("%s imports %s", name, path)
+			imported := strings.Trim(spec.Path.Value, `"`)
+			dir, isOurs := strings.CutPrefix(imported, "astore/")
+			if isOurs && rank(dir) > own {
+				t.Errorf("%s imports %s, which comes after it", name, dir)
 			}
-			if stage == "transform" && (path == "os" || path == "io/fs" || isOurs && target == "extract" && inner != "extract/record") {
-				t.Errorf("%s imports %s, but transform touches no file", name, path)
+			readsFiles := imported == "os" || imported == "io/fs" || isOurs && strings.HasPrefix(dir, "extract") && dir != "extract/record"
+			if readsFiles && strings.HasPrefix(name, "transform/") {
+				t.Errorf("%s imports %s, but transform touches no file", name, imported)
 			}
 		}
 	})
 }
 
+// clientDetails are what a literal must not have, beside a provider's name: the dashes around one of
+// Pi's buckets, a command's flag, and the folders and suffix of clients' files.
+var clientDetails = regexp.MustCompile(`^--|session-(archive|move|graph)|(^|/)sessions/|^\.jsonl$|(^|/)\.omp\b`)
+
+var word = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+
+// namesProvider reports whether a name, or a literal that is not a sentence, has a provider's name as a word.
+func namesProvider(text string, names []string) bool {
+	words := "-" + strings.ToLower(strings.Join(word.FindAllString(text, -1), "-")) + "-"
+	return !strings.Contains(text, " ") && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(words, "-"+name+"-") })
+}
+
 func TestTransformNamesNoProvider(t *testing.T) {
-	eachSourceFile(t, func(stage, name string, text []byte) {
-		for _, provider := range extract.Providers() {
-			if stage == "transform" && strings.Contains(string(text), `"`+provider+`"`) {
-				t.Errorf("%s names %s", name, provider)
-			}
+	names := extract.Providers()
+	// These are also plain English, and so fair names for a variable.
+	distinctive := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "late" || name == "factory" })
+	eachSourceFile(t, func(name string, file *ast.File) {
+		if !strings.HasPrefix(name, "transform/") {
+			return
 		}
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.Ident:
+				if namesProvider(node.Name, distinctive) {
+					t.Errorf("%s has the name %s", name, node.Name)
+				}
+			case *ast.BasicLit:
+				if text, err := strconv.Unquote(node.Value); err == nil && (namesProvider(text, names) || clientDetails.MatchString(text)) {
+					t.Errorf("%s has the text %s, which only extract or the command line should know", name, node.Value)
+				}
+			}
+			return true
+		})
 	})
 }

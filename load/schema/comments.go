@@ -48,3 +48,16 @@ func commentStatements(script string) string {
 	}
 	return statements.String()
 }
+
+var internalComment = regexp.MustCompile(`(?m)^COMMENT ON \w+ internal\..*\n`)
+
+// offeredComments leaves out those of the schema internal, which only the docs need. DuckDB copies a
+// table's definition for each comment, so they would be a third of the cost of a new store.
+func offeredComments(script string) string {
+	return internalComment.ReplaceAllString(commentStatements(script), "")
+}
+
+// AllComments returns the statements that comment on everything, the schema internal included.
+func (s *Schema) AllComments() string {
+	return commentStatements(strings.Join(s.steps, "") + s.derived)
+}

@@ -79,10 +79,10 @@ func (s *Schema) Migrate(conn *duck.Conn, from int32) (comments string, err erro
 		if err := conn.Exec("BEGIN;\n" + comments + step + "COMMIT;"); err != nil {
 			return "", fmt.Errorf("schema step %d: %w", int(from)+i+1, err)
 		}
-		comments = commentStatements(step)
+		comments = offeredComments(step)
 	}
 	if err := createDerived(conn, s.derived); err != nil {
 		return "", fmt.Errorf("making the derived tables: %w", err)
 	}
-	return comments + commentStatements(s.derived), nil
+	return comments + offeredComments(s.derived), nil
 }

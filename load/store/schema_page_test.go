@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"astore/load/schema"
 	"astore/load/storedir"
 )
 
@@ -22,7 +23,7 @@ Every table, view and column of ` + "`session-store.duckdb`" + `, and so every f
 Schema ` + "`main`" + ` is [offered](compatibility.md), but for the columns marked internal. Schema ` + "`compat`" + ` has
 the layout of [agent-session-store](switching.md). Schema ` + "`internal`" + ` may change in any release.
 
-This page is made from the comments in the store, by ` + "`go test ./load/store -run TestSchemaPage -update`" + `.
+This page is made from the comments of the schema, by ` + "`go test ./load/store -run TestSchemaPage -update`" + `.
 `
 
 type schemaColumn struct {
@@ -36,10 +37,11 @@ type schemaColumn struct {
 
 // TestSchemaPage checks that all has a comment, and that the page says what the comments do.
 func TestSchemaPage(t *testing.T) {
-	dir := storedir.Dir(t.TempDir())
-	commitSession(t, dir, "any")
-	store := must(Open(dir))(t)
+	lock := must(storedir.Dir(t.TempDir()).Lock(t.Context(), false))(t)
+	defer lock.Unlock()
+	store := must(Begin(lock, nil))(t)
 	defer store.Close()
+	check(t, store.conn.Exec(schema.Current.AllComments()))
 	var columns []schemaColumn
 	check(t, store.conn.Select(&columns, `
 		SELECT c.schema_name AS "schema", c.table_name AS "table", coalesce(t.comment, v.comment) AS table_comment,

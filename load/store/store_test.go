@@ -108,7 +108,8 @@ func TestAnOlderStoreIsBackedUpAndMigratedAndANewerOneRefused(t *testing.T) {
 		t.Fatalf("a step that fails gave %v, or changed the store", err)
 	}
 
-	later := schemaWith(t, nextStep, "ALTER TABLE internal.kinds ADD COLUMN added INTEGER DEFAULT 7; -- It's new.\n")
+	later := schemaWith(t, nextStep, "ALTER TABLE internal.kinds ADD COLUMN added INTEGER DEFAULT 7;\n"+
+		"ALTER TABLE agent_changes ADD COLUMN added INTEGER; -- It's new.\n")
 	commitUnder(t, later, dir, "new", nil)
 	if count(t, later, dir, "internal.kinds WHERE type = 'old' AND added = 7") != 1 {
 		t.Error("the step did not run on the old rows")

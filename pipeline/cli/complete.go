@@ -111,7 +111,7 @@ func plainWords(lead string, words []string) (offers []completion) {
 }
 
 func isPathPlaceholder(text string) bool {
-	return slices.ContainsFunc([]string{"DIR", "FILE", "PATH", "ROOT"}, func(word string) bool { return strings.Contains(text, word) })
+	return slices.ContainsFunc([]string{"DIR", "FILE", "FOLDER", "PATH", "ROOT"}, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func takesPath(flag *pflag.Flag) bool {

@@ -55,6 +55,7 @@ func (h *testHome) plan(args ...string) (lines []string) {
 }
 
 func TestAccountPlans(t *testing.T) {
+	t.Parallel()
 	lease := fmt.Sprintf(".launch-leases/%d.json", os.Getpid())
 	const tied = "accounts: {native: {a1: {agent: claude, identityKey: 'claude:account=1'}}, homes: {a1: '1.0'}}"
 	for name, c := range map[string]struct {

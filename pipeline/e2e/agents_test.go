@@ -54,6 +54,7 @@ func (a agentsAnswer) codes() (codes []string) {
 var teamStart = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 func TestAgentsAndTeamsHaveTheirTimeAndTokens(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	home := fixtures.NewHome(h.dir, 1)
 	lead := home.Hire("lead", nil, fixtures.Setting{Provider: "claude", Cwd: "/src/a"}, teamStart)
@@ -86,6 +87,7 @@ func TestAgentsAndTeamsHaveTheirTimeAndTokens(t *testing.T) {
 }
 
 func TestAReloadedAgentKeepsItsTokens(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	home := fixtures.NewHome(h.dir, 2)
 	setting := fixtures.Setting{Provider: "claude", Cwd: "/src/a"}
@@ -101,6 +103,7 @@ func TestAReloadedAgentKeepsItsTokens(t *testing.T) {
 }
 
 func TestAForgottenSessionIsNoChangeToItsAgent(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	home := fixtures.NewHome(h.dir, 3)
 	agent := home.Hire("lead", nil, fixtures.Setting{Provider: "claude", Cwd: "/src/a"}, teamStart)
@@ -115,6 +118,7 @@ func TestAForgottenSessionIsNoChangeToItsAgent(t *testing.T) {
 }
 
 func TestTheDemoHasATeam(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	_, err := fixtures.WriteDemo(h.dir, teamStart)
 	h.check(err)
@@ -173,6 +177,7 @@ func (r *testRegistry) register(name string, pid int, started, session string) {
 }
 
 func TestEachRegistrySchemaIsRead(t *testing.T) {
+	t.Parallel()
 	for version := 1; version <= len(registrySteps); version++ {
 		r := newRegistry(t, version)
 		r.register("me", os.Getpid(), "2026-03-02T09:00:00.000Z", "")
@@ -185,6 +190,7 @@ func TestEachRegistrySchemaIsRead(t *testing.T) {
 }
 
 func TestRegistryFindings(t *testing.T) {
+	t.Parallel()
 	r := newRegistry(t, 5)
 	r.register("first", deadPID, "2026-03-02T09:00:00.000Z", "s")
 	r.register("second", -1, "9999-12-31T23:59:00-05:00", "s")
@@ -220,6 +226,7 @@ func startWaitingProcess(t *testing.T) (pid int, stop func()) {
 }
 
 func TestAnAgentExitsIsPrunedAndItsPidReused(t *testing.T) {
+	t.Parallel()
 	r := newRegistry(t, 5)
 	pid, stop := startWaitingProcess(t)
 	statuses := func() map[string]string { return ask[agentsAnswer](r.testHome, "agents", "--all").statuses() }
@@ -237,6 +244,7 @@ func TestAnAgentExitsIsPrunedAndItsPidReused(t *testing.T) {
 }
 
 func TestAnUnreadableRegistryDeletesNobody(t *testing.T) {
+	t.Parallel()
 	r := newRegistry(t, 5)
 	r.register("me", os.Getpid(), "2026-03-02T09:00:00.000Z", "")
 	r.run("run")

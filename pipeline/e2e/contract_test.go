@@ -65,6 +65,7 @@ var contract = map[string]func(h *testHome, files map[string][]byte, want provid
 }
 
 func TestEveryProviderKeepsTheContract(t *testing.T) {
+	t.Parallel()
 	for _, provider := range extract.Providers() {
 		for _, clause := range slices.Sorted(maps.Keys(contract)) {
 			t.Run(provider+" "+clause, func(t *testing.T) {

@@ -45,6 +45,7 @@ func (h *testHome) expectProblems(want ...string) {
 }
 
 func TestABadRowCostsOnlyItself(t *testing.T) {
+	t.Parallel()
 	second, stamp := piReply(2), `"2026-03-02T09:02:00.000Z"`
 	with := func(old, replacement string) string { return strings.Replace(second, old, replacement, 1) }
 	upToList, _, _ := strings.Cut(second, "]")
@@ -122,6 +123,7 @@ func TestEmptyAndHeaderOnlyFilesAreNoProblem(t *testing.T) {
 }
 
 func TestChangesToAFileAreNoticed(t *testing.T) {
+	t.Parallel()
 	header := piHeader("one", "/src")
 	before := lines(header, piReply(1), piReply(2))
 	edited := bytes.Replace(before, []byte(`"output":100`), []byte(`"output":700`), 1)
@@ -186,6 +188,7 @@ func TestAFileThatIsCompressedOrMovedStaysOneSession(t *testing.T) {
 }
 
 func TestBadCompressionIsAProblemAndKeepsWhatCameBefore(t *testing.T) {
+	t.Parallel()
 	start := packed(lines(piHeader("one", "/src"), piReply(1)))
 	endless := func(unit string) []byte {
 		return slices.Concat(start, bytes.Repeat(packed(bytes.Repeat([]byte(unit), 1<<20)), 20000))

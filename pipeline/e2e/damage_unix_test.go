@@ -95,6 +95,7 @@ func TestAFullDiskLeavesTheOldStore(t *testing.T) {
 }
 
 func TestASignalLeavesTheOldStore(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()

@@ -35,6 +35,7 @@ func eachWithChangedLines(t *testing.T, change func([]byte) []byte, test func(*t
 }
 
 func TestAnUnknownRowAheadOfTheHeaderChangesNothing(t *testing.T) {
+	t.Parallel()
 	change := func(data []byte) []byte { return slices.Concat([]byte(`{"type":"novel"}`+"\n"), data) }
 	eachWithChangedLines(t, change, func(h *testHome, _ map[string][]byte, want providers.Want) {
 		h.expectAnswers("with an unknown first row", want)
@@ -42,6 +43,7 @@ func TestAnUnknownRowAheadOfTheHeaderChangesNothing(t *testing.T) {
 }
 
 func TestAMendedHeaderLeavesNoSecondSession(t *testing.T) {
+	t.Parallel()
 	change := func(data []byte) []byte { return slices.Concat(data[:10], data[bytes.IndexByte(data, '\n'):]) }
 	eachWithChangedLines(t, change, func(h *testHome, files map[string][]byte, want providers.Want) {
 		h.writeAll(files).expectAnswers("mended", want)
@@ -49,6 +51,7 @@ func TestAMendedHeaderLeavesNoSecondSession(t *testing.T) {
 }
 
 func TestAFolderOutlivesTheFileThatNamedIt(t *testing.T) {
+	t.Parallel()
 	h, _, want := providerHome(t, "gemini")
 	before := h.tokens("project")
 	h.check(os.Remove(h.path(".gemini/projects.json")))
@@ -58,12 +61,14 @@ func TestAFolderOutlivesTheFileThatNamedIt(t *testing.T) {
 }
 
 func TestASharedCompanionIsOneProblem(t *testing.T) {
+	t.Parallel()
 	h, _, _ := providerHome(t, "gemini")
 	h.write(".gemini/projects.json", []byte("{]"))
 	expect(t, "problems", h.problems(), []problemFound{{h.path(".gemini/projects.json"), "invalid_json", 0}})
 }
 
 func TestASubagentThatArrivesLateTakesItsTotalFromItsParent(t *testing.T) {
+	t.Parallel()
 	fresh, files, _ := providerHome(t, "factory")
 	h := newTestHome(t)
 	for name, data := range files {
@@ -87,6 +92,7 @@ func TestABackupElsewhereIsSaidToJoinTheLedger(t *testing.T) {
 }
 
 func TestForgetNamesEveryReportThatItLeaves(t *testing.T) {
+	t.Parallel()
 	w := newSecretWork(t)
 	sources := w.files(w.dir)
 	for _, command := range [][]string{{"run"}, {"reconstruct"}, {"inventory-buckets"}, {"build-graphs"}, {"build-graphs", "--out", w.path("pages")}} {

@@ -73,6 +73,7 @@ func figures(page []byte, measure string) (values []float64) {
 }
 
 func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	h.env["ASTORE_TZ"], h.env["ASTORE_IDLE"] = "Asia/Kolkata", "10m"
 	home := fixtures.NewHome(h.dir, 5)
@@ -122,6 +123,7 @@ func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
 
 // This is defect 25: graphs needed a CDN, and a title's quotes, tags and newlines got through.
 func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
+	t.Parallel()
 	h := hostileHome(t)
 	h.run("report")
 	h.run("build-graphs", "--include-data", "--out", h.storePath("graphs"))
@@ -154,6 +156,7 @@ func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
 
 // A twin takes its name from its Markdown, so it could take a page's place.
 func TestNoTwoOutputsShareAFile(t *testing.T) {
+	t.Parallel()
 	h := hostileHome(t)
 	h.run("run")
 	owners := map[string]string{}
@@ -169,6 +172,7 @@ func TestNoTwoOutputsShareAFile(t *testing.T) {
 }
 
 func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
+	t.Parallel()
 	h := hostileHome(t)
 	out := h.path("to-share")
 	// It takes the place of a copy with the real names.
@@ -205,6 +209,7 @@ func sumOf(values []float64) (total float64) {
 }
 
 func TestBuildGraphsReplacesOnlyItsOwnFiles(t *testing.T) {
+	t.Parallel()
 	h := hostileHome(t)
 	const older = "2020-01-01T00-00-00-000Z-lineage-full.html"
 	h.write("Desktop/session-graphs/"+older, []byte("written by another program"))

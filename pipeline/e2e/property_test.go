@@ -24,6 +24,7 @@ const ledgerRows = `
 // Files arrive in any order and in pieces of any size, some are copied to a backup on the way, and
 // runs fall anywhere. The ledger must end as that of one fresh run, which must be the truth.
 func TestAnySeriesOfRunsEqualsOneFreshRun(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(6) {
 		t.Run("seed "+strconv.FormatUint(seed, 10), func(t *testing.T) {
 			t.Parallel()

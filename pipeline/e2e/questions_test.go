@@ -14,6 +14,7 @@ import (
 )
 
 func TestEveryFormHasTheSameValues(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	home := fixtures.NewHome(h.dir, 11)
 	home.TextScale = 0.02
@@ -51,6 +52,7 @@ func TestEveryFormHasTheSameValues(t *testing.T) {
 }
 
 func TestSubagentsRollUpBesideTheParentsOwnShare(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	home := fixtures.NewHome(h.dir, 3)
 	parent := home.Start(fixtures.Setting{Provider: "claude", Cwd: "/work/app", Model: "claude-opus-4-5"}, time.Unix(1.7e9, 0)).Turn(2)
@@ -76,6 +78,7 @@ func TestSubagentsRollUpBesideTheParentsOwnShare(t *testing.T) {
 }
 
 func TestCronLineRunsWithAwkwardPaths(t *testing.T) {
+	t.Parallel()
 	h := newTestHome(t)
 	awkward := h.path(`50% "of" it's $HOME \% \\ ` + "`id`")
 	h.env["CODEX_HOME"], h.env["GITHUB_TOKEN"], h.env["TZ"] = awkward, "secret", "Asia/Tokyo"
