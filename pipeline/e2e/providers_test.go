@@ -22,7 +22,6 @@ func providerHome(t *testing.T, provider string) (*testHome, map[string][]byte, 
 }
 
 func TestARunningTotalReplacesTheLast(t *testing.T) {
-	t.Parallel()
 	h, files, want := providerHome(t, "factory")
 	const settings = ".factory/sessions/-home-demo-src-shop/one.settings.json"
 	h.write(settings, files[settings][:40])
@@ -35,7 +34,6 @@ func TestARunningTotalReplacesTheLast(t *testing.T) {
 }
 
 func TestOpenCodeIsReadWhileItRuns(t *testing.T) {
-	t.Parallel()
 	h, _, want := providerHome(t, "opencode")
 	db, err := sql.Open("sqlite3", h.path(".local/share/opencode/opencode.db")+"?_journal_mode=WAL")
 	h.check(err)
@@ -61,7 +59,6 @@ func TestOpenCodeIsReadWhileItRuns(t *testing.T) {
 }
 
 func TestLateKeepsTheMessagesThatNewOverwrites(t *testing.T) {
-	t.Parallel()
 	h, _, want := providerHome(t, "late")
 	const history = ".local/share/late/sessions/session-20260302-100000.json"
 	h.write(history, []byte("null"))
@@ -72,7 +69,6 @@ func TestLateKeepsTheMessagesThatNewOverwrites(t *testing.T) {
 }
 
 func TestManualExportsAreLinkedToTheSessionsTheyName(t *testing.T) {
-	t.Parallel()
 	h, _, want := providerHome(t, "gemini")
 	const (
 		archive = "Downloads/coding-sessions/"

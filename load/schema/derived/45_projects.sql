@@ -4,7 +4,7 @@ CREATE TABLE projects (
     name VARCHAR, -- A name to show. It need not be unique.
     kind VARCHAR, -- identity, repository or folder.
     repo_identity_id VARCHAR, -- Its row of repo_identities, if it has one.
-    session_count INTEGER, -- Sessions that worked in it.
+    session_count INTEGER, -- Sessions that worked in it. A sub-agent counts as the session that it works for.
     providers JSON, -- The clients of those sessions.
     folders JSON, -- The folders that it was worked on in.
     history JSON -- For each folder, earliest first: folder, first, last, sessions, repository, top and rootCommit.

@@ -1,3 +1,5 @@
+-- A default must be a plain literal. DuckDB reads false as a cast, and would then update every row.
+
 ALTER TABLE internal.contexts ADD COLUMN tier VARCHAR; -- Price tier, such as fast or priority; NULL for the standard one.
 ALTER TABLE internal.contexts ADD COLUMN region VARCHAR; -- Where the request was served.
 ALTER TABLE internal.contexts ADD COLUMN biller VARCHAR; -- Who billed the request.
@@ -13,9 +15,9 @@ ALTER TABLE internal.events ADD COLUMN parser_version INTEGER DEFAULT 0; -- The 
 ALTER TABLE internal.usage ADD COLUMN reasoning BIGINT DEFAULT 0; -- The part of output that was reasoning; 0 if not recorded.
 ALTER TABLE internal.usage ADD COLUMN web_searches INTEGER DEFAULT 0; -- Searches that the server ran.
 ALTER TABLE internal.usage ADD COLUMN context_window INTEGER DEFAULT 0; -- The model's limit in tokens; 0 if not recorded.
-ALTER TABLE internal.usage ADD COLUMN partial BOOLEAN DEFAULT false; -- Whether it is known to lack a part of what was billed.
+ALTER TABLE internal.usage ADD COLUMN partial BOOLEAN DEFAULT 0; -- Whether it is known to lack a part of what was billed.
 
-ALTER TABLE internal.tools ADD COLUMN succeeded BOOLEAN DEFAULT false; -- True for a result that is no failure.
+ALTER TABLE internal.tools ADD COLUMN succeeded BOOLEAN DEFAULT 0; -- True for a result that is no failure.
 ALTER TABLE internal.tools ADD COLUMN duration_ms INTEGER DEFAULT 0; -- The client's figure for how long the call took; 0 without one.
 ALTER TABLE internal.tools ADD COLUMN result_bytes INTEGER DEFAULT 0; -- The size of the result; 0 if not recorded.
 ALTER TABLE internal.tools ADD COLUMN lines_added INTEGER DEFAULT 0; -- Lines that the call added to files.
