@@ -51,7 +51,6 @@ func TestAMendedHeaderLeavesNoSecondSession(t *testing.T) {
 }
 
 func TestAFolderOutlivesTheFileThatNamedIt(t *testing.T) {
-	t.Parallel()
 	h, _, want := providerHome(t, "gemini")
 	before := h.tokens("project")
 	h.check(os.Remove(h.path(".gemini/projects.json")))
@@ -61,14 +60,12 @@ func TestAFolderOutlivesTheFileThatNamedIt(t *testing.T) {
 }
 
 func TestASharedCompanionIsOneProblem(t *testing.T) {
-	t.Parallel()
 	h, _, _ := providerHome(t, "gemini")
 	h.write(".gemini/projects.json", []byte("{]"))
 	expect(t, "problems", h.problems(), []problemFound{{h.path(".gemini/projects.json"), "invalid_json", 0}})
 }
 
 func TestASubagentThatArrivesLateTakesItsTotalFromItsParent(t *testing.T) {
-	t.Parallel()
 	fresh, files, _ := providerHome(t, "factory")
 	h := newTestHome(t)
 	for name, data := range files {
