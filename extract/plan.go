@@ -66,7 +66,7 @@ func (p *Plan) IsEmpty() bool { return len(p.tasks) == 0 && len(p.Gone) == 0 }
 // Plan decides what to read. With full, that is everything. titles keeps the titles that no person
 // is known to have set.
 func (s *Scan) Plan(stored []record.File, titles, full bool) *Plan {
-	plan := &Plan{titles: titles, homeDir: s.scope.Home.Dir, now: time.Now()}
+	plan := &Plan{titles: titles, homeDir: s.scope.Home.Dir, now: s.now}
 	unmet := make(map[record.Key]*record.File, len(stored))
 	for i := range stored {
 		if stored[i].Host == s.scope.Host {
@@ -143,7 +143,7 @@ func canOpen(path string) bool {
 // store that has carried out its plan needs no other.
 func (s *Scan) Digest(titles bool) record.Key {
 	// The day is a part, because a file is read again once its times are no longer far ahead.
-	digest := record.NewKey(s.scope.Host).WithString(time.Now().UTC().Format(time.DateOnly))
+	digest := record.NewKey(s.scope.Host).WithString(s.now.UTC().Format(time.DateOnly))
 	for _, root := range s.Roots {
 		if digest = digest.WithString(root.Path); s.wouldHaveSeen(root.Path) {
 			digest = digest.WithInt(1)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"astore/extract/internal/source"
 	"astore/extract/record"
@@ -22,6 +23,7 @@ type Scan struct {
 	Problems []record.Problem
 
 	scope Scope
+	now   time.Time
 	found []found
 	// unseen lists the paths that could not be looked into: their files may well still be there.
 	unseen []string
@@ -37,7 +39,7 @@ type found struct {
 
 // Scan lists and stats the files of all roots.
 func (s Scope) Scan() *Scan {
-	scan := &Scan{Roots: s.roots(), scope: s, unseen: slices.Clone(s.Exclude)}
+	scan := &Scan{Roots: s.roots(), scope: s, now: time.Now(), unseen: slices.Clone(s.Exclude)}
 	walk := walker{scan: scan, slots: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
 	for _, root := range scan.Roots {
 		walk.root(root)
