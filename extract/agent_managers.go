@@ -18,7 +18,7 @@ type AgentMigration = autonomos.Migration
 // when the home has no list that awaits migration.
 var PlanAgentMigration = autonomos.PlanMigration
 
-// ManagerDirHolding gives the agent manager's folder that an absolute path lies in, links followed,
+// ManagerDirHolding returns the agent manager's folder that an absolute path lies in, links followed,
 // or "" if there is none.
 func ManagerDirHolding(home Home, path string) string {
 	for _, dir := range append(autonomos.Dirs(home), devkit.Dir(home), agentcode.Dir(home)) {

@@ -58,7 +58,7 @@ func IsAsRead(file *record.File) bool {
 	return err == nil && now == file.Stamp
 }
 
-// Within gives a test of whether a path is at or below root: as written, or once links are followed.
+// Within returns a test of whether a path is at or below root: as written, or once links are followed.
 func Within(root string) func(path string) bool {
 	roots := []string{root}
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {

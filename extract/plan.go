@@ -86,8 +86,11 @@ func (s *Scan) Plan(stored []record.File, titles, full bool) *Plan {
 			if next.action == readOn {
 				next.bytes -= before.Size
 			}
-			next.file.Format, next.file.Pass, next.file.Cursor = before.Format, before.Pass, before.Cursor
-			next.file.Lines, next.file.SHA256 = before.Lines, before.SHA256
+			next.file.Format = before.Format
+			next.file.Pass = before.Pass
+			next.file.Cursor = before.Cursor
+			next.file.Lines = before.Lines
+			next.file.SHA256 = before.SHA256
 		}
 		if next.action != skip {
 			plan.tasks = append(plan.tasks, next)
@@ -96,7 +99,8 @@ func (s *Scan) Plan(stored []record.File, titles, full bool) *Plan {
 	}
 	for _, file := range stored {
 		if unmet[file.Key] != nil && file.Present && s.wouldHaveSeen(file.Path) {
-			file.Present, file.Cursor = false, ""
+			file.Present = false
+			file.Cursor = ""
 			plan.Gone = append(plan.Gone, file)
 		}
 	}
@@ -145,7 +149,8 @@ func (s *Scan) Digest(titles bool) record.Key {
 	// The day is a part, because a file is read again once its times are no longer far ahead.
 	digest := record.NewKey(s.scope.Host).WithString(s.now.UTC().Format(time.DateOnly))
 	for _, root := range s.Roots {
-		if digest = digest.WithString(root.Path); s.wouldHaveSeen(root.Path) {
+		digest = digest.WithString(root.Path)
+		if s.wouldHaveSeen(root.Path) {
 			digest = digest.WithInt(1)
 		}
 	}
@@ -154,8 +159,8 @@ func (s *Scan) Digest(titles bool) record.Key {
 	}
 	for _, found := range s.found {
 		file := s.describe(found, titles)
-		digest = digest.WithInt(int64(file.Key ^ file.Reader)).WithInt(file.Size).WithInt(file.Modified).WithInt(file.Changed).
-			WithInt(file.Inode ^ int64(file.Companions))
+		digest = digest.WithInt(int64(file.Key ^ file.Reader)).WithInt(file.Size).WithInt(file.Modified).
+			WithInt(file.Changed).WithInt(file.Inode ^ int64(file.Companions))
 	}
 	return digest
 }

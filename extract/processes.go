@@ -8,12 +8,12 @@ import (
 	"astore/extract/record"
 )
 
-// inspectAgents probes the processes that this machine's agent managers name; without notes, those
+// inspectAgents probes the processes that this machine's agent managers name; without sidecars, those
 // that before lists. A process that was found dead stays so, whoever takes its pid next.
-func inspectAgents(notes *record.SidecarRecords, before record.AgentMachine) record.AgentMachine {
+func inspectAgents(sidecars *record.SidecarRecords, before record.AgentMachine) record.AgentMachine {
 	processes := slices.Clone(before.Processes)
-	if notes != nil {
-		processes = namedProcesses(notes.AgentStates, before.Processes)
+	if sidecars != nil {
+		processes = namedProcesses(sidecars.AgentStates, before.Processes)
 	}
 	for i := range processes {
 		if process := &processes[i]; process.Alive {

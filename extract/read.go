@@ -23,7 +23,7 @@ type Reader struct {
 	Progress func(bytes int64)
 }
 
-// Read reads in parallel, and gives one reading per file in path order. It fails only when Rows
+// Read reads in parallel, and returns one reading per file in path order. It fails only when Rows
 // does or the context ends: a bad file is a problem of its reading.
 func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -31,7 +31,8 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, erro
 	workers := min(runtime.GOMAXPROCS(0), max(len(plan.tasks), 1))
 	// Spare batches let parsing go on while the store is busy.
 	const spareBatches = 4
-	full, empty := make(chan *record.Rows, workers+spareBatches), make(chan *record.Rows, workers+spareBatches)
+	full := make(chan *record.Rows, workers+spareBatches)
+	empty := make(chan *record.Rows, workers+spareBatches)
 	for range spareBatches {
 		empty <- &record.Rows{}
 	}
@@ -124,7 +125,9 @@ func (t *task) read(ctx context.Context, worker *source.Worker, known []*record.
 	job := source.Job{File: t.file, Format: t.recognise(worker)}
 	if job.Format == nil {
 		// It is remembered, so that it is not opened again until it changes.
-		job.File.Format, job.File.Present, job.File.Cursor = "", true, ""
+		job.File.Format = ""
+		job.File.Present = true
+		job.File.Cursor = ""
 		job.File.Pass++
 		return record.FileResult{File: job.File}
 	}

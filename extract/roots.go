@@ -53,7 +53,8 @@ func (s Scope) roots() []*Root {
 		root := byPath[path]
 		if root == nil {
 			root = &Root{Path: path, Kind: kind}
-			byPath[path], roots = root, append(roots, root)
+			byPath[path] = root
+			roots = append(roots, root)
 		}
 		if root.Kind == kind && !slices.Contains(root.formats, format) {
 			root.formats = append(root.formats, format)

@@ -95,7 +95,8 @@ func (w *walker) folder(root *Root, dir string, formats []*source.Format, links 
 	var files []found
 	for _, entry := range entries {
 		path := dir + string(filepath.Separator) + entry.Name()
-		isDir, isLink := entry.IsDir(), entry.Type()&fs.ModeSymlink != 0
+		isDir := entry.IsDir()
+		isLink := entry.Type()&fs.ModeSymlink != 0
 		if isLink {
 			info, err := os.Stat(path)
 			isDir = err == nil && info.IsDir()
@@ -104,7 +105,8 @@ func (w *walker) folder(root *Root, dir string, formats []*source.Format, links 
 			files = w.file(files, root, path, matching(formats, path))
 			continue
 		}
-		inside, followed := entering(root, formats, path), links
+		inside := entering(root, formats, path)
+		followed := links
 		if isLink {
 			followed = follow(root, path, links)
 		}

@@ -42,7 +42,7 @@ type StalePath struct {
 	NowAt   string `json:"nowAt"`
 }
 
-// Follow gives the place that a path was moved to. The longest folder that holds it decides, and
+// Follow returns the place that a path was moved to. The longest folder that holds it decides, and
 // only whole segments match: moving 2.1.2 leaves 2.1.20 alone.
 func Follow(moves []PathMove, path string) (moved string, found bool) {
 	longest := 0

@@ -13,5 +13,5 @@ type Export struct {
 	Mentions []Key `db:"mentions"`
 }
 
-// MentionKey stands for a provider's session id that a text mentions.
+// MentionKey returns a hash of a provider's session id that a text mentions.
 func MentionKey(id string) Key { return NewKey("mention").WithString(id) }

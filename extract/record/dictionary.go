@@ -50,7 +50,7 @@ type Dictionary struct {
 	Kinds    Numbering[Kind]
 }
 
-// Numbering gives each distinct value the next number. It is safe for concurrent use.
+// Numbering returns each distinct value the next number. It is safe for concurrent use.
 type Numbering[T comparable] struct {
 	mutex   sync.Mutex
 	values  []T
@@ -67,7 +67,7 @@ func (n *Numbering[T]) Restore(values []T) {
 	}
 }
 
-// Number gives the value's number, adding the value if it is new.
+// Number returns the value's number, adding the value if it is new.
 func (n *Numbering[T]) Number(value T) int32 {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()

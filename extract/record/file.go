@@ -33,7 +33,7 @@ type File struct {
 	RootKind RootKind `db:"root_kind"`
 	// Format is empty for a file that no format recognised.
 	Format string `db:"format"`
-	// Reader stands for the parser versions and options that the file was read with.
+	// Reader is a hash of the parser versions and options that the file was read with.
 	Reader Key `db:"reader"`
 	Stamp
 	Present bool `db:"present"`

@@ -145,7 +145,7 @@ func (r *Rows) Clear() {
 	r.Details = r.Details[:0]
 }
 
-// LargerUsage gives the more complete of two records of one response, whatever their order.
+// LargerUsage returns the more complete of two records of one response, whatever their order.
 func LargerUsage(a, b UsageAmounts) UsageAmounts {
 	order := cmp.Or(
 		cmp.Compare(a.Sum(), b.Sum()), cmp.Compare(a.Output, b.Output), cmp.Compare(a.Input, b.Input),

@@ -2,7 +2,7 @@ package record
 
 // SidecarRecords are the records of the small files beside the transcripts: manifests, sidecars and the
 // like. Such a file is always read whole, and replaces what it said before. In a table tagged
-// keep, a note that has left its file stays, because it is history.
+// keep, a record that has left its file stays, because it is history.
 //
 // Every element type embeds Origin. A new field needs only a table of that name in the schema.
 type SidecarRecords struct {
@@ -17,12 +17,12 @@ type SidecarRecords struct {
 	TombstoneRecords
 }
 
-// SourceLine says where a note was read.
+// SourceLine says where a sidecar record was read.
 type SourceLine struct {
 	File Key    `db:"file_key"`
 	Path string `db:"path"`
 	Line int32  `db:"line"`
-	// Key identifies the note across edits and copies of its file.
+	// Key identifies the record across edits and copies of its file.
 	Key Key `db:"key"`
 }
 

@@ -15,7 +15,7 @@ func (s Source) ID() string { return PublicID("source", s.Provider, s.Kind, s.UR
 // snapshotDisk ends the folder of one Time Machine snapshot.
 const snapshotDisk = "/Macintosh HD/"
 
-// SourceOf gives the source of a file below a root.
+// SourceOf returns the source of a file below a root.
 func SourceOf(provider string, kind RootKind, root, path string) Source {
 	var folders []string
 	if below, err := filepath.Rel(root, filepath.Dir(path)); err == nil && filepath.IsLocal(below) {
@@ -42,7 +42,7 @@ func SourceOf(provider string, kind RootKind, root, path string) Source {
 	return Source{provider, "live_sessions", root}
 }
 
-// SourceOfNamed gives the source of a file that was never read, but that a manifest or a sidecar
+// SourceOfNamed returns the source of a file that was never read, but that a manifest or a sidecar
 // names. Such a file lies one folder below its root.
 func SourceOfNamed(provider, path string) Source {
 	if snapshot, _, found := strings.Cut(path, snapshotDisk); found {

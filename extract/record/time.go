@@ -13,7 +13,7 @@ const isoMillis = "2006-01-02T15:04:05.000Z"
 // TimeOf converts a clock reading.
 func TimeOf(t time.Time) Time { return Time(t.UnixMilli()) }
 
-// In gives the time on the clock of a zone.
+// In returns the time on the clock of a zone.
 func (t Time) In(zone *time.Location) time.Time { return time.UnixMilli(int64(t)).In(zone) }
 
 // String is the UTC ISO 8601 form with milliseconds, or empty when the time is unknown.
@@ -90,7 +90,7 @@ func EpochTime(number float64) Time {
 	}
 }
 
-// Earliest gives the earlier of two times, ignoring an unknown one.
+// Earliest returns the earlier of two times, ignoring an unknown one.
 func Earliest(a, b Time) Time {
 	if a == 0 || b != 0 && b < a {
 		return b

@@ -65,7 +65,7 @@ func (t *Tombstone) Identity() Key {
 	return NewKey("tombstone").WithString(string(t.Kind)).WithInt(int64(t.Before)).WithString(t.Hashes)
 }
 
-// Unpack gives the hashes, and whether they were well formed.
+// Unpack returns the hashes, and whether they were well formed.
 func (t *Tombstone) Unpack() (hashes []Key, ok bool) {
 	packed, err := base64.StdEncoding.DecodeString(t.Hashes)
 	if err != nil || len(packed)%8 != 0 {

@@ -79,7 +79,8 @@ func (p *parser) Apply() {
 
 // setContext sets what is in force from this row on.
 func (p *parser) setContext() {
-	r, sink := &p.row, p.sink
+	r := &p.row
+	sink := p.sink
 	sink.SetCwd(r.cwd)
 	sink.SetBranch(r.branch)
 	if len(r.version) > 0 {
@@ -144,7 +145,8 @@ func (p *parser) event() source.Row {
 }
 
 func (p *parser) recordMessage(event source.Row) {
-	r, own := &p.row, &p.state.Own
+	r := &p.row
+	own := &p.state.Own
 	// Without a unique id, the spawning row cannot be matched with the response that it is a part of.
 	isUnmatchedCopy := p.state.AwaitsSpawningRow && !source.IsUniqueID(r.id)
 	p.state.AwaitsSpawningRow = false
@@ -171,7 +173,8 @@ func (p *parser) recordModelCall(event record.Key) {
 
 // recordRelayed hands on what a sub-agent did, in case its own file was not kept.
 func (p *parser) recordRelayed(event record.Key) {
-	m, relayed := &p.row.relayed, &p.state.Relayed
+	m := &p.row.relayed
+	relayed := &p.state.Relayed
 	if len(p.row.relayedKind) == 0 {
 		return
 	}

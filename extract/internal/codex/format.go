@@ -57,7 +57,8 @@ type nameParser struct {
 }
 
 func (p *nameParser) Scan(s *jscan.Scanner) bool {
-	p.id, p.name = "", ""
+	p.id = ""
+	p.name = ""
 	for key := range s.Fields() {
 		switch string(key) {
 		case "id":

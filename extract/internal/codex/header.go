@@ -99,7 +99,8 @@ func (p *parser) identify() {
 }
 
 func (p *parser) applyHeader() {
-	r, session := &p.row, &p.sink.Session
+	r := &p.row
+	session := &p.sink.Session
 	event := source.Row{Key: headerKeys.With(r.id).WithInt(int64(r.baseOrdinal)), Time: r.time, Type: r.kind}
 	if string(r.id) != session.Identity && len(r.id) > 0 {
 		session.Ancestor = record.Clean(string(r.id), record.MaxName)

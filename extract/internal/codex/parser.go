@@ -115,7 +115,8 @@ func (p *parser) followTurn() {
 }
 
 func (p *parser) enterTurn() {
-	r, session := &p.row, &p.sink.Session
+	r := &p.row
+	session := &p.sink.Session
 	turn := turnKeys.With(r.turnID)
 	if bytes.HasPrefix(r.turnID, []byte(importedTurn)) {
 		turn = turn.WithString(cmp.Or(session.Ancestor, session.Parent, session.Identity))

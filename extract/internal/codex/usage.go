@@ -80,7 +80,8 @@ type meter struct {
 // applyCount takes the usage of a token_count, and reports whether the row only repeats the last.
 func (p *parser) applyCount() (isRepeat bool) {
 	m := &p.state.Meter
-	last, total := p.row.last, p.row.total
+	last := p.row.last
+	total := p.row.total
 	if total.isZero() && last.isZero() {
 		return true
 	}
@@ -108,7 +109,8 @@ func (p *parser) applyCount() (isRepeat bool) {
 
 // applyRecord takes the usage of a token_usage_record.
 func (p *parser) applyRecord() {
-	m, usage := &p.state.Meter, p.row.last
+	m := &p.state.Meter
+	usage := p.row.last
 	id := usage.addTo(record.HashOf(p.row.id))
 	isCounted := usage == m.Counted
 	isRepeat := id == m.ResponseID && usage == m.Recorded

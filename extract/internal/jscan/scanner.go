@@ -72,7 +72,7 @@ func (s *Scanner) End() error {
 	return s.err
 }
 
-// Peek gives the first byte of the next value, or 0 at the end.
+// Peek returns the first byte of the next value, or 0 at the end.
 func (s *Scanner) Peek() byte {
 	for ; s.pos < len(s.data); s.pos++ {
 		if c := s.data[s.pos]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
@@ -92,7 +92,8 @@ func (s *Scanner) fail() {
 
 func (s *Scanner) failWith(err error) {
 	if s.err == nil {
-		s.err, s.errorAt = err, s.pos
+		s.err = err
+		s.errorAt = s.pos
 	}
 	s.pos = len(s.data)
 }
@@ -102,7 +103,8 @@ func (s *Scanner) failWith(err error) {
 func (s *Scanner) Fields() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for more := s.open('{', '}'); more; {
-			key, value := s.key(), s.pos
+			key := s.key()
+			value := s.pos
 			if s.err != nil || !yield(key) {
 				return
 			}
@@ -194,13 +196,14 @@ func (s *Scanner) key() []byte {
 	return key
 }
 
-// shortString finds the end of a short string without escapes, or gives 0. It tests eight bytes at
+// shortString finds the end of a short string without escapes, or returns 0. It tests eight bytes at
 // a time, which beats a call to IndexByte up to about the length of a UUID.
 func shortString(data []byte, start int) int {
 	const ones, highs, longest = 0x0101010101010101, 0x8080808080808080, 40
 	for at := start; at+8 <= len(data) && at < start+longest; at += 8 {
 		word := binary.LittleEndian.Uint64(data[at:])
-		quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+		quotes := word ^ (ones * '"')
+		backslashes := word ^ (ones * '\\')
 		if found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs; found != 0 {
 			if end := at + bits.TrailingZeros64(found)/8; data[end] == '"' {
 				return end

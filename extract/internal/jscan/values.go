@@ -25,7 +25,7 @@ const maxCount = 1e12
 // Anomalies reports what Count and Time could not use since the last Reset.
 func (s *Scanner) Anomalies() Anomaly { return s.anomaly }
 
-// Raw gives a string as it is written, escapes included. It is for looking at how a text begins.
+// Raw returns a string as it is written, escapes included. It is for looking at how a text begins.
 func (s *Scanner) Raw() []byte {
 	if s.Peek() != '"' {
 		s.Skip()
@@ -34,7 +34,7 @@ func (s *Scanner) Raw() []byte {
 	return s.quoted()
 }
 
-// Bytes gives a string's value. The result may share memory with the document.
+// Bytes returns a string's value. The result may share memory with the document.
 func (s *Scanner) Bytes() []byte {
 	if start := s.pos + 1; start < len(s.data) && s.data[s.pos] == '"' {
 		if end := shortString(s.data, start); end > 0 {
@@ -45,13 +45,13 @@ func (s *Scanner) Bytes() []byte {
 	return unescape(s.Raw())
 }
 
-// Name gives a short string that is to be kept.
+// Name returns a short string that is to be kept.
 func (s *Scanner) Name() string { return record.Clean(string(s.Bytes()), record.MaxName) }
 
-// Path gives a path that is to be kept.
+// Path returns a path that is to be kept.
 func (s *Scanner) Path() string { return record.Clean(string(s.Bytes()), record.MaxPath) }
 
-// Value gives the JSON text of a value of any type.
+// Value returns the JSON text of a value of any type.
 func (s *Scanner) Value() []byte {
 	start := s.Offset()
 	if s.Skip(); s.err != nil {
@@ -67,7 +67,7 @@ func (s *Scanner) Bool() bool {
 	return isTrue
 }
 
-// Float gives a number, also one that is written as a string.
+// Float returns a number, also one that is written as a string.
 func (s *Scanner) Float() (float64, bool) {
 	switch c := s.Peek(); {
 	case c == '"':
@@ -94,7 +94,7 @@ func parseNumber(text []byte) (float64, bool) {
 	return float64(whole), true
 }
 
-// Count gives a token count. Null is 0; anything else that is no count is 0 and an anomaly.
+// Count returns a token count. Null is 0; anything else that is no count is 0 and an anomaly.
 func (s *Scanner) Count() int64 {
 	isNull := s.Peek() == 'n'
 	number, ok := s.Float()
@@ -116,7 +116,7 @@ func (s *Scanner) SmallCount() int32 {
 	return 0
 }
 
-// Cost gives an amount of money, or 0 for anything that is none.
+// Cost returns an amount of money, or 0 for anything that is none.
 func (s *Scanner) Cost() float64 {
 	if number, ok := s.Float(); ok && number >= 0 && number <= maxCount {
 		return number
@@ -124,7 +124,7 @@ func (s *Scanner) Cost() float64 {
 	return 0
 }
 
-// Time gives a time written in ISO 8601 or as an epoch number. Null is unknown; anything else
+// Time returns a time written in ISO 8601 or as an epoch number. Null is unknown; anything else
 // that is no time is unknown and an anomaly.
 func (s *Scanner) Time() record.Time {
 	var time record.Time
@@ -169,15 +169,19 @@ func unescape(raw []byte) []byte {
 		case isUnit:
 			raw = raw[6:]
 			if low, ok := codeUnit(raw); ok && utf16.DecodeRune(unit, low) != utf8.RuneError {
-				unit, raw = utf16.DecodeRune(unit, low), raw[6:]
+				unit = utf16.DecodeRune(unit, low)
+				raw = raw[6:]
 			}
 			text = utf8.AppendRune(text, unit)
 		case raw[0] != '\\' || len(raw) == 1:
-			text, raw = append(text, raw[0]), raw[1:]
+			text = append(text, raw[0])
+			raw = raw[1:]
 		case escapes[raw[1]] != 0:
-			text, raw = append(text, escapes[raw[1]]), raw[2:]
+			text = append(text, escapes[raw[1]])
+			raw = raw[2:]
 		default:
-			text, raw = append(text, raw[1]), raw[2:]
+			text = append(text, raw[1])
+			raw = raw[2:]
 		}
 	}
 	return text

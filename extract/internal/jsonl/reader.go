@@ -63,12 +63,13 @@ func (r *Reader) Reset(source io.Reader, sink io.Writer, base int64, skip int) {
 	r.start = min(skip, r.end)
 }
 
-// Release gives up a buffer that a long line made the reader take.
+// Release returns up a buffer that a long line made the reader take.
 func (r *Reader) Release() {
 	if r.holdsLarge {
 		<-largeRow
 	}
-	r.buffer, r.holdsLarge = nil, false
+	r.buffer = nil
+	r.holdsLarge = false
 }
 
 // Err is the error that ended the stream, if it did not simply end.
@@ -79,7 +80,7 @@ func (r *Reader) Err() error {
 	return r.err
 }
 
-// Next gives the next line, or false at the end.
+// Next returns the next line, or false at the end.
 func (r *Reader) Next() (Line, bool) {
 	for searched := 0; ; {
 		offset := r.base + int64(r.start)
@@ -107,14 +108,15 @@ func (r *Reader) SkipLine() bool {
 			r.start += found + 1
 			return true
 		}
-		if r.start = r.end; r.err != nil {
+		r.start = r.end
+		if r.err != nil {
 			return false
 		}
 		r.fill()
 	}
 }
 
-// Rest gives the bytes that have not gone to the sink, and the offset of the first.
+// Rest returns the bytes that have not gone to the sink, and the offset of the first.
 func (r *Reader) Rest() ([]byte, int64) { return r.buffer[:r.end], r.base }
 
 func (r *Reader) fill() {
@@ -129,7 +131,8 @@ func (r *Reader) fill() {
 		r.buffer = r.home
 	}
 	r.base += int64(done)
-	r.start, r.end = r.start-done, len(kept)
+	r.start -= done
+	r.end = len(kept)
 	if len(kept) > 0 && &kept[0] != &r.buffer[0] {
 		copy(r.buffer, kept)
 	}
@@ -149,7 +152,8 @@ func (r *Reader) grow() {
 	if size >= MaxRow {
 		size = MaxRow + 2*hashBlock
 	}
-	if r.buffer = make([]byte, size); size <= spareSize {
+	r.buffer = make([]byte, size)
+	if size <= spareSize {
 		r.spare = r.buffer
 	}
 }

@@ -7,9 +7,11 @@ var byteOrderMark = []byte("\xef\xbb\xbf")
 // Trim removes what editors and crashes put around a row: a byte order mark, white space and
 // NULs. It also gives the number of bytes removed in front.
 func Trim(text []byte) ([]byte, int) {
-	start, end := 0, len(text)
+	start := 0
+	end := len(text)
 	for start < end && (isPadding(text[start]) || bytes.HasPrefix(text[start:], byteOrderMark)) {
-		if start++; text[start-1] == byteOrderMark[0] {
+		start++
+		if text[start-1] == byteOrderMark[0] {
 			start += len(byteOrderMark) - 1
 		}
 	}

@@ -85,7 +85,7 @@ func (c *cursor) restore(saved string, file io.ReaderAt, digest hash.Hash, parse
 	return ok && state.UnmarshalBinary(c.Digest) == nil
 }
 
-// save gives the cursor's stored form, or "" if the file must be read from its start next time.
+// save returns the cursor's stored form, or "" if the file must be read from its start next time.
 func (c *cursor) save(file io.ReaderAt, digest hash.Hash, parser LineParser) string {
 	state, ok := digest.(encoding.BinaryMarshaler)
 	if !ok {

@@ -86,7 +86,8 @@ func (d *Document) Rows(offset int, parser LineParser) {
 	}
 	place := RowPlace{Line: 1}
 	for range array.Elements() {
-		start, text := base+array.Offset(), array.Value()
+		start := base + array.Offset()
+		text := array.Value()
 		if text == nil {
 			continue
 		}

@@ -43,7 +43,7 @@ type Format struct {
 	// IsSidecar marks a small file that yields sidecar records and not sessions. It is always read whole.
 	IsSidecar bool
 
-	// Resume gives the client's command line that continues a session, or nil.
+	// Resume returns the client's command line that continues a session, or nil.
 	Resume func(session *record.Session, path string) []string
 	// Home is the variable that the resume command needs for a session outside the default folder.
 	Home HomeVariable
@@ -92,7 +92,7 @@ func (h Home) Expand(path string) string {
 	return path
 }
 
-// Var gives the path that a variable holds, or "" when it is unset or blank.
+// Var returns the path that a variable holds, or "" when it is unset or blank.
 func (h Home) Var(name string) string {
 	if value := strings.TrimSpace(h.Env[name]); value != "" {
 		return h.Expand(value)

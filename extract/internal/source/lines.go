@@ -33,7 +33,8 @@ func readLines(ctx context.Context, sink *Sink, earlier []*record.Observation) e
 		sink.futureTime = rows.at.FutureTime
 		sink.unreadKinds = rows.at.UnreadKinds
 	}
-	start, isPacked := rows.at.blockStart(), sink.Path != Unpacked(sink.Path)
+	start := rows.at.blockStart()
+	isPacked := sink.Path != Unpacked(sink.Path)
 	content, err := sink.worker.unpack(sink.Path, io.NewSectionReader(file, start, size-start), size)
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ var (
 	errDocument = Fault{CodeTooLarge, "is a JSON document of more than 256 MiB"}
 )
 
-// openRegular opens a file for reading, and gives its size at that moment.
+// openRegular opens a file for reading, and returns its size at that moment.
 func openRegular(path string) (*os.File, int64, error) {
 	// Without O_NONBLOCK, a named pipe put in the file's place would hang the run.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -51,7 +51,7 @@ func openRegular(path string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// unpack gives the content of a file that its name shows to be compressed.
+// unpack returns the content of a file that its name shows to be compressed.
 func (w *Worker) unpack(path string, packed io.Reader, size int64) (content io.Reader, err error) {
 	switch {
 	case size == 0 || path == Unpacked(path):
@@ -74,7 +74,8 @@ type unpacker struct {
 
 func (u *unpacker) Read(buffer []byte) (int, error) {
 	count, err := u.content.Read(buffer)
-	if u.allowed -= int64(count); u.allowed < 0 {
+	u.allowed -= int64(count)
+	if u.allowed < 0 {
 		return count, errEndless
 	}
 	return count, unpackFault(err)
@@ -88,7 +89,7 @@ func unpackFault(err error) error {
 	return Fault{CodeBadArchive, "cannot be unpacked: " + err.Error()}
 }
 
-// Head gives the first bytes of a file's content.
+// Head returns the first bytes of a file's content.
 func (w *Worker) Head(path string) ([]byte, error) {
 	head, err := w.readAll(path, headSize, true)
 	if len(head) > 0 {
@@ -129,7 +130,7 @@ func (w *Worker) readAll(path string, limit int64, mayCut bool) ([]byte, error) 
 	return buffer.Bytes(), err
 }
 
-// ReadWhole gives the bytes of this file or a companion, unpacked. For this file it also records
+// ReadWhole returns the bytes of this file or a companion, unpacked. For this file it also records
 // the hash and the line count.
 func (s *Sink) ReadWhole(path string) ([]byte, error) {
 	data, err := s.worker.readAll(path, jsonl.MaxRow, false)
@@ -172,14 +173,15 @@ func FirstRows(head []byte, match func(*jscan.Scanner) bool) bool {
 		if scanner.Reset(line); match(&scanner) {
 			return true
 		}
-		if seen++; seen == maxRows {
+		seen++
+		if seen == maxRows {
 			break
 		}
 	}
 	return false
 }
 
-// ReadSmall gives the text of a settings file, without what editors put around it.
+// ReadSmall returns the text of a settings file, without what editors put around it.
 func ReadSmall(path string) ([]byte, error) {
 	const maxSize = 16 << 20
 	data, err := new(Worker).readAll(path, maxSize, false)

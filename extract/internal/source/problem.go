@@ -38,17 +38,20 @@ func (f Fault) Error() string { return f.Message }
 // Problem reports the current row. The message must not quote it.
 func (s *Sink) Problem(code, message string) { s.ProblemAt(s.Path, s.place.Line, code, message) }
 
-// ProblemAt reports a line of this file or of a companion; line 0 stands for the whole file.
+// ProblemAt reports a line of this file or of a companion; line 0 means the whole file.
 func (s *Sink) ProblemAt(path string, line int32, code, message string) {
 	s.sessions.noteProblem()
 	problems := &s.result.Problems
 	if len(*problems) >= maxProblems {
 		s.worker.unlisted++
 		*problems = (*problems)[:maxProblems]
-		path, line, code = s.Path, 0, CodeManyProblems
+		path = s.Path
+		line = 0
+		code = CodeManyProblems
 		message = fmt.Sprintf("%d more problems in this file are not listed", s.worker.unlisted)
 	}
-	*problems = append(*problems, record.Problem{File: s.result.File.Key, Path: path, Line: line, Code: code, Message: message})
+	problem := record.Problem{File: s.result.File.Key, Path: path, Line: line, Code: code, Message: message}
+	*problems = append(*problems, problem)
 }
 
 // Report records an error as a problem of a whole file.
@@ -67,7 +70,7 @@ func (s *Sink) ReportAnomalies(scanner *jscan.Scanner) {
 	}
 }
 
-// FaultOf gives an error its problem code and a message that does not repeat the path.
+// FaultOf returns an error its problem code and a message that does not repeat the path.
 func FaultOf(err error) Fault {
 	var fault Fault
 	var pathError *fs.PathError

@@ -30,7 +30,7 @@ func (h *heldLines) addBlank(text []byte) {
 	}
 }
 
-// dropHeld gives up on the held lines, each of which becomes a problem.
+// dropHeld returns up on the held lines, each of which becomes a problem.
 func (r *rowReader) dropHeld() {
 	if len(r.held.lines) == 0 {
 		return
@@ -65,8 +65,10 @@ func (r *rowReader) repair(line jsonl.Line, bad piece) bool {
 		return false
 	}
 	_, err := r.scan(bad.text)
-	begins, fits := errors.Is(err, jscan.ErrCut), len(r.held.text)+len(line.Text) < maxHeldBytes
-	if len(r.held.lines) > 0 && fits && len(r.held.lines) < maxHeldLines && (!begins || !bytes.HasPrefix(bad.text, []byte(`{"`))) {
+	begins := errors.Is(err, jscan.ErrCut)
+	fits := len(r.held.text)+len(line.Text) < maxHeldBytes
+	isNewRow := begins && bytes.HasPrefix(bad.text, []byte(`{"`))
+	if len(r.held.lines) > 0 && fits && len(r.held.lines) < maxHeldLines && !isNewRow {
 		r.held.text = append(append(r.held.text, '\n'), line.Text...)
 		r.held.lines = append(r.held.lines, bad.line)
 		return true
@@ -112,7 +114,8 @@ func (r *rowReader) rowsAtEnd(line piece) (front []byte, rows []piece) {
 			break
 		}
 		row := line
-		row.text, row.offset = front[start:], line.offset+int64(start)
+		row.text = front[start:]
+		row.offset = line.offset + int64(start)
 		rows = append(rows, row)
 		front, _ = jsonl.Trim(front[:start])
 	}
@@ -120,12 +123,13 @@ func (r *rowReader) rowsAtEnd(line piece) (front []byte, rows []piece) {
 	return front, rows
 }
 
-// objectStart walks back from the brace that ends text to the one that opens it, or gives -1.
+// objectStart walks back from the brace that ends text to the one that opens it, or returns -1.
 func objectStart(text []byte) int {
 	if text[len(text)-1] != '}' {
 		return -1
 	}
-	depth, inString := 0, false
+	depth := 0
+	inString := false
 	for i := len(text) - 1; i >= 0; i-- {
 		switch c := text[i]; {
 		case c == '"':
@@ -136,7 +140,8 @@ func objectStart(text []byte) int {
 		case c == '}':
 			depth++
 		case c == '{':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -71,7 +71,7 @@ type Row struct {
 	Flags               record.Flags
 }
 
-// Options gives the settings that parsers obey.
+// Options returns the settings that parsers obey.
 func (s *Sink) Options() Options { return s.worker.options }
 
 // Place is where the current row stands.
@@ -80,7 +80,7 @@ func (s *Sink) Place() RowPlace { return s.place }
 // MoveTo makes a row the current one. The rows of a Lines format are placed for it.
 func (s *Sink) MoveTo(place RowPlace) { s.place = place }
 
-// Origin describes the current row as the source of a note.
+// Origin describes the current row as the source of a sidecar record.
 func (s *Sink) Origin(key record.Key) record.SourceLine {
 	return record.SourceLine{File: s.result.File.Key, Path: s.Path, Line: s.place.Line, Key: key}
 }
@@ -95,9 +95,11 @@ func (s *Sink) Reread() bool {
 // SetTitle keeps a title if a person set it or the options ask for all. Otherwise it clears the
 // title, which is then out of date.
 func (s *Sink) SetTitle(title []byte, byUser bool) {
-	s.Session.Title, s.Session.TitleByUser = "", false
+	s.Session.Title = ""
+	s.Session.TitleByUser = false
 	if byUser || s.worker.options.Titles {
-		s.Session.Title, s.Session.TitleByUser = record.Clean(string(title), record.MaxName), byUser
+		s.Session.Title = record.Clean(string(title), record.MaxName)
+		s.Session.TitleByUser = byUser
 	}
 }
 
@@ -192,16 +194,25 @@ func (s *Sink) EndSession() {
 	if s.observation != 0 {
 		s.result.Observations = append(s.result.Observations, s.describe())
 	}
-	s.Session, s.observation, s.context, s.isNumbered = record.Session{}, 0, record.Context{}, false
+	s.Session = record.Session{}
+	s.observation = 0
+	s.context = record.Context{}
+	s.isNumbered = false
 }
 
 func (s *Sink) describe() record.Observation {
-	file, provider := &s.result.File, s.format.Provider
+	file := &s.result.File
+	provider := s.format.Provider
 	s.Session.Identity = cmp.Or(s.Session.Identity, s.Session.ProviderID)
 	observation := record.Observation{
-		Key: s.observation, File: file.Key, Pass: file.Pass, Provider: provider,
-		SourceID: record.SourceOf(provider, file.RootKind, file.Root, file.Path).ID(), Ref: record.FileRef(file.Path), Session: s.Session,
-		Alias: record.PublicID("session", provider, s.Session.ProviderID, file.Path),
+		Key:      s.observation,
+		File:     file.Key,
+		Pass:     file.Pass,
+		Provider: provider,
+		SourceID: record.SourceOf(provider, file.RootKind, file.Root, file.Path).ID(),
+		Ref:      record.FileRef(file.Path),
+		Session:  s.Session,
+		Alias:    record.PublicID("session", provider, s.Session.ProviderID, file.Path),
 	}
 	observation.ID = record.PublicID("obs", observation.SourceID, file.Path)
 	if s.format.AliasByPath {

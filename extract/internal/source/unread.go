@@ -41,7 +41,8 @@ func (s *Sink) UnreadUsage(kind, field string) {
 		return
 	}
 	s.unreadKinds = append(s.unreadKinds, hash)
-	s.Problem(CodeUnreadUsage, fmt.Sprintf("%q has token counts in %q that astore does not read, so totals may be too low", kind, field))
+	const message = "%q has token counts in %q that astore does not read, so totals may be too low"
+	s.Problem(CodeUnreadUsage, fmt.Sprintf(message, kind, field))
 }
 
 // findTokenCount returns the first token count above 0 in a value, as its name and its object's.

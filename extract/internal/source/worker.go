@@ -76,7 +76,8 @@ func (w *Worker) Read(ctx context.Context, job Job) record.FileResult {
 
 func (w *Worker) read(ctx context.Context, job Job, continued bool) (record.FileResult, bool) {
 	reading := record.FileResult{File: job.File, Continued: continued}
-	reading.File.Present, reading.File.Unreadable = true, false
+	reading.File.Present = true
+	reading.File.Unreadable = false
 	if !continued {
 		reading.File.Pass++
 	}
