@@ -53,8 +53,14 @@ func ScanRepositories(ctx context.Context, home Home, roots []string) (scanned [
 
 // WorkTreeOf returns the work tree that a folder of this machine lies in now. Its Root is empty if
 // there is none.
-func WorkTreeOf(home Home, folder string) record.Checkout {
-	return checkoutOf(home, folder, gitrepo.NewFinder(home).Find(filepath.Clean(folder)))
+func WorkTreeOf(ctx context.Context, home Home, folder string) record.Checkout {
+	repository := gitrepo.NewFinder(home).Find(filepath.Clean(folder))
+	checkout := checkoutOf(home, folder, repository)
+	// Without a remote, only its history tells which repository this is.
+	if repository.Root != "" && repository.Remote == "" {
+		checkout.RootCommit = repository.FirstCommit(ctx).Hash
+	}
+	return checkout
 }
 
 // GitHub asks GitHub's REST API about repositories.

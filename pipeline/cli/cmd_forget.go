@@ -113,7 +113,7 @@ func (a *forgetAction) tombstones(in *invocation, l *ledger.Ledger) ([]record.To
 		return forget.SessionTombstones(ids...), nil
 	}
 	for _, text := range a.projects {
-		found, err := lookup.FindProjects(l.Projects, text, in.path(text))
+		found, err := findProjects(in, l.Projects, text)
 		if err != nil {
 			return nil, err
 		}

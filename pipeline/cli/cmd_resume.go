@@ -4,12 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"astore/extract"
-	"astore/reports/lookup"
 	"astore/reports/resume"
 	"astore/transform/ledger"
 	"astore/transform/projects"
@@ -87,17 +85,19 @@ func sessionsMeant(in *invocation, l *ledger.Ledger) (scope string, wants func(*
 		return name, ofProject, nil
 	}
 	dir := in.path(name)
-	isPath := filepath.IsAbs(name) || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~")
-	if _, err := os.Stat(dir); err != nil && !isPath {
-		keys, err := lookup.FindProjects(l.Projects, name, dir)
+	if _, err := os.Stat(dir); err != nil && !isPath(name) {
+		keys, err := findProjects(in, l.Projects, name)
 		return name, func(session *ledger.Session) bool { return slices.Contains(keys, session.Project) }, err
 	}
 	// Clients record the folder with its links resolved, where a shell shows it as it was entered.
 	home := in.settings.Scope.Home.Dir
 	asWritten := projects.SessionsAround(l, dir, home)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved != dir {
-		asResolved := projects.SessionsAround(l, resolved, home)
-		return dir, func(session *ledger.Session) bool { return asWritten(session) || asResolved(session) }, nil
+	asResolved := asWritten
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		asResolved = projects.SessionsAround(l, resolved, home)
 	}
-	return dir, asWritten, nil
+	ofRepository := projectsOfRepository(in, l.Projects, dir)
+	return dir, func(session *ledger.Session) bool {
+		return asWritten(session) || asResolved(session) || slices.Contains(ofRepository, session.Project)
+	}, nil
 }

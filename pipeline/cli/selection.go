@@ -9,7 +9,6 @@ import (
 
 	"astore/extract"
 	"astore/pipeline"
-	"astore/reports/lookup"
 	"astore/reports/render"
 	"astore/transform/ledger"
 	"astore/transform/totals"
@@ -72,7 +71,7 @@ func (s *selection) validate(in *invocation) error {
 // resolveNames adds the projects and providers to the query.
 func (s *selection) resolveNames(in *invocation, l *ledger.Ledger) error {
 	for _, name := range s.projects {
-		keys, err := lookup.FindProjects(l.Projects, name, in.path(name))
+		keys, err := findProjects(in, l.Projects, name)
 		if err != nil {
 			return withExitCode(ExitUsage, err)
 		}

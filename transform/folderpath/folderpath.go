@@ -5,6 +5,7 @@ package folderpath
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -15,9 +16,10 @@ const separators = `/\`
 
 // Key returns a form of a path that is the same for every spelling of the folder: composed or
 // decomposed Unicode, with or without a last separator, and a Windows drive in any case, with either
-// separator, or through WSL. Tombstones hold hashes of keys, so the key of a path must not change.
+// separator, or through WSL. Tombstones hold hashes of keys, so change the key of a path only to
+// join it with another spelling.
 func Key(path string) string {
-	path = strings.TrimPrefix(norm.NFC.String(path), `\\?\`)
+	path = insideWSL(strings.TrimPrefix(norm.NFC.String(path), `\\?\`))
 	if rest, isMount := strings.CutPrefix(path, "/mnt/"); isMount && startsWithLetter(rest) {
 		if len(rest) == 1 || rest[1] == '/' {
 			path = rest[:1] + ":" + rest[1:]
@@ -26,13 +28,19 @@ func Key(path string) string {
 	if startsWithLetter(path) && strings.HasPrefix(path[1:], ":") {
 		path = strings.ToLower(strings.ReplaceAll(path, `\`, "/"))
 	}
-	for _, share := range []string{`\\wsl$\`, `\\wsl.localhost\`} {
-		if rest, isInWSL := strings.CutPrefix(path, share); isInWSL {
-			_, belowDistribution, _ := strings.Cut(rest, `\`)
-			path = "/" + strings.ReplaceAll(belowDistribution, `\`, "/")
-		}
-	}
 	return cmp.Or(strings.TrimRight(path, "/"), path)
+}
+
+// wslShare matches how Windows reaches into a WSL distribution, once a leading \\?\ is cut off.
+var wslShare = regexp.MustCompile(`(?i)^(?:[\\/]{2}|UNC\\)wsl(?:\$|\.localhost)[\\/][^\\/]*[\\/]?`)
+
+// insideWSL returns a path on a WSL share as the distribution itself spells it, and any other as it is.
+func insideWSL(path string) string {
+	share := wslShare.FindString(path)
+	if share == "" {
+		return path
+	}
+	return "/" + strings.ReplaceAll(path[len(share):], `\`, "/")
 }
 
 func startsWithLetter(path string) bool {

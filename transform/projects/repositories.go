@@ -28,6 +28,8 @@ type repoObservation struct {
 	// mainWorktree is set if top is a linked work tree.
 	mainWorktree string
 	rootCommit   string
+	// replacedAt is when git showed another repository in the folder, if it did.
+	replacedAt record.Time
 }
 
 func newRepoObservation(remote, root string, when ledger.Window) repoObservation {
@@ -43,6 +45,8 @@ type repositories struct {
 	// homes are the home directories that sessions or dotfiles were found in. Their observations hold
 	// only for themselves, because a repository of dotfiles does not own all below it.
 	homes map[hostFolder]bool
+	// byName lists the repositories of each short name, in lower case. It is filed like a folder.
+	byName map[hostFolder][]*repoObservation
 }
 
 func newRepositories(graph *sessions.Graph, identities *repoidentity.Sidecar, checkouts []record.Checkout) *repositories {
@@ -72,6 +76,7 @@ func newRepositories(graph *sessions.Graph, identities *repoidentity.Sidecar, ch
 	for folder, observations := range r.byFolder {
 		r.byFolder[folder] = coverAllTime(observations)
 	}
+	r.indexNames()
 	return r
 }
 
@@ -116,6 +121,10 @@ func (r *repositories) addScan(line *ledger.RepoObservation, identity *ledger.Re
 
 func (r *repositories) addCheckout(checkout record.Checkout) {
 	seen := newRepoObservation(checkout.Remote, checkout.Root, ledger.Window{From: now, To: now})
+	if checkout.ReplacedAt != 0 {
+		seen.replacedAt = checkout.ReplacedAt
+		seen.when = ledger.Window{From: checkout.ReplacedAt - 1, To: checkout.ReplacedAt - 1}
+	}
 	if checkout.RootCommit != record.UnknownCommit {
 		seen.rootCommit = checkout.RootCommit
 	}
@@ -149,11 +158,7 @@ func coverAllTime(observations []repoObservation) []repoObservation {
 	slices.SortStableFunc(observations, func(a, b repoObservation) int {
 		return cmp.Or(cmp.Compare(a.when.From, b.when.From), cmp.Compare(a.key, b.key))
 	})
-	// A repository that gets its first remote is still the same one.
-	hasRemote := func(seen repoObservation) bool { return seen.hasRemote }
-	if slices.ContainsFunc(observations, hasRemote) {
-		observations = sliceutil.Filter(observations, hasRemote)
-	}
+	observations = withoutEarlierSelves(observations)
 	windows := []repoObservation{observations[0]}
 	for _, seen := range observations[1:] {
 		last := sliceutil.Last(windows)
@@ -161,9 +166,12 @@ func coverAllTime(observations []repoObservation) []repoObservation {
 			last.when.To = max(last.when.To, seen.when.To)
 			last.mainWorktree = cmp.Or(seen.mainWorktree, last.mainWorktree)
 			last.rootCommit = cmp.Or(seen.rootCommit, last.rootCommit)
+			last.replacedAt = seen.replacedAt
 			continue
 		}
-		if seen.when.From == now && last.when.To < now {
+		if last.replacedAt != 0 {
+			seen.when.From = min(seen.when.From, last.replacedAt)
+		} else if seen.when.From == now && last.when.To < now {
 			seen.when.From = max(last.when.From, last.when.To) + 1
 		}
 		last.when.To = seen.when.From
@@ -172,6 +180,22 @@ func coverAllTime(observations []repoObservation) []repoObservation {
 	windows[0].when.From = ledger.Always.From
 	sliceutil.Last(windows).when.To = ledger.Always.To
 	return windows
+}
+
+// withoutEarlierSelves drops the observations without a remote, if others have one: a repository that
+// gets its first remote is still the same one. Those on either side of a replacement stay.
+func withoutEarlierSelves(observations []repoObservation) []repoObservation {
+	if !slices.ContainsFunc(observations, func(seen repoObservation) bool { return seen.hasRemote }) {
+		return observations
+	}
+	var kept []repoObservation
+	for i, seen := range observations {
+		isSuccessor := i > 0 && observations[i-1].replacedAt != 0 && i == len(observations)-1
+		if seen.hasRemote || seen.replacedAt != 0 || isSuccessor {
+			kept = append(kept, seen)
+		}
+	}
+	return kept
 }
 
 // of returns the repository that a folder was in at a time, or nil.
@@ -199,21 +223,4 @@ func (r *repositories) isHome(host, key string) bool {
 func (r *repositories) isSubfolder(path, remoteKey string) bool {
 	above := r.of(r.localHost, folderpath.Parent(folderpath.Key(path)), &instant{time: now - 1})
 	return above != nil && above.key == remoteKey
-}
-
-// worktreeOwner returns OWNER for a path below OWNER/.worktrees or OWNER/.TOOL/worktrees, or "". It
-// serves the work trees that were deleted before git could be asked about them.
-func (r *repositories) worktreeOwner(host, path string) string {
-	slashed := strings.ReplaceAll(path, `\`, "/")
-	end := strings.Index(slashed, "/.worktrees/")
-	if end < 0 {
-		toolFolder, _, isWorktree := strings.Cut(slashed, "/worktrees/")
-		if isWorktree && strings.HasPrefix(folderpath.Base(toolFolder), ".") {
-			end = strings.LastIndexByte(toolFolder, '/')
-		}
-	}
-	if end <= 0 || r.isHome(host, folderpath.Key(path[:end])) {
-		return ""
-	}
-	return path[:end]
 }

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"astore/extract/record"
 	"astore/transform/folderpath"
 	"astore/transform/ledger"
+	"astore/transform/repoidentity"
 )
 
 // SessionsAround returns a test for the sessions that someone who stands in a folder means: those
@@ -37,6 +39,29 @@ func nearestSession(l *ledger.Ledger, folder, home string) (nearest *ledger.Sess
 		}
 	}
 	return nearest
+}
+
+// OfCheckout returns the keys of the projects that were worked on in the repository of a checkout,
+// wherever it lay then. It finds them in a repository that was moved, and in a new clone.
+func OfCheckout(all []ledger.Project, checkout record.Checkout) []string {
+	if checkout.Root == "" || checkout.Top == "" {
+		return nil
+	}
+	repository, _ := repoidentity.RepositoryName(checkout.Remote, checkout.Root)
+	isInRepository := func(use ledger.FolderUse) bool {
+		hasSameHistory := use.RootCommit != "" && use.RootCommit == checkout.RootCommit
+		return use.Repository == repository || checkout.Remote == "" && hasSameHistory
+	}
+	var keys []string
+	for _, project := range all {
+		if project.Key == repository {
+			return []string{repository}
+		}
+		if slices.ContainsFunc(project.History, isInRepository) {
+			keys = append(keys, project.Key)
+		}
+	}
+	return keys
 }
 
 // SessionsOf returns a test for the sessions of the projects that have a key or, ignoring case, a

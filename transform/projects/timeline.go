@@ -114,6 +114,9 @@ func (t *Timeline) find(host, folder string, at *instant) string {
 	}
 	repository := t.repositories.of(host, folder, at)
 	if repository == nil {
+		repository = t.repositories.ofManagedWorktree(host, folder)
+	}
+	if repository == nil {
 		owner := t.repositories.worktreeOwner(host, folder)
 		return cmp.Or(t.Spelling(owner), folder)
 	}
