@@ -116,7 +116,11 @@ func (b builder) manualExportEvidence() []evidenceRow {
 				TargetID:   f.alias,
 				Confidence: ledger.High,
 				Summary:    "Named by the manual export " + filepath.Base(export.Path),
-				Data:       &manualExportLink{ArtifactID: export.ID, ArtifactPath: export.Path, ProviderSessionID: f.ProviderID},
+				Data: &manualExportLink{
+					ArtifactID:        export.ID,
+					ArtifactPath:      export.Path,
+					ProviderSessionID: f.ProviderID,
+				},
 			})
 		}
 	}
