@@ -1,0 +1,133 @@
+package forget_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"astore/extract/record"
+	"astore/transform/factstest"
+	"astore/transform/forget"
+	"astore/transform/ledger"
+	"astore/transform/totals"
+)
+
+// apply returns the facts and the ledger that are left, and keeps the tombstones as the sidecar would.
+func apply(b *factstest.Builder, rules forget.Rules) (*ledger.Facts, *ledger.Ledger) {
+	rules.Host = factstest.Host
+	facts := b.Facts()
+	for _, t := range forget.Apply(facts, rules).Tombstones {
+		t.Key = t.Identity()
+		b.Tombstones = append(b.Tombstones, t)
+	}
+	return facts, factstest.Derive(facts)
+}
+
+func session(s *factstest.Session) forget.Rules {
+	return forget.Rules{Tombstones: forget.SessionTombstones(s.ID())}
+}
+
+func project(b *factstest.Builder, key string, minute int) forget.Rules {
+	return forget.Rules{Tombstones: forget.ProjectTombstones(b.Ledger(), factstest.At(minute), key)}
+}
+
+func expectNoTrace(t *testing.T, facts *ledger.Facts, words ...string) {
+	t.Helper()
+	text := fmt.Sprintf("%+v", facts.Inventory)
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			t.Errorf("the facts still have %q", word)
+		}
+	}
+}
+
+func TestAForkLosesWhatItInheritedFromAForgottenSession(t *testing.T) {
+	b := factstest.New()
+	source := b.Session("secret-session", "/w").Respond(0, 100).Call(1, "read")
+	source.Observation.Title = "Merger plan"
+	source.Subagent("helper").Respond(2, 1000)
+	source.Fork("fork").Respond(5, 10).Observation.Title = "Merger plan"
+	facts, l := apply(b, session(source))
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"fork": 10})
+	factstest.Expect(t, "tool calls", len(l.ToolCalls), 0)
+	expectNoTrace(t, facts, "secret-session", "helper", "Merger plan")
+	factstest.Expect(t, "a second run changes nothing", forget.Apply(facts, session(source)).IsEmpty, true)
+
+	// Only the tombstones can now tell that the fork's first rows are copies.
+	source.Events = nil
+	source.Usage = nil
+	source.Tools = nil
+	_, l = apply(b, forget.Rules{})
+	factstest.Expect(t, "tokens without the source", factstest.Tokens(l, totals.BySession), map[string]int64{"fork": 10})
+}
+
+func TestForgettingAForkLeavesItsSourceAlone(t *testing.T) {
+	b := factstest.New()
+	fork := b.Session("source", "/w").Respond(0, 100).Fork("fork").Respond(5, 10)
+	_, l := apply(b, session(fork))
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"source": 100})
+	factstest.Expect(t, "sessions", len(l.Sessions), 1)
+}
+
+func TestForgettingUsesTheFamiliesOfTheLedger(t *testing.T) {
+	b := factstest.New()
+	source := b.Session("source", "/w").Say(0).Respond(1, 100)
+	source.Usage[0].FamilyKey = true
+	// Only its first row shows that this is a relative: it has the response in a row with a new key.
+	copied := source.Copy("copy")
+	copied.LastEvent().Key++
+	copied.Say(5)
+	factstest.Expect(t, "tokens before", factstest.Tokens(b.Ledger(), totals.BySession), map[string]int64{"source": 100})
+	_, l := apply(b, session(source))
+	factstest.Expect(t, "tokens after", factstest.Tokens(l, totals.BySession), map[string]int64{})
+}
+
+func TestForgettingBeforeATimeCutsSessions(t *testing.T) {
+	b := factstest.New()
+	b.Session("old-session", "/w/ancient").Respond(0, 1)
+	long := b.Session("long", "/w/app").Respond(0, 10).Say(100).Respond(101, 100)
+	// Some clients stamp a fork's copies with the time of the fork.
+	fork := long.Fork("fork")
+	fork.Events[0].Time = factstest.At(200)
+	fork.Usage[0].Time = factstest.At(200)
+	facts, l := apply(b, forget.Rules{Tombstones: forget.TimeTombstones(factstest.At(50))})
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"long": 100})
+	factstest.Expect(t, "minutes", factstest.Minutes(l, totals.BySession), map[string]int{"long": 1})
+	expectNoTrace(t, facts, "old-session", "ancient")
+}
+
+func TestForgottenTimeDoesNotFallToTheNextRow(t *testing.T) {
+	b := factstest.New()
+	s := b.Session("a", "/app").Say(0, 1).In("/secret").Say(2, 3).In("/app").Say(4, 5).In("/secret").Say(6)
+	_, l := apply(b, project(b, "/secret", 6))
+	factstest.Expect(t, "minutes", factstest.Minutes(l, totals.ByFolder), map[string]int{"/app": 2})
+	s.In("/app").Say(7, 8)
+	_, l = apply(b, forget.Rules{})
+	factstest.Expect(t, "after the file grew", factstest.Minutes(l, totals.ByFolder), map[string]int{"/app": 3})
+}
+
+func TestAForgottenProjectLeavesNoMentionButMayBeWorkedOnAgain(t *testing.T) {
+	b := factstest.New()
+	b.Session("first", "/w/hushhush").Respond(0, 1).Move("moved", "/w/app", 1).Respond(2, 10)
+	b.Session("wandering", "/w/hushhush").Respond(3, 100).In("/w/app").Respond(4, 1000)
+	b.Curate(factstest.Claim("codename", "/w/hushhush"), factstest.Claim("app", "/w/app"))
+	b.Overlay(record.Overlay{Kind: record.AliasOverlay, Subject: "/w/other", Notes: []string{"was (/w/hushhush/docs)."}})
+	b.Checkouts = []record.Checkout{{Folder: "/w/hushhush", Top: "/w/hushhush", Root: "/w/hushhush"}}
+	facts, l := apply(b, project(b, "codename", 10))
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.ByProject), map[string]int64{"app": 1010})
+	expectNoTrace(t, facts, "hushhush", "codename")
+
+	b.Session("later", "/w/hushhush").Respond(20, 5)
+	_, l = apply(b, forget.Rules{})
+	factstest.Expect(t, "later work", factstest.Tokens(l, totals.ByFolder)["/w/hushhush"], 5)
+}
+
+func TestAnExclusionSparesWhatCouldNotBeReadAgain(t *testing.T) {
+	b := factstest.New()
+	b.Session("present", "/w/private/a").Respond(0, 1)
+	b.Session("deleted", "/w/private/b").Respond(1, 10).Delete()
+	b.Session("neighbour", "/w/private-not").Respond(2, 100)
+	_, l := apply(b, forget.Rules{Exclude: []string{"/w/private/"}})
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"deleted": 10, "neighbour": 100})
+	factstest.Expect(t, "tombstones for the sidecar", len(b.Tombstones), 0)
+}
