@@ -7,7 +7,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 COMMIT := $(if $(wildcard .git),$(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null))
 LDFLAGS := -s -w -X astore/pipeline.commit=$(COMMIT)
 
-.PHONY: help build run store export-graph reports demo test race e2e e2e-spark fuzz bench lint cross install uninstall dist clean
+.PHONY: help build run store export-graph reports demo test race e2e e2e-spark fuzz bench prices lint cross install uninstall dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -60,6 +60,16 @@ fuzz: ## Fuzz every parser, each for FUZZTIME
 
 bench: build ## Measure astore, and a peer if given: make bench ARGS='--peer "ccusage daily --json --offline"'
 	$(GO) run ./fixtures/cmd/bench --astore bin/astore $(ARGS)
+
+PRICE_PACKAGES := @pydantic/genai-prices@latest @earendil-works/pi-ai@latest
+prices: ## Generate the bundled price table from the newest of its sources; needs node and npm
+	rm -rf bin/.prices
+	@set -e; for package in $(PRICE_PACKAGES); do \
+	  dir=bin/.prices/$$(basename $${package%@*}); mkdir -p $$dir; \
+	  (cd $$dir; archive=$$(npm pack --silent $$package); tar -xzf $$archive --strip-components 1); \
+	done
+	$(GO) run ./load/prices/generate bin/.prices > bin/.prices/table.jsonl
+	mv bin/.prices/table.jsonl load/prices/table.jsonl
 
 lint: ## Run golangci-lint and go vet
 	$(GO) run $(GOLANGCI_LINT) run ./...

@@ -270,20 +270,11 @@ var PlanAccounts = accounts.NewPlan
 // Preserve has moved.
 const Preserve = ledger.Preserve
 
-// Price has moved.
-type Price = totals.Price
-
-// Prices has moved.
-type Prices = totals.Prices
-
 // Project has moved.
 type Project = ledger.Project
 
 // Query has moved.
 type Query = totals.Query
-
-// Rates has moved.
-type Rates = totals.Rates
 
 // RecoverableOnly has moved.
 const RecoverableOnly = ledger.RecoverableOnly

@@ -11,6 +11,7 @@ import (
 	"astore/load/encode"
 	"astore/load/storedir"
 	"astore/transform/ledger"
+	"astore/transform/pricing"
 	"astore/transform/totals"
 )
 
@@ -22,7 +23,7 @@ type Inputs struct {
 	Ledger   *ledger.Ledger
 	Zone     *time.Location
 	Idle     time.Duration
-	Prices   *totals.Prices
+	Prices   *pricing.Table
 	Now      time.Time
 }
 
@@ -39,7 +40,7 @@ func (in *Inputs) fingerprint(revision string) string {
 	_, otherOffset := now.AddDate(0, -6, 0).Zone()
 	return strings.TrimSpace(fmt.Sprintln(
 		revision, now.Format(time.DateOnly), in.Zone, offset, otherOffset, in.Idle,
-		in.Dir, in.GraphDir, in.Prices.Source, in.Prices.Date, in.Prices.Digest))
+		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest))
 }
 
 // Files takes the files of an output. A relative path lies in the store's folder.

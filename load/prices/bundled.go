@@ -1,3 +1,5 @@
+// Package prices reads price tables: the bundled one, a file in LiteLLM's format, and the updates that
+// are kept beside a store. It returns them as a pricing.Table.
 package prices
 
 import (
@@ -20,8 +22,8 @@ import (
 //go:embed table.jsonl
 var bundledTable string
 
-// BundledTable returns the table that is part of the program, without updates or overrides.
-func BundledTable() *pricing.Table {
+// Bundled returns the table that is part of the program, without updates or overrides.
+func Bundled() *pricing.Table {
 	table := bundledOnce()
 	return &table
 }

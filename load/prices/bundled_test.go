@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheBundledTableIsWholeAndPlausible(t *testing.T) {
-	table := BundledTable()
+	table := Bundled()
 	keys := table.Base.Catalog.Keys()
 	if want := strings.Count(bundledTable, "\n") - 1; len(keys) != want || table.Date() == 0 {
 		t.Fatalf("%d of %d models were indexed, dated %v", len(keys), want, table.Date())
@@ -44,6 +44,7 @@ func TestTheBundledTableHasThePublishedRates(t *testing.T) {
 		{model: "us.anthropic.claude-opus-4-6-v1", input: 5.5, output: 27.5},
 		{model: "global.anthropic.claude-opus-4-6-v1", input: 5, output: 25},
 		{model: "claude-opus-4-8", tier: "fast", input: 10, output: 50},
+		{model: "claude-sonnet-4-20250514", size: 200_001, input: 6, output: 22.5},
 		{model: "claude-opus-4-0", input: 15, output: 75},
 		{model: "anthropic/claude-sonnet-4.5", input: 3, output: 15},
 		{model: "claude-haiku-4-5@20251001", input: 1, output: 5},
@@ -52,7 +53,7 @@ func TestTheBundledTableHasThePublishedRates(t *testing.T) {
 		{model: "gpt-4o-2024-08-06", input: 2.5, output: 10},
 		{model: "gemini-2.5-pro", input: 1.25, output: 10},
 	} {
-		rate := BundledTable().Resolve(test.model, test.tier, test.region).At(march, test.size)
+		rate := Bundled().Resolve(test.model, test.tier, test.region).At(march, test.size)
 		if rate == nil || rate.Input != test.input || rate.Output != test.output || !rate.IsTierKnown {
 			t.Errorf("%+v: got %+v", test, rate)
 		}
@@ -67,12 +68,12 @@ var clientModels = []string{
 
 func TestTheClientsModelsHaveAPriceAndPlaceholdersHaveNone(t *testing.T) {
 	for _, model := range clientModels {
-		if BundledTable().Resolve(model, "", "") == nil {
+		if Bundled().Resolve(model, "", "") == nil {
 			t.Errorf("%s has no price", model)
 		}
 	}
 	for _, model := range []string{"auto", "openrouter/auto", "codex-auto-review", "coder-model", "<synthetic>"} {
-		if rates := BundledTable().Resolve(model, "", ""); rates != nil {
+		if rates := Bundled().Resolve(model, "", ""); rates != nil {
 			t.Errorf("%s has the price %+v", model, rates)
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -43,13 +43,9 @@ func ReadCurrent(ctx context.Context, source string) (Current, error) {
 	if err != nil {
 		return Current{}, unreadable(name, err)
 	}
-	models, err := parseLiteLLM(data)
+	models, err := parseCurrent(data)
 	if err != nil {
 		return Current{}, malformed(name, err)
-	}
-	models = asRecorded(withoutFree(models))
-	if len(models) == 0 {
-		return Current{}, malformed(name, errors.New("every model has an output rate of 0; price_overrides can make one free"))
 	}
 	return Current{Source: name, Models: models}, nil
 }
@@ -100,32 +96,45 @@ func download(ctx context.Context, address string) ([]byte, error) {
 	return data, err
 }
 
-// withoutFree drops the models whose output costs nothing. LiteLLM lists embeddings so, and models
-// whose price it does not know.
-func withoutFree(models pricing.Models) pricing.Models {
-	priced := pricing.Models{}
-	for key, model := range models {
-		if model.Prices[0].Steps[0].Output > 0 {
-			priced[key] = model
-		}
+// parseCurrent returns the vendors' own prices in a table of LiteLLM's format.
+func parseCurrent(data []byte) (pricing.Models, error) {
+	entries, err := decodeLiteLLM(data)
+	if err != nil {
+		return nil, err
 	}
-	return priced
+	models, err := vendorsOwn(entries).models()
+	if err != nil {
+		return nil, err
+	}
+	// LiteLLM lists embeddings with free output, and so it does models whose price it does not know.
+	maps.DeleteFunc(models, func(_ string, model pricing.Model) bool { return model.Prices[0].Steps[0].Output == 0 })
+	if len(models) == 0 {
+		return nil, errors.New("every model has an output rate of 0; price_overrides can make one free")
+	}
+	return models, nil
 }
 
 // vendorPrefixes mark the models that LiteLLM lists under their own vendor's name.
 var vendorPrefixes = []string{"gemini", "xai", "deepseek", "moonshot", "zai", "minimax", "mistral", "dashscope"}
 
-// asRecorded renames xai/grok-4 to grok-4, as clients record it, unless that name is listed too.
-func asRecorded(models pricing.Models) pricing.Models {
-	renamed := pricing.Models{}
-	for _, key := range models.Keys() {
-		model := models[key]
-		vendor, name, _ := strings.Cut(model.Name, "/")
-		isTaken := models[pricing.Key(name)].Name != "" || renamed[pricing.Key(name)].Name != ""
-		if name != "" && slices.Contains(vendorPrefixes, vendor) && !isTaken {
-			model.Name = name
+// vendorsOwn drops the entries that LiteLLM has for each reseller of a model, which are most of its
+// table. It renames xai/grok-4 to grok-4, as clients record it, unless that name is listed too.
+func vendorsOwn(entries liteLLMEntries) liteLLMEntries {
+	own := liteLLMEntries{}
+	for name, entry := range entries {
+		// A table that a user wrote names no providers.
+		if !pricing.IsPrefixed(name) || !entry.has("litellm_provider") {
+			own[name] = entry
 		}
-		renamed[pricing.Key(model.Name)] = model
 	}
-	return renamed
+	for _, vendor := range vendorPrefixes {
+		for name, entry := range entries {
+			plain, isVendors := strings.CutPrefix(name, vendor+"/")
+			if isVendors && own[plain] == nil {
+				own[plain] = entry
+				delete(own, name)
+			}
+		}
+	}
+	return own
 }

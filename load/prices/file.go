@@ -9,8 +9,8 @@ import (
 	"astore/transform/pricing"
 )
 
-// ReadTable returns a table that has only the prices of a file in LiteLLM's format, dated by that file.
-func ReadTable(path string) (*pricing.Table, error) {
+// Read returns a table that has only the prices of a file in LiteLLM's format, dated by that file.
+func Read(path string) (*pricing.Table, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, unreadable(path, err)

@@ -25,26 +25,42 @@ const (
 	hourCacheCost  = "cache_creation_input_token_cost_above_1hr"
 )
 
-// maxDollars keeps every sum finite.
-const maxDollars = 1e6
-
 // tierSuffixes has the ending of each tier's fields.
 var tierSuffixes = map[string]string{"priority": "_priority", "flex": "_flex", "batch": "_batches"}
 
 // parseLiteLLM reads a table in the format of LiteLLM's model_prices_and_context_window.json.
 func parseLiteLLM(data []byte) (pricing.Models, error) {
-	var entries map[string]json.RawMessage
+	entries, err := decodeLiteLLM(data)
+	if err != nil {
+		return nil, err
+	}
+	return entries.models()
+}
+
+// liteLLMEntries are by lower-case name.
+type liteLLMEntries map[string]*liteLLMEntry
+
+func decodeLiteLLM(data []byte) (liteLLMEntries, error) {
+	var values map[string]json.RawMessage
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || json.Unmarshal(text, &entries) != nil {
+	if err != nil || json.Unmarshal(text, &values) != nil {
 		return nil, errors.New("they are not a JSON object of models, as in LiteLLM's model_prices_and_context_window.json")
 	}
-	models := make(pricing.Models, len(entries))
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
+	entries := make(liteLLMEntries, len(values))
+	for _, name := range slices.Sorted(maps.Keys(values)) {
 		var entry liteLLMEntry
 		// What is no object is a comment, and sample_spec is LiteLLM's description of the format.
-		if name == "sample_spec" || json.Unmarshal(entries[name], &entry.fields) != nil {
-			continue
+		if name != "sample_spec" && json.Unmarshal(values[name], &entry.fields) == nil {
+			entries[strings.ToLower(name)] = &entry
 		}
+	}
+	return entries, nil
+}
+
+func (entries liteLLMEntries) models() (pricing.Models, error) {
+	models := make(pricing.Models, len(entries))
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry := entries[name]
 		if !entry.has(inputCost) || !entry.has(outputCost) {
 			continue // It is not billed by the token.
 		}
@@ -52,7 +68,7 @@ func parseLiteLLM(data []byte) (pricing.Models, error) {
 		if entry.wrongField != "" {
 			return nil, fmt.Errorf("%s: %s is not an amount of dollars", name, entry.wrongField)
 		}
-		models[pricing.Key(name)] = pricing.Model{Name: strings.ToLower(name), Prices: pricing.History{price}}
+		models[pricing.Key(name)] = pricing.Model{Name: name, Prices: pricing.History{price}}
 	}
 	if len(models) == 0 {
 		return nil, errors.New("no model has both " + inputCost + " and " + outputCost)
@@ -77,10 +93,11 @@ func (e *liteLLMEntry) rate(field string, otherwise float64) float64 {
 		return otherwise
 	}
 	dollars, err := strconv.ParseFloat(string(e.fields[field]), 64)
-	if err != nil || dollars < 0 || dollars > maxDollars {
+	rate := dollars * pricing.TokensPerRate
+	if err != nil || rate < 0 || rate > pricing.MaxRate {
 		e.wrongField = field
 	}
-	return pricing.Round(dollars * pricing.TokensPerRate)
+	return pricing.Round(rate)
 }
 
 func (e *liteLLMEntry) price() pricing.Price {
@@ -156,7 +173,7 @@ func (e *liteLLMEntry) nested(field, key string) float64 {
 		return 0
 	}
 	number, err := strconv.ParseFloat(string(object[key]), 64)
-	if err != nil || number < 0 || number > maxDollars {
+	if err != nil || number < 0 || number > pricing.MaxRate {
 		return 0
 	}
 	return number

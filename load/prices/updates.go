@@ -28,7 +28,7 @@ type updatesFile struct {
 
 // Open returns the bundled table with the updates that are kept in a store's folder.
 func Open(dir storedir.Dir) (*pricing.Table, error) {
-	table := BundledTable()
+	table := Bundled()
 	path := dir.Path(updatesName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -72,5 +72,10 @@ func Update(lock *storedir.Lock, dir storedir.Dir, current Current, now time.Tim
 		Date:   record.TimeOf(time.Date(year, month, day, 0, 0, 0, 0, time.UTC)),
 		Models: models,
 	}
-	return changes, lock.WriteFile(dir.Path(updatesName), encode.JSON(updates))
+	// It is not indented, since every command reads it.
+	data, err := json.Marshal(updates)
+	if err != nil {
+		return nil, err
+	}
+	return changes, lock.WriteFile(dir.Path(updatesName), encode.Text(data))
 }

@@ -17,7 +17,9 @@ import (
 
 const currentSample = `{
 	"claude-haiku-4-5": {"input_cost_per_token": 2e-6, "output_cost_per_token": 10e-6},
-	"xai/grok-99": {"input_cost_per_token": 3e-6, "output_cost_per_token": 9e-6},
+	"xai/grok-99": {"input_cost_per_token": 3e-6, "output_cost_per_token": 9e-6, "litellm_provider": "xai"},
+	"cloud/grok-99": {"input_cost_per_token": 4e-6, "output_cost_per_token": 9e-6, "litellm_provider": "cloud"},
+	"team/tuned": {"input_cost_per_token": 5e-6, "output_cost_per_token": 9e-6},
 	"embedder": {"input_cost_per_token": 1e-7, "output_cost_per_token": 0}}`
 
 func check(t *testing.T, err error) {
@@ -44,7 +46,7 @@ func TestAnUpdateAppliesFromTheStartOfTheLocalDay(t *testing.T) {
 	address := serve(t, reply(http.StatusOK, currentSample))
 	current, err := ReadCurrent(t.Context(), strings.Replace(address, "//", "//me:secret@", 1)+"/p.json?key=secret")
 	check(t, err)
-	if current.Source != address+"/p.json" || !slices.Equal(current.Models.Keys(), []string{"claude-haiku-4-5", "grok-99"}) {
+	if current.Source != address+"/p.json" || !slices.Equal(current.Models.Keys(), []string{"claude-haiku-4-5", "grok-99", "team/tuned"}) {
 		t.Fatalf("got %v from %s", current.Models.Keys(), current.Source)
 	}
 
@@ -61,13 +63,13 @@ func TestAnUpdateAppliesFromTheStartOfTheLocalDay(t *testing.T) {
 	rates := table.Resolve("claude-haiku-4-5-20251001", "", "")
 	before := rates.At(record.TimeOf(midnight)-1, 0)
 	after := rates.At(record.TimeOf(midnight), 0)
-	if len(changes) != 2 || before.Input != 1 || after.TokenRates != before.Times(2) {
+	if len(changes) != 3 || before.Input != 1 || after.TokenRates != before.Times(2) {
 		t.Errorf("%d changes, from %+v to %+v", len(changes), before, after)
 	}
 	if table.Resolve("grok-99", "", "").At(1, 0) == nil {
 		t.Error("a new model has no price for its earlier responses")
 	}
-	if table.Digest == BundledTable().Digest || !strings.HasPrefix(table.Date().String(), "2040-06-01") {
+	if table.Digest == Bundled().Digest || !strings.HasPrefix(table.Date().String(), "2040-06-01") {
 		t.Errorf("the table has the old digest, or the date %v", table.Date())
 	}
 }

@@ -6,7 +6,7 @@ func commands() []*command {
 	return []*command{
 		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
 
-		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, problemsCommand, sqlCommand,
+		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
 
 		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,
 

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -30,6 +31,8 @@ type file struct {
 	Exclude []string `yaml:"exclude"`
 	Prices  string   `yaml:"prices"`
 	Sync    string   `yaml:"sync"`
+
+	PriceOverrides []priceOverride `yaml:"price_overrides"`
 }
 
 // paths points to the settings that are paths.
@@ -55,8 +58,7 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
-		reason := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n", "", " in type config.file", "").Replace(err.Error())
-		return c, invalid("the config file %s is wrong: %s", path, strings.Join(strings.Fields(reason), " "))
+		return c, invalid("the config file %s is wrong: %s", path, plainReason(err))
 	}
 	if slices.Contains(c.Roots, "") || slices.Contains(c.Exclude, "") {
 		return c, invalid("the config file %s is wrong: roots and exclude cannot have an empty entry", path)
@@ -70,4 +72,12 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 		}
 	}
 	return c, nil
+}
+
+// plainReason returns an error of the YAML decoder on one line, without the names of Go types.
+func plainReason(err error) string {
+	reason := regexp.MustCompile(`yaml: |unmarshal errors:| in type config\.\w+`).ReplaceAllString(err.Error(), "")
+	reason = regexp.MustCompile(`into \[\]\S+`).ReplaceAllString(reason, "into a list")
+	reason = regexp.MustCompile(`into config\.\w+`).ReplaceAllString(reason, "into keys with values")
+	return strings.Join(strings.Fields(reason), " ")
 }

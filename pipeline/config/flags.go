@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"astore/extract"
-	"astore/load/prices"
 	"astore/load/storedir"
 )
 
@@ -84,11 +83,8 @@ func (f *Flags) parseValues(s *Settings, configured file) (err error) {
 	if err != nil {
 		return err
 	}
-	if path := cmp.Or(f.prices, env["ASTORE_PRICES"], configured.Prices); path != "" {
-		s.ownPrices, err = prices.Read(s.Own.Expand(path))
-		if err != nil {
-			return InvalidError{err}
-		}
+	if err := s.loadPrices(cmp.Or(f.prices, env["ASTORE_PRICES"], configured.Prices), configured.PriceOverrides); err != nil {
+		return err
 	}
 	s.Titles = configured.Titles
 	if f.set.Changed("titles") {

@@ -14,6 +14,7 @@ import (
 	"astore/load/prices"
 	"astore/load/storedir"
 	"astore/transform/ledger"
+	"astore/transform/pricing"
 	"astore/transform/totals"
 )
 
@@ -36,8 +37,8 @@ type Settings struct {
 	Sync  string
 	Quiet bool
 
-	// ownPrices is nil unless a price file was named.
-	ownPrices *totals.Prices
+	// prices is nil in default settings.
+	prices *pricing.Table
 }
 
 // ForHome returns the default settings for a home that is nobody's own, such as the demo's.
@@ -57,9 +58,9 @@ func ForHome(home extract.Home) *Settings {
 const privateGraphDir = "session-graph"
 
 // Prices returns the price table in force.
-func (s *Settings) Prices() *totals.Prices {
-	if s.ownPrices != nil {
-		return s.ownPrices
+func (s *Settings) Prices() *pricing.Table {
+	if s.prices != nil {
+		return s.prices
 	}
 	return prices.Bundled()
 }

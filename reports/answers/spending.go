@@ -3,9 +3,13 @@ package answers
 import (
 	"cmp"
 	"math"
+	"slices"
+	"time"
 
+	"astore/extract/record"
 	"astore/load/encode"
 	"astore/reports/render"
+	"astore/transform/pricing"
 	"astore/transform/totals"
 )
 
@@ -139,29 +143,37 @@ func (s Spending) CostCaveats() []string {
 			models = append(models, cmp.Or(string(model), "an unnamed model"))
 		}
 		caveats = append(caveats, "Unpriced, and so missing from a cost with +: "+render.Plural(s.UnpricedTokens, "token")+
-			" of "+render.JoinWords(models, "and")+". --prices takes another table.")
+			" of "+render.JoinWords(models, "and")+".")
 	}
 	return append(caveats, s.TokenCaveats()...)
 }
 
-// notes returns the source of the prices, if any was used, and the caveats.
+// notes returns the source of the prices, if any was used, the caveats, and how to mend the table.
 func (s Spending) notes(source *PriceSource) []string {
 	var notes []string
 	if source != nil && s.KnownCost() > s.ClientCost {
 		notes = append(notes, "Cost is estimated at prices from "+source.Source+", "+source.Date+".")
+		notes = append(notes, source.table.AgeAdvice(record.TimeOf(time.Now())))
 	}
-	return append(notes, s.CostCaveats()...)
+	notes = append(notes, s.CostCaveats()...)
+	// The models are sorted, so the last has a name if any has.
+	if count := len(s.UnpricedModels); source != nil && count > 0 {
+		notes = append(notes, source.table.UnpricedAdvice(string(s.UnpricedModels[count-1])))
+	}
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
 // PriceSource says which table a cost rests on.
 type PriceSource struct {
 	Source string `json:"source"`
 	Date   string `json:"date"`
+
+	table *pricing.Table
 }
 
-func newPriceSource(prices *totals.Prices) *PriceSource {
+func newPriceSource(prices *pricing.Table) *PriceSource {
 	if prices == nil {
 		return nil
 	}
-	return &PriceSource{Source: prices.Source, Date: prices.Date}
+	return &PriceSource{Source: prices.Source(), Date: prices.Day(), table: prices}
 }

@@ -4,7 +4,6 @@
 package redact
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,7 +11,7 @@ import (
 
 	"astore/load/output"
 	"astore/transform/ledger"
-	"astore/transform/totals"
+	"astore/transform/pricing"
 )
 
 // Copy returns the inputs without paths, names, titles or ids. Times, amounts and the given provider keys stay.
@@ -29,20 +28,13 @@ func Copy(edition *output.Inputs, providers []string) *output.Inputs {
 	return &output.Inputs{Ledger: &l, Zone: edition.Zone, Idle: edition.Idle, Now: edition.Now, Prices: prices(edition, &l)}
 }
 
-// prices gives each model, under its new name, the price that it had.
-func prices(edition *output.Inputs, redacted *ledger.Ledger) *totals.Prices {
-	if edition.Prices == nil {
-		return nil
+// prices returns a table that prices each model, under its new name, as before.
+func prices(edition *output.Inputs, redacted *ledger.Ledger) *pricing.Table {
+	originals := map[string]string{}
+	for no, dimensions := range edition.Ledger.Dimensions {
+		originals[redacted.Dimensions[no].Model] = dimensions.Model
 	}
-	models := map[string]*totals.Price{}
-	for no, place := range edition.Ledger.Dimensions {
-		name := strings.ToLower(redacted.Dimensions[no].Model)
-		if _, isKnown := models[name]; !isKnown {
-			models[name] = edition.Prices.Find(place.Model)
-		}
-	}
-	maps.DeleteFunc(models, func(_ string, price *totals.Price) bool { return price == nil })
-	return &totals.Prices{Date: edition.Prices.Date, Models: models}
+	return edition.Prices.Renamed(originals)
 }
 
 type redactor struct {

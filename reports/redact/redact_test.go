@@ -9,7 +9,7 @@ import (
 
 	"astore/load/output"
 	"astore/transform/ledger"
-	"astore/transform/totals"
+	"astore/transform/pricing"
 )
 
 const secret = "Hushhush"
@@ -61,17 +61,17 @@ func TestNoFieldLeaks(t *testing.T) {
 }
 
 func TestPublicNamesStayAndPricesFollow(t *testing.T) {
-	price := &totals.Price{}
+	models := pricing.Models{"gpt-5": {Name: "gpt-5", Prices: pricing.History{{Steps: []pricing.Step{{}}}}}}
 	redacted := Copy(&output.Inputs{
 		Ledger: &ledger.Ledger{Dimensions: []ledger.Dimensions{{Model: "claude-opus-4-5-20251101"}, {Model: "acme/gpt-5"}, {Model: "20251101"}}},
-		Prices: &totals.Prices{Source: "/home/acme/prices.json", Models: map[string]*totals.Price{"gpt-5": price}},
+		Prices: &pricing.Table{Base: pricing.List{Source: "/home/acme/prices.json", Catalog: models}},
 	}, nil)
 	for i, want := range []string{"claude-opus-4-5-20251101", "model-1", "model-2"} {
 		if got := redacted.Ledger.Dimensions[i].Model; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if redacted.Prices.Find("model-1") != price || redacted.Prices.Find("model-2") != nil || redacted.Prices.Source != "" {
+	if redacted.Prices.History("model-1") == nil || redacted.Prices.History("model-2") != nil || redacted.Prices.Source() != "" {
 		t.Errorf("prices: %+v", redacted.Prices)
 	}
 }

@@ -116,10 +116,10 @@ func (p *page) totals(sums period, aboutSessions markup) {
 }
 
 func (s *site) priceNote() string {
-	if s.Prices == nil || s.Prices.Date == "" {
+	if s.Prices.Day() == "" {
 		return "Cost is an estimate, not a bill."
 	}
-	return "Cost is an estimate from the prices of " + s.Prices.Date + ", not a bill."
+	return "Cost is an estimate from the prices of " + s.Prices.Day() + ", not a bill."
 }
 
 func change[T ~int | ~int64 | ~float64](now, before T, beforeText string) markup {

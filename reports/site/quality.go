@@ -89,5 +89,5 @@ func (s *site) unpriced(p *page) {
 		return
 	}
 	p.table([]column{{"Model without a price", text}}, len(models), maxRows/5, func(i int) []markup { return []markup{escape(cmp.Or(label(models[i]), unknown))} })
-	p.note("Their tokens are left out of the cost, and never shown as free. Give prices with --prices FILE.")
+	p.note("Their tokens are left out of the cost, and never shown as free. Run astore prices --update, or set price_overrides in the config file.")
 }

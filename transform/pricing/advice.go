@@ -20,9 +20,9 @@ func (t *Table) UnpricedAdvice(model string) string {
 	override := fmt.Sprintf("add to the config file, in dollars a million: %s: [{model: %s, input: 1, output: 5}]",
 		OverrideSource, strconv.Quote(model))
 	if t != nil && t.IsReplaced {
-		return "To price it, list it in " + t.Base.Source + ", or " + override
+		return "To price " + model + ", list it in " + t.Base.Source + ", or " + override
 	}
-	return "To price it, run `astore prices --update`, or " + override
+	return "To price " + model + ", run `astore prices --update`, or " + override
 }
 
 // AgeAdvice returns a sentence that says how to renew an old table. It is empty for a recent one.

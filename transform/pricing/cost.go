@@ -17,6 +17,8 @@ import (
 const (
 	// TokensPerRate is the number of tokens that a rate is the price of.
 	TokensPerRate = 1_000_000
+	// MaxRate is the highest rate that a file may give. It keeps every sum finite.
+	MaxRate = 1e12
 	// Forever ends the last rate of a model. It is the last day of the year 9999, which SQL can store.
 	Forever record.Time = 253402214400000
 	// AnySize ends the range of context sizes of a model's last rate.

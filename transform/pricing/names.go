@@ -29,6 +29,9 @@ func lookupKeys(model string) []string {
 	return keys
 }
 
+// IsPrefixed reports whether a name begins with that of a gateway, a vendor or a region.
+func IsPrefixed(name string) bool { return namePrefix.MatchString(name) }
+
 // cutPrefix returns the name without its first prefix, or "" if it has none.
 func cutPrefix(name string) string {
 	prefix := namePrefix.FindString(name)

@@ -30,6 +30,12 @@ func (t *Table) Source() string { return t.newest().Source }
 // Date says how old the newest figures are.
 func (t *Table) Date() record.Time { return t.newest().Date }
 
+// Day is Date as YYYY-MM-DD, or empty for a table without one.
+func (t *Table) Day() string {
+	day, _, _ := strings.Cut(t.Date().String(), "T")
+	return day
+}
+
 func (t *Table) newest() List {
 	switch {
 	case t == nil:
@@ -178,6 +184,7 @@ func (t *Table) Renamed(originals map[string]string) *Table {
 	}
 	renamed := *t
 	renamed.originals = originals
+	renamed.IsReplaced = false
 	renamed.Base.Source = ""
 	renamed.Updates.Source = ""
 	return &renamed

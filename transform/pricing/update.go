@@ -35,10 +35,18 @@ func (t *Table) Update(current Models, from record.Time) (Models, []Change) {
 	var changes []Change
 	for _, key := range keys {
 		model := current[key]
-		if change, isChanged := updated.compare(model, from); isChanged {
-			changes = append(changes, change)
-			updates[key] = Model{Name: model.Name, Prices: updated.earlierUpdates(model).with(change.New)}
+		change, isChanged := updated.compare(model, from)
+		if !isChanged {
+			continue
 		}
+		var earlier History
+		if len(t.listed(model.Name)) > 0 {
+			earlier = updated.earlierUpdates(model)
+		} else {
+			change.Old = nil // What it was compared with came with this update.
+		}
+		updates[key] = Model{Name: model.Name, Prices: earlier.with(change.New)}
+		changes = append(changes, change)
 	}
 	if t.Base.Date > t.Updates.Date {
 		t.keepBaseInForce(updates)
@@ -80,7 +88,8 @@ func (t *Table) keepBaseInForce(updates Models) {
 }
 
 // completedFrom fills in what a new price does not state from the old one. A cache rate counts as
-// not stated when it equals the rate that stands in for it, and then keeps its old proportion.
+// not stated when it equals the rate that stands in for it, and so does a write rate of 0. It then
+// keeps its old proportion.
 func (p Price) completedFrom(old *Price) Price {
 	p.WebSearch = cmp.Or(p.WebSearch, old.WebSearch)
 	p.Tiers = mergeFactors(old.Tiers, p.Tiers)
@@ -93,11 +102,16 @@ func (p Price) completedFrom(old *Price) Price {
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		inProportion := before.Times(step.Input / before.Input)
-		if step.CacheWrite1h == step.CacheWrite && before.CacheWrite1h != before.CacheWrite {
-			step.CacheWrite1h = inProportion.CacheWrite1h
-		}
-		if step.CacheWrite == step.Input {
+		isHourStated := step.CacheWrite1h != step.CacheWrite
+		if step.CacheWrite == step.Input || step.CacheWrite == 0 {
 			step.CacheWrite = inProportion.CacheWrite
+		}
+		switch {
+		case isHourStated:
+		case before.CacheWrite1h == before.CacheWrite:
+			step.CacheWrite1h = step.CacheWrite
+		default:
+			step.CacheWrite1h = inProportion.CacheWrite1h
 		}
 		if step.CacheRead == step.Input {
 			step.CacheRead = inProportion.CacheRead

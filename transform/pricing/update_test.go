@@ -41,9 +41,10 @@ func TestAnUpdateLeavesEarlierCostAlone(t *testing.T) {
 		listed("acme-small", flat(1)),
 		listed("cloud/acme-small", flat(9)),
 		listed("acme-new", flat(7)),
+		listed("acme-new-20260401", flat(8)),
 	}
 	changed := update(table, may, current...)
-	if !slices.Equal(changed, []string{"acme-big-4-5", "acme-new", "cloud/acme-small"}) {
+	if !slices.Equal(changed, []string{"acme-big-4-5", "acme-new", "acme-new-20260401", "cloud/acme-small"}) {
 		t.Errorf("changed %v", changed)
 	}
 	if again := update(table, may+1, current...); again != nil {
@@ -55,6 +56,7 @@ func TestAnUpdateLeavesEarlierCostAlone(t *testing.T) {
 	expectRates(t, table, "eu.acme.acme-big-4-5-v1:0", map[record.Time]float64{may - 1: 4.4, may: 3.3})
 	expectRates(t, table, "cloud/acme-small", map[record.Time]float64{may - 1: 1, may: 9, june: 9})
 	expectRates(t, table, "acme-new", map[record.Time]float64{1: 7, june - 1: 7, june: 6})
+	expectRates(t, table, "acme-new-20260401", map[record.Time]float64{1: 8, june: 8})
 	if table.Source() != "update" || table.Date() != june {
 		t.Errorf("the table is from %s, %v", table.Source(), table.Date())
 	}

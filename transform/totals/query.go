@@ -9,6 +9,7 @@ import (
 
 	"astore/extract/record"
 	"astore/transform/ledger"
+	"astore/transform/pricing"
 )
 
 // DefaultIdle is the longest gap that counts as active, unless a query says otherwise.
@@ -28,7 +29,7 @@ type Query struct {
 	Zone *time.Location
 	Idle time.Duration
 	// Prices turn tokens into cost. Without them only the clients' own figures count.
-	Prices *Prices
+	Prices *pricing.Table
 }
 
 func (q *Query) zone() *time.Location { return cmp.Or(q.Zone, time.UTC) }

@@ -11,6 +11,7 @@ import (
 
 	"astore/extract/record"
 	"astore/transform/ledger"
+	"astore/transform/pricing"
 )
 
 func zoneNamed(t *testing.T, name string) *time.Location {
@@ -22,10 +23,14 @@ func zoneNamed(t *testing.T, name string) *time.Location {
 	return zone
 }
 
-var testPrices = &Prices{Models: map[string]*Price{
-	"small": {Rates: Rates{1e-6, 5e-6, 1e-7, 1.25e-6, 2e-6}},
-	"large": {Rates: Rates{3e-6, 15e-6, 3e-7, 3.75e-6, 6e-6}, LongAbove: 200_000, Long: Rates{6e-6, 22.5e-6, 6e-7, 7.5e-6, 12e-6}},
-}}
+var (
+	testRates  = pricing.TokenRates{Input: 1, Output: 5, CacheRead: 0.1, CacheWrite: 1.25, CacheWrite1h: 2}
+	largeSteps = []pricing.Step{{TokenRates: testRates.Times(3)}, {Above: 200_000, TokenRates: testRates.Times(6)}}
+	testPrices = &pricing.Table{Base: pricing.List{Catalog: pricing.Models{
+		"small": {Name: "small", Prices: pricing.History{{Steps: []pricing.Step{{TokenRates: testRates}}}}},
+		"large": {Name: "large", Prices: pricing.History{{Steps: largeSteps}}},
+	}}}
+)
 
 // randomLedger has sessions that overlap in the days around an instant.
 func randomLedger(random *rand.Rand, around record.Time) *ledger.Ledger {
@@ -160,35 +165,4 @@ func FuzzParseSpan(f *testing.F) {
 			t.Fatalf("%q is from %d to %d", text, since, until)
 		}
 	})
-}
-
-func TestCostUsesEachRate(t *testing.T) {
-	short := record.UsageAmounts{Tokens: record.Tokens{Input: 1000, Output: 2000, CacheRead: 10_000, CacheWrite: 4000}, CacheWrite1h: 1000}
-	long := short
-	long.CacheRead = 200_000
-	whole := long
-	whole.WholeSession = true
-	for bill, want := range map[record.UsageAmounts]float64{
-		short: 0.003 + 0.03 + 0.003 + 0.01125 + 0.006,
-		long:  0.006 + 0.045 + 0.12 + 0.0225 + 0.012,
-		whole: 0.003 + 0.03 + 0.06 + 0.01125 + 0.006,
-	} {
-		if got := testPrices.Models["large"].Cost(&bill); math.Abs(got-want) > 1e-12 {
-			t.Errorf("%+v costs %v, want %v", bill, got, want)
-		}
-	}
-}
-
-func TestFindTakesOffAdditionsButNeverGuesses(t *testing.T) {
-	price := &Price{}
-	prices := &Prices{Models: map[string]*Price{"acme-big-4-5": price}}
-	for model, isFound := range map[string]bool{
-		"acme-big-4-5": true, "Acme-Big-4.5": true, "acme-big-4-5-20250929": true, "acme-big-4-5@20250929": true, "acme-big-4-5[1m]": true,
-		"router/acme/acme-big-4.5": true, "us.acme.acme-big-4-5-20250929-v1:0": true,
-		"acme-big-4": false, "acme-big-4-5-mini": false, "acme-big-4-55": false, "": false, "/": false,
-	} {
-		if (prices.Find(model) == price) != isFound {
-			t.Errorf("finding %q should be %v", model, isFound)
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"astore/extract/record"
 	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
+	"astore/transform/pricing"
 )
 
 // UsageSum is the tokens of a group, and their estimated cost.
@@ -45,7 +46,7 @@ func (s *UsageSum) HasCost() bool {
 type charge struct {
 	*record.UsageAmounts
 	model      string
-	price      *Price
+	priced     pricing.Charge
 	isSubagent bool
 }
 
@@ -55,18 +56,13 @@ func (s *UsageSum) add(c charge) {
 	if c.WholeSession {
 		s.WholeSessionRecords++
 	}
-	cost := 0.0
-	switch {
-	case c.price != nil:
-		cost = c.price.Cost(c.UsageAmounts)
-	case c.ClientCost > 0:
-		cost = c.ClientCost
-		s.ClientCost += cost
-	case c.Sum() > 0:
+	if !c.priced.IsPriced() && c.Sum() > 0 {
 		s.UnpricedTokens += c.Sum()
 		s.UnpricedModels = sliceutil.InsertSorted(s.UnpricedModels, c.model)
 	}
+	cost := c.priced.Total()
 	s.Cost += cost
+	s.ClientCost += c.priced.ClientCost
 	if c.isSubagent {
 		s.SubagentTokens += c.Sum()
 		s.SubagentCost += cost
@@ -82,7 +78,7 @@ type UsageSums struct {
 // Usage adds up tokens and prices them. It reads the ledger's Sessions, Dimensions and Usage.
 func Usage(l *ledger.Ledger, query Query) UsageSums {
 	groups := newGrouper(l, query)
-	prices := query.Prices.byDimensions(l.Dimensions)
+	rates := resolveRates(query.Prices, l.Dimensions)
 	var sums UsageSums
 	for i := range l.Usage {
 		usage := &l.Usage[i]
@@ -93,7 +89,7 @@ func Usage(l *ledger.Ledger, query Query) UsageSums {
 		c := charge{
 			UsageAmounts: &usage.UsageAmounts,
 			model:        l.Dimensions[usage.Dimensions].Model,
-			price:        prices[usage.Dimensions],
+			priced:       rates[usage.Dimensions].Charge(usage.Time, &usage.UsageAmounts),
 			isSubagent:   l.Sessions[usage.Session].IsSubagent,
 		}
 		grownAt(&sums.Groups, group).add(c)
@@ -110,6 +106,20 @@ func Usage(l *ledger.Ledger, query Query) UsageSums {
 	}
 	slices.SortFunc(sums.Groups, func(a, b UsageSum) int { return compareKeys(a.Key, b.Key) })
 	return sums
+}
+
+// resolveRates returns the rates for each of the dimensions.
+func resolveRates(table *pricing.Table, dimensions []ledger.Dimensions) []pricing.Rates {
+	rates := make([]pricing.Rates, len(dimensions))
+	byModel := map[string]pricing.Rates{}
+	for no := range dimensions {
+		model := dimensions[no].Model
+		if _, isResolved := byModel[model]; !isResolved {
+			byModel[model] = table.Resolve(model, "", "")
+		}
+		rates[no] = byModel[model]
+	}
+	return rates
 }
 
 func lacksUsage(session *ledger.Session) bool { return !session.HasUsage }

@@ -26,9 +26,16 @@ type defaults struct {
 	Models string `yaml:"models"`
 	// HourCacheFactor is the rate of the one-hour cache, as a multiple of the input rate.
 	HourCacheFactor float64            `yaml:"hour_cache_factor"`
+	LongContext     *longContext       `yaml:"long_context"`
 	WebSearch       float64            `yaml:"web_search"`
 	Tiers           map[string]float64 `yaml:"tiers"`
 	Regions         map[string]float64 `yaml:"regions"`
+}
+
+// longContext has the rates above a context size.
+type longContext struct {
+	Above int64              `yaml:"above"`
+	Rates pricing.TokenRates `yaml:",inline"`
 }
 
 func readAdditions() (*additions, error) {
@@ -72,6 +79,9 @@ func (d defaults) fillIn(price *pricing.Price) {
 	price.WebSearch = cmp.Or(price.WebSearch, d.WebSearch)
 	price.Tiers = withDefaults(price.Tiers, d.Tiers)
 	price.Regions = withDefaults(price.Regions, d.Regions)
+	if d.LongContext != nil && len(price.Steps) == 1 {
+		price.Steps = append(price.Steps, pricing.Step{Above: d.LongContext.Above, TokenRates: complete(d.LongContext.Rates)})
+	}
 	for i := range price.Steps {
 		step := &price.Steps[i]
 		if d.HourCacheFactor > 0 && step.CacheWrite1h == step.CacheWrite {

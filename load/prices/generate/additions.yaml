@@ -8,6 +8,10 @@ aliases:
 
 # A pattern is matched against the name with dashes for its dots.
 defaults:
+  # LiteLLM's model_prices_and_context_window.json, as of 2026-07-24.
+  - models: ^claude-sonnet-4$
+    long_context: {above: 200000, input: 6, output: 22.5, cacheread: 0.6, cachewrite: 7.5}
+
   # pi-ai's calculateCost, and every Claude model in genai-prices.
   - models: ^claude-
     hour_cache_factor: 2
