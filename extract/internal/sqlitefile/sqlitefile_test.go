@@ -3,9 +3,9 @@ package sqlitefile
 import (
 	"database/sql"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 // owner opens a database as its program would. One row is in the file, and one in the log alone.
 func owner(t *testing.T) (*sql.DB, string) {
 	path := filepath.Join(t.TempDir(), "live.db")
-	db := must(sql.Open("sqlite3", (&url.URL{Scheme: "file", Path: path, RawQuery: "_journal_mode=WAL"}).String()))
+	db := must(sql.Open("sqlite3", fileURI(filepath.ToSlash(path), "_journal_mode=WAL")))
 	t.Cleanup(func() { _ = db.Close() })
 	must(db.Exec("CREATE TABLE t (v); INSERT INTO t VALUES ('secret'); PRAGMA wal_checkpoint(TRUNCATE); INSERT INTO t VALUES (2)"))
 	return db, path
@@ -51,6 +51,9 @@ func TestReadsTheLogAndLeavesTheFolderAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			path := filepath.Join(dir, "100%25 a?mode=rw#é.db")
+			if runtime.GOOS == "windows" {
+				path = strings.ReplaceAll(path, "?", "") // No name may have one there.
+			}
 			must(0, os.WriteFile(path, must(os.ReadFile(live)), 0o600))
 			if c.log != nil {
 				must(0, os.WriteFile(path+"-wal", c.log, 0o600))
