@@ -10,7 +10,7 @@ import (
 	"astore/extract/record"
 )
 
-var errNoProtobuf = source.Fault{Code: source.CodeBadRecord, Message: "a row is no whole protobuf message, so the rest of it is left out"}
+var errNoProtobuf = source.Fault{Code: source.CodeBadRecord, Message: "a row is a damaged protobuf message"}
 
 func readDatabase(sink *source.Sink) error {
 	file := sqlitefile.File{Path: sink.Path}

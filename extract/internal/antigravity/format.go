@@ -43,7 +43,8 @@ var Encrypted = &source.Format{
 }
 
 func roots(home source.Home) []string {
-	return source.Below(source.Below([]string{home.Path(".gemini")}, "antigravity-cli", "antigravity", "antigravity-ide"), "conversations")
+	programs := source.Below([]string{home.Path(".gemini")}, "antigravity-cli", "antigravity", "antigravity-ide")
+	return source.Below(programs, "conversations")
 }
 
 func isConversation(path, extension string) bool {

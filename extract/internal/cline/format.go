@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"astore/extract/internal/source"
-	"astore/extract/record"
 )
 
 const conversationSuffix = ".messages.json"
@@ -23,7 +22,7 @@ var Conversation = &source.Format{
 	Recognises: recognises,
 	Companions: func(path string) []string { return []string{manifestPath(path), compactionPath(path)} },
 	Read:       func(sink *source.Sink) error { return sink.ReadDocument((&parser{sink: sink}).readDocument) },
-	Resume:     resume,
+	Resume:     source.ResumeByID("cline", "--id"),
 	Home:       dataDir,
 }
 
@@ -56,10 +55,3 @@ func manifestPath(path string) string {
 func compactionPath(path string) string { return stemOf(path) + ".compaction.json" }
 
 func stemOf(path string) string { return strings.TrimSuffix(source.Unpacked(path), conversationSuffix) }
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"cline", "--id", session.ProviderID}
-}

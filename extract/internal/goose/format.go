@@ -7,7 +7,6 @@ import (
 
 	"astore/extract/internal/source"
 	"astore/extract/internal/sqlitefile"
-	"astore/extract/record"
 )
 
 const fileName = "sessions.db"
@@ -27,7 +26,7 @@ var Database = &source.Format{
 	Recognises: sqlitefile.RecognisesSchema("accumulated_total_tokens", "usage_ledger", "created_timestamp"),
 	Companions: sqlitefile.Companions,
 	Read:       readDatabase,
-	Resume:     resume,
+	Resume:     source.ResumeByID("goose", "session", "--resume", "--session-id"),
 	Home:       pathRoot,
 }
 
@@ -37,11 +36,4 @@ func roots(home source.Home) []string {
 		source.Below(home.Dirs("APPDATA", "AppData", "Roaming"), "Block/goose/data/sessions"),
 		pathRoot.Roots(home),
 	)
-}
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"goose", "session", "--resume", "--session-id", session.ProviderID}
 }

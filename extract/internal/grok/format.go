@@ -3,12 +3,12 @@ package grok
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
-	"astore/extract/record"
 )
 
 const (
@@ -32,7 +32,7 @@ var Updates = &source.Format{
 	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, new(row).scan) },
 	Companions: func(path string) []string { return []string{summaryPath(path)} },
 	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume:     resume,
+	Resume:     source.ResumeByID("grok", "--resume"),
 	Home:       clientHome,
 }
 
@@ -43,13 +43,6 @@ var Log = &source.Format{
 	Matches:    func(path string) bool { return filepath.Base(source.Unpacked(path)) == logName },
 	Recognises: func(_ string, head []byte) bool { return bytes.Contains(head, []byte(`"shell`)) },
 	Read:       readLog,
-}
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"grok", "--resume", session.ProviderID}
 }
 
 func summaryPath(path string) string { return filepath.Join(filepath.Dir(path), "summary.json") }
@@ -77,15 +70,17 @@ func findUpdates(sessions, id string) (path string, size int64) {
 }
 
 // eachRowOf calls visit on the valid rows of another session's file, until it returns false. Faults
-// are left to the reading of that file.
-func eachRowOf(sink *source.Sink, path string, visit func(*row) bool) {
+// are left to the reading of that file. It reports whether the file ends in the middle of a row.
+func eachRowOf(sink *source.Sink, path string, visit func(*row) bool) (isCut bool) {
 	data, _ := sink.ReadWhole(path)
 	var scanner jscan.Scanner
 	var r row
 	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
 		scanner.Reset(line)
 		if r.scan(&scanner) && scanner.Err() == nil && !visit(&r) {
-			return
+			return false
 		}
+		isCut = errors.Is(scanner.Err(), jscan.ErrCut) && bytes.HasPrefix(line, []byte("{")) && !bytes.HasSuffix(line, []byte("\n"))
 	}
+	return isCut
 }

@@ -27,8 +27,8 @@ type state struct {
 	PromptIndex int32 `json:"promptIndex,omitempty"`
 
 	Open []subagent `json:"open,omitempty"`
-	// Subtracted has the turns of each sub-agent that were taken out of this session's.
-	Subtracted map[string][]turnUsage `json:"subtracted,omitempty"`
+	// Subtracted is by the sub-agent's id.
+	Subtracted map[string]subtraction `json:"subtracted,omitempty"`
 }
 
 func (p *parser) State() any                 { return &p.state }
@@ -53,10 +53,7 @@ func (p *parser) Apply() {
 	case "subagent_finished":
 		p.noteFinish()
 	case turnCompleted:
-		p.subtractSubagents()
-		for _, model := range slices.Sorted(maps.Keys(r.usage)) {
-			sink.Usage(event.Key.WithString(model), []byte(model), r.usage[model])
-		}
+		p.recordTurn(event.Key)
 	case "auto_compact_completed":
 		sink.Detail(event.Key, record.DetailValues{Type: record.CompactionSizes, Tokens: r.tokensBefore, TokensAfter: r.tokensAfter})
 	case "response_started", "response_completed":
@@ -107,6 +104,16 @@ func (p *parser) event() source.Row {
 	p.state.InPrompt = string(r.kind) == userChunk
 	p.state.PromptIndex = r.promptIndex
 	return event
+}
+
+func (p *parser) recordTurn(key record.Key) {
+	if !p.subtractSubagents() {
+		p.sink.ReadAgainNextRun()
+		return
+	}
+	for _, model := range slices.Sorted(maps.Keys(p.row.usage)) {
+		p.sink.Usage(key.WithString(model), []byte(model), p.row.usage[model])
+	}
 }
 
 func (p *parser) recordCall(key record.Key) {

@@ -22,6 +22,15 @@ func TestASubagentStaysOutOfItsParentsTurnAfterItsFileIsDeleted(t *testing.T) {
 	parsetest.Expect(t, "tokens", parsetest.Total(after), record.Tokens{Input: 10, Output: 20, CacheRead: 30, CacheWrite: 40})
 }
 
+func TestATurnWaitsForASubagentsCutFileOnlyWhileThatGrows(t *testing.T) {
+	home := parsetest.WriteFixture(t, "grok")
+	parsetest.Write(t, home, shop+"early/updates.jsonl", `{"params":{"upd`)
+	first := parsetest.ReadFile(t, Updates, home, shop+"one/updates.jsonl")
+	parsetest.Expect(t, "input at first", parsetest.Total(first).Input, 0)
+	first.Observations = nil
+	parsetest.Expect(t, "input once the file has not grown", parsetest.Total(first.Again(t)).Input, 15)
+}
+
 func TestALoggedCallCountsOnlyInATurnThatEndedWithoutUsage(t *testing.T) {
 	const log = `{"ts":1772442001,"sid":"s","msg":"shell.turn.inference_done","ctx":{"completion_tokens":1}}
 {"ts":1772442011,"sid":"s","msg":"shell.turn.inference_done","ctx":{"completion_tokens":10}}`

@@ -20,6 +20,12 @@ type subagent struct {
 	IsFinished bool       `json:"isFinished,omitempty"`
 }
 
+// subtraction is what was taken out for a sub-agent, and the size that its file had.
+type subtraction struct {
+	Turns    []turnUsage `json:"turns,omitempty"`
+	FileSize int64       `json:"fileSize"`
+}
+
 func (p *parser) noteSpawn() {
 	id := record.Clean(string(p.row.childID), record.MaxName)
 	p.state.Open = append(p.state.Open, subagent{ID: id, Prompt: record.HashOf(p.row.promptID)})
@@ -33,41 +39,48 @@ func (p *parser) noteFinish() {
 	}
 }
 
-// subtractSubagents takes the finished sub-agents of the current row's prompt out of its usage.
-func (p *parser) subtractSubagents() {
+// subtractSubagents takes the finished sub-agents of the current row's prompt out of its usage. It
+// reports false if the turn has to wait for one of their files.
+func (p *parser) subtractSubagents() (isFinal bool) {
+	isFinal = true
 	prompt := record.HashOf(p.row.promptID)
 	for _, child := range p.state.Open {
 		if child.Prompt != prompt || !child.IsFinished {
 			continue
 		}
-		for _, turn := range p.turnsOf(child.ID) {
+		turns, isWhole := p.turnsOf(child.ID)
+		isFinal = isFinal && isWhole
+		for _, turn := range turns {
 			p.row.usage.subtract(turn)
 		}
 	}
 	p.state.Open = slices.DeleteFunc(p.state.Open, func(child subagent) bool { return child.Prompt == prompt })
+	return isFinal
 }
 
-// turnsOf returns the usage of the turns that a sub-agent had completed by the current row.
-func (p *parser) turnsOf(id string) (turns []turnUsage) {
+// turnsOf returns the usage of the turns that a sub-agent had completed by the current row. They are
+// not whole while its file is cut short and still growing, as when a home is being copied.
+func (p *parser) turnsOf(id string) (turns []turnUsage, isWhole bool) {
 	sessions := filepath.Dir(filepath.Dir(filepath.Dir(p.sink.Path)))
-	if path, _ := findUpdates(sessions, id); path != "" {
-		eachRowOf(p.sink, path, func(r *row) bool {
-			// A resumed sub-agent begins with copies, whose event ids name another session.
-			isOwn := len(r.eventID) == 0 || bytes.HasPrefix(r.eventID, []byte(id))
-			if string(r.kind) == turnCompleted && isOwn && r.time() <= p.row.time() {
-				turns = append(turns, r.usage)
-			}
-			return true
-		})
-	}
+	path, size := findUpdates(sessions, id)
+	isCut := path != "" && eachRowOf(p.sink, path, func(r *row) bool {
+		// A resumed sub-agent begins with copies, whose event ids name another session.
+		isOwn := len(r.eventID) == 0 || bytes.HasPrefix(r.eventID, []byte(id))
+		if string(r.kind) == turnCompleted && isOwn && r.time() <= p.row.time() {
+			turns = append(turns, r.usage)
+		}
+		return true
+	})
+	isWhole = true
 	if turns == nil {
 		var earlier state
 		p.sink.EarlierState(&earlier)
-		turns = earlier.Subtracted[id]
+		turns = earlier.Subtracted[id].Turns
+		isWhole = !isCut || size == earlier.Subtracted[id].FileSize
 	}
 	if p.state.Subtracted == nil {
-		p.state.Subtracted = map[string][]turnUsage{}
+		p.state.Subtracted = map[string]subtraction{}
 	}
-	p.state.Subtracted[id] = turns
-	return turns
+	p.state.Subtracted[id] = subtraction{Turns: turns, FileSize: size}
+	return turns, isWhole
 }

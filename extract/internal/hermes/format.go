@@ -6,7 +6,6 @@ import (
 
 	"astore/extract/internal/source"
 	"astore/extract/internal/sqlitefile"
-	"astore/extract/record"
 )
 
 const fileName = "state.db"
@@ -27,13 +26,6 @@ var Database = &source.Format{
 	Recognises: sqlitefile.RecognisesSchema("billing_base_url", "session_model_usage", "codex_reasoning_items"),
 	Companions: sqlitefile.Companions,
 	Read:       readDatabase,
-	Resume:     resume,
+	Resume:     source.ResumeByID("hermes", "--resume"),
 	Home:       clientHome,
-}
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"hermes", "--resume", session.ProviderID}
 }

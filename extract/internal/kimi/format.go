@@ -24,7 +24,7 @@ var Wire = &source.Format{
 	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, new(row).scan) },
 	Companions: func(path string) []string { return []string{statePath(path)} },
 	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume:     resume,
+	Resume:     source.ResumeByID("kimi", "--session"),
 	Home:       clientHome,
 }
 
@@ -34,13 +34,6 @@ func statePath(path string) string { return filepath.Join(sessionDir(path), "sta
 
 func agentOf(path string) string {
 	return record.Clean(filepath.Base(filepath.Dir(path)), record.MaxName)
-}
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"kimi", "--session", session.ProviderID}
 }
 
 // sessionState is what is read of state.json.

@@ -7,7 +7,6 @@ import (
 
 	"astore/extract/internal/jscan"
 	"astore/extract/internal/source"
-	"astore/extract/record"
 )
 
 const (
@@ -29,7 +28,7 @@ var Transcript = &source.Format{
 	Recognises: func(_ string, head []byte) bool { return source.FirstRows(head, isOwnRow) },
 	Companions: companions,
 	Lines:      func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
-	Resume:     resume,
+	Resume:     source.ResumeByID("qwen", "--resume"),
 	Home:       runtimeDir,
 }
 
@@ -76,11 +75,4 @@ func companions(path string) []string {
 // metaPath returns the path of the file that describes a sub-agent.
 func metaPath(path string) string {
 	return strings.TrimSuffix(source.Unpacked(path), ".jsonl") + ".meta.json"
-}
-
-func resume(session *record.Session, _ string) []string {
-	if session.Relation == record.Subagent {
-		return nil
-	}
-	return []string{"qwen", "--resume", session.ProviderID}
 }

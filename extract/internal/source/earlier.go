@@ -8,3 +8,7 @@ func (s *Sink) EarlierState(state any) bool {
 	var saved cursor
 	return json.Unmarshal([]byte(s.result.File.Cursor), &saved) == nil && json.Unmarshal(saved.Parser, state) == nil
 }
+
+// ReadAgainNextRun has the file read from its start by the next run, even if it does not change. It is
+// for a parser that waits for another file.
+func (s *Sink) ReadAgainNextRun() { s.result.File.Companions++ }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"astore/extract/record"
@@ -40,6 +41,16 @@ func (v HomeVariable) valueFor(path, userHome string) string {
 		return ""
 	}
 	return path[:end]
+}
+
+// ResumeByID returns a Format.Resume whose command ends in the session's id. A sub-agent has none.
+func ResumeByID(command ...string) func(*record.Session, string) []string {
+	return func(session *record.Session, _ string) []string {
+		if session.Relation == record.Subagent {
+			return nil
+		}
+		return append(slices.Clone(command), session.ProviderID)
+	}
 }
 
 // resumeArgs returns the command line that continues the current session, or nil.

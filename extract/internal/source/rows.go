@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 
 	"astore/extract/internal/jsonl"
@@ -34,13 +33,4 @@ func (s *Sink) ApplyRow(parser LineParser, number int32, cell []byte) {
 	s.rowText = text
 	parser.Apply()
 	s.ReportAnomalies(&s.worker.scanner)
-}
-
-// PrefixedCall is ToolCall for a client that names the tools of an MCP server SERVER__TOOL.
-func (s *Sink) PrefixedCall(key record.Key, name []byte) {
-	server, _, hasServer := bytes.Cut(bytes.TrimPrefix(name, []byte("mcp__")), []byte("__"))
-	if !hasServer {
-		server = nil
-	}
-	s.MCPCall(key, server, name)
 }

@@ -18,6 +18,15 @@ func (s *Sink) ToolCall(key record.Key, name []byte) {
 	s.MCPCall(key, server, name)
 }
 
+// PrefixedCall is ToolCall for a client that names the tools of an MCP server SERVER__TOOL.
+func (s *Sink) PrefixedCall(key record.Key, name []byte) {
+	server, _, hasServer := bytes.Cut(bytes.TrimPrefix(name, []byte("mcp__")), []byte("__"))
+	if !hasServer {
+		server = nil
+	}
+	s.MCPCall(key, server, name)
+}
+
 // MCPCall is ToolCall for a client that names the server in a way of its own.
 func (s *Sink) MCPCall(key record.Key, server, name []byte) {
 	call := s.toolUse(key)
