@@ -3,7 +3,6 @@ package accounts
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"astore/extract/record"
 	"astore/transform/folderpath"
@@ -18,7 +17,7 @@ func SortMigrations(migrations []record.AccountMigration) []record.AccountMigrat
 	})
 }
 
-// AuditMigration lists what a migration has left undone.
+// AuditMigration returns what a migration has left undone.
 func AuditMigration(migration *record.AccountMigration) (findings []record.AccountFinding) {
 	if file := folderpath.Base(migration.Path); !migration.IsComplete {
 		findings = append(findings, record.AccountFinding{
@@ -41,39 +40,65 @@ type MovedObservation struct {
 }
 
 // FollowMigrations finds the files that are gone because a migration moved them to where they have
-// been read again. It drops them from the inventory, and says where their rows belong.
-func FollowMigrations(inventory *ledger.Inventory) (moved []MovedObservation) {
+// been read again. It drops them from the inventory, and returns where their rows belong.
+func FollowMigrations(inventory *ledger.Inventory) []MovedObservation {
 	if len(inventory.AccountMigrations) == 0 {
 		return nil
 	}
-	files := make(map[record.Key]*record.File, len(inventory.Files))
-	for i := range inventory.Files {
-		files[inventory.Files[i].Key] = &inventory.Files[i]
+	successors := findSuccessors(inventory)
+	var moved []MovedObservation
+	var staying []record.Observation
+	lostObservation := map[record.Key]bool{}
+	keptObservation := map[record.Key]bool{}
+	for _, seen := range inventory.Observations {
+		if successor, isMoved := successors[seen.Key]; isMoved {
+			moved = append(moved, MovedObservation{From: seen.Key, To: successor})
+			lostObservation[seen.File] = true
+		} else {
+			staying = append(staying, seen)
+			keptObservation[seen.File] = true
+		}
 	}
-	type sessionIn struct {
+	if len(moved) == 0 {
+		return nil
+	}
+	stays := func(file record.Key) bool { return !lostObservation[file] || keptObservation[file] }
+	inventory.Observations = staying
+	inventory.Files = sliceutil.Filter(inventory.Files, func(file record.File) bool { return stays(file.Key) })
+	inventory.Problems = sliceutil.Filter(inventory.Problems, func(p record.Problem) bool { return stays(p.File) })
+	return moved
+}
+
+// findSuccessors maps each observation in a file that is gone to the observation of the same session
+// in the file that the migrations lead to, if there is one.
+func findSuccessors(inventory *ledger.Inventory) map[record.Key]record.Key {
+	type sessionInFile struct {
 		file     record.Key
 		identity string
 	}
-	observations := map[sessionIn]record.Key{}
+	observations := map[sessionInFile]record.Key{}
 	for i := range inventory.Observations {
-		observations[sessionIn{inventory.Observations[i].File, inventory.Observations[i].Identity}] = inventory.Observations[i].Key
+		seen := &inventory.Observations[i]
+		observations[sessionInFile{file: seen.File, identity: seen.Identity}] = seen.Key
 	}
-	migrations, isFollowed, isNeeded := SortMigrations(inventory.AccountMigrations), map[record.Key]bool{}, map[record.Key]bool{}
-	inventory.Observations = slices.DeleteFunc(slices.Clone(inventory.Observations), func(seen record.Observation) bool {
-		if file := files[seen.File]; file != nil && !file.Present {
-			target := files[record.FileKey(file.Host, afterMigrations(migrations, file.Path))]
-			if target != nil && target.Present && observations[sessionIn{target.Key, seen.Identity}] != 0 {
-				moved, isFollowed[seen.File] = append(moved, MovedObservation{seen.Key, observations[sessionIn{target.Key, seen.Identity}]}), true
-				return true
-			}
+	files := inventory.FilesByKey()
+	migrations := SortMigrations(inventory.AccountMigrations)
+	successors := map[record.Key]record.Key{}
+	for i := range inventory.Observations {
+		seen := &inventory.Observations[i]
+		file := files[seen.File]
+		if file == nil || file.Present {
+			continue
 		}
-		isNeeded[seen.File] = true
-		return false
-	})
-	isDropped := func(file record.Key) bool { return isFollowed[file] && !isNeeded[file] }
-	inventory.Files = slices.DeleteFunc(slices.Clone(inventory.Files), func(file record.File) bool { return isDropped(file.Key) })
-	inventory.Problems = slices.DeleteFunc(slices.Clone(inventory.Problems), func(p record.Problem) bool { return isDropped(p.File) })
-	return moved
+		target := files[record.FileKey(file.Host, afterMigrations(migrations, file.Path))]
+		if target == nil || !target.Present {
+			continue
+		}
+		if successor, isRead := observations[sessionInFile{file: target.Key, identity: seen.Identity}]; isRead {
+			successors[seen.Key] = successor
+		}
+	}
+	return successors
 }
 
 func afterMigrations(migrations []record.AccountMigration, path string) string {

@@ -1,3 +1,5 @@
+// Package accounts takes the installations that agents-cli keeps, and returns what its account
+// migration would do to them. It also checks migrations that have run, and follows the files they moved.
 package accounts
 
 import (
@@ -46,11 +48,11 @@ func NewPlan(found record.Installations) Plan {
 		return plan
 	}
 	for _, harness := range found.Harnesses {
-		planned := planDespiteDoubt(harness)
-		for _, counts := range []*record.AccountCounts{&planned.Counts, &plan.Totals} {
-			planned.count(counts)
-		}
-		plan.Harnesses, plan.Findings = append(plan.Harnesses, planned), append(plan.Findings, planned.findings...)
+		planned := planUnderUncertainty(harness)
+		planned.addTo(&planned.Counts)
+		planned.addTo(&plan.Totals)
+		plan.Harnesses = append(plan.Harnesses, planned)
+		plan.Findings = append(plan.Findings, planned.findings...)
 	}
 	for _, migration := range SortMigrations(found.Migrations) {
 		plan.Findings = append(plan.Findings, AuditMigration(&migration)...)
@@ -71,16 +73,24 @@ func mismatchesOf(harness *record.Harness) (findings []record.AccountFinding) {
 	return findings
 }
 
-func (p *HarnessPlan) count(counts *record.AccountCounts) {
-	byKind := map[string]*int{
-		ActionSlot: &counts.Slots, ActionTrash: &counts.Trash, ActionDefer: &counts.Deferred, ActionSkip: &counts.Skipped, ActionUnknown: &counts.Unknown,
-	}
+// addTo counts the plan's actions.
+func (p *HarnessPlan) addTo(counts *record.AccountCounts) {
 	for _, action := range p.Actions {
-		if counts.Installations++; byKind[action.Kind] != nil {
-			*byKind[action.Kind]++
-		}
+		counts.Installations++
 		if action.Label == p.Canonical {
 			counts.Keep++
+		}
+		switch action.Kind {
+		case ActionSlot:
+			counts.Slots++
+		case ActionTrash:
+			counts.Trash++
+		case ActionDefer:
+			counts.Deferred++
+		case ActionSkip:
+			counts.Skipped++
+		case ActionUnknown:
+			counts.Unknown++
 		}
 	}
 }
@@ -92,40 +102,61 @@ func planHarness(harness *record.Harness) HarnessPlan {
 		installations[i] = &harness.Installations[i]
 	}
 	isDuplicate := duplicatesOf(installations)
-	canonical := canonicalOf(installations, isDuplicate, harness.Default)
+	canonical := canonicalOf(harness, installations, isDuplicate)
 	plan := HarnessPlan{Name: harness.Name, Default: harness.Default}
 	if canonical != nil {
 		plan.Canonical = canonical.Label
 	}
-	if plan.Default != "" && plan.Canonical != "" && plan.Default != plan.Canonical {
-		plan.findings = append(plan.findings, record.AccountFinding{
-			Code: "default_repointed", Agent: plan.Name, From: plan.Default, To: plan.Canonical,
-			Message: fmt.Sprintf("the default of %s would move from %s to %s", plan.Name, plan.Default, plan.Canonical),
-		})
-	}
+	plan.checkDefault()
 	for _, in := range installations {
-		ruled := rule(in, isDuplicate[in], in == canonical)
-		account, _ := accountOf(harness, in)
-		action := Action{Installation: in, Kind: ruled.kind, Rule: ruled.rule, Reason: ruled.reason, Identity: identityOf(in.Login), AccountID: account.ID}
-		if ruled.kind == ActionSlot {
-			action.Moves = []record.PathMove{{From: in.Home, To: harness.SlotsDir + "/" + cmp.Or(account.ID, "<new-account>")}}
-		}
-		if ruled.kind == ActionTrash || ruled == ruledSlot {
-			action.Moves = append(action.Moves, record.PathMove{From: in.Dir, To: harness.TrashDir + "/" + in.Label + "/<stamp>"})
-		}
-		isLeftAlone := ruled.kind == ActionSkip || ruled.rule == ruledBusy.rule || ruled == ruledDuplicate
-		if in.Login.HasCredential && account.SlotOccupied && !isLeftAlone {
-			plan.warn("slot_occupied", &action, 0, "its account's slot is not empty, so applying would stop")
-		}
-		plan.Actions = append(plan.Actions, action)
+		plan.addAction(harness, in, decide(in, isDuplicate[in], in == canonical))
 	}
 	plan.findHazards()
 	return plan
 }
 
+func (p *HarnessPlan) checkDefault() {
+	if p.Default == "" || p.Canonical == "" || p.Default == p.Canonical {
+		return
+	}
+	p.findings = append(p.findings, record.AccountFinding{
+		Code:    "default_repointed",
+		Agent:   p.Name,
+		From:    p.Default,
+		To:      p.Canonical,
+		Message: fmt.Sprintf("the default of %s would move from %s to %s", p.Name, p.Default, p.Canonical),
+	})
+}
+
+func (p *HarnessPlan) addAction(harness *record.Harness, in *record.Installation, decided decision) {
+	account, _ := accountOf(harness, in)
+	action := Action{
+		Installation: in,
+		Kind:         decided.kind,
+		Rule:         decided.rule,
+		Reason:       decided.reason,
+		Identity:     identityOf(in.Login),
+		AccountID:    account.ID,
+	}
+	if decided.kind == ActionSlot {
+		slot := harness.SlotsDir + "/" + cmp.Or(account.ID, "<new-account>")
+		action.Moves = append(action.Moves, record.PathMove{From: in.Home, To: slot})
+	}
+	if decided.kind == ActionTrash || decided == slotAndTrash {
+		trash := harness.TrashDir + "/" + in.Label + "/<stamp>"
+		action.Moves = append(action.Moves, record.PathMove{From: in.Dir, To: trash})
+	}
+	needsNoSlot := slices.Contains([]decision{skipIsolated, deferBusy, unknownLease, trashDuplicate}, decided)
+	if in.Login.HasCredential && account.SlotOccupied && !needsNoSlot {
+		p.warn("slot_occupied", &action, 0, "its account's slot is not empty, so applying would stop")
+	}
+	p.Actions = append(p.Actions, action)
+}
+
 func (p *HarnessPlan) warn(code string, action *Action, sessions int, what string) {
 	name := p.Name + "@" + action.Label
-	p.findings = append(p.findings, record.AccountFinding{Code: code, Installation: name, Sessions: sessions, Message: name + ": " + what})
+	finding := record.AccountFinding{Code: code, Installation: name, Sessions: sessions, Message: name + ": " + what}
+	p.findings = append(p.findings, finding)
 }
 
 func (a *Action) trashesItsFolder() bool {
@@ -133,21 +164,33 @@ func (a *Action) trashesItsFolder() bool {
 }
 
 func (p *HarnessPlan) findHazards() {
-	slotted := map[string]string{}
+	slotHolders := map[string]string{}
 	for i := range p.Actions {
 		action := &p.Actions[i]
 		if action.Kind == ActionTrash && action.Sessions > 0 {
 			p.warn("sessions_to_trash", action, action.Sessions, "its sessions would go to the trash with it")
 		}
-		if other, isTaken := slotted[action.Identity]; action.Kind == ActionSlot && isTaken {
-			p.warn("slot_collision", action, 0, "it wants the same slot as "+other+", so applying would stop")
-		} else if action.Kind == ActionSlot {
-			slotted[action.Identity] = action.Label
-		}
-		for j := range p.Actions {
-			if other := &p.Actions[j]; action.trashesItsFolder() && !other.trashesItsFolder() && other.Sessions > 0 && strings.HasPrefix(other.Dir, action.Dir) {
-				p.warn("prefix_hazard", action, other.Sessions, "trashing it would also rewrite the indexed paths of "+other.Label+", which stays")
+		if action.Kind == ActionSlot {
+			if holder, isTaken := slotHolders[action.Identity]; isTaken {
+				p.warn("slot_collision", action, 0, "it wants the same slot as "+holder+", so applying would stop")
+			} else {
+				slotHolders[action.Identity] = action.Label
 			}
+		}
+		if action.trashesItsFolder() {
+			p.findPrefixHazards(action)
+		}
+	}
+}
+
+// findPrefixHazards warns because agents-cli rewrites its index by string prefix: trashing 2.1.2
+// also rewrites the paths of 2.1.20.
+func (p *HarnessPlan) findPrefixHazards(trashed *Action) {
+	for i := range p.Actions {
+		other := &p.Actions[i]
+		if !other.trashesItsFolder() && other.Sessions > 0 && strings.HasPrefix(other.Dir, trashed.Dir) {
+			p.warn("prefix_hazard", trashed, other.Sessions,
+				"trashing it would also rewrite the indexed paths of "+other.Label+", which stays")
 		}
 	}
 }

@@ -1,39 +1,55 @@
 package agentlog
 
 import (
+	"cmp"
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/internal/tombstone"
 	"astore/transform/ledger"
 )
 
-// changes lists what happened to an agent since the last run, and settles its version: one more
-// than before if anything did, and never below what its manager and the edits make it.
-func (f *follower) changes(before, after *ledger.KnownAgent) (changes []ledger.AgentChange) {
-	wasPresent, agent := before != nil && before.IsPresent(), &after.Agent
-	switch {
-	case wasPresent:
-		changes = differences(f.withForgotten(before.Agent, agent), *agent)
-		if !after.IsPresent() {
-			changes = slices.DeleteFunc(changes, func(c ledger.AgentChange) bool { return c.Type != ledger.AgentExited })
-			changes = append(changes, ledger.AgentChange{Type: ledger.AgentDeleted, Reason: after.GoneReason, Agent: *agent})
+// recordChanges returns what happened to an agent since the last run, and sets its version: one more
+// than before if anything happened, and never below what its manager and the edits make it.
+func (f *follower) recordChanges(before, after *ledger.KnownAgent) []ledger.AgentChange {
+	changes := f.changesBetween(before, after)
+	agent := &after.Agent
+	// A reloaded agent goes on from the version of its predecessor.
+	if earlier := cmp.Or(before, f.before[agent.Predecessor]); earlier != nil {
+		version := earlier.Agent.Version
+		if len(changes) > 0 {
+			version++
 		}
-	case after.IsPresent():
-		changes = []ledger.AgentChange{{Type: ledger.AgentCreated, Agent: *agent}}
-	}
-	if before == nil {
-		before = f.before[agent.Predecessor]
-	}
-	if before != nil {
-		agent.Version = max(agent.Version, before.Agent.Version+int64(min(len(changes), 1)))
+		agent.Version = max(agent.Version, version)
 	}
 	for i := range changes {
-		change := &changes[i]
-		change.AgentID, change.Version = agent.ID, agent.Version
-		change.Agent.Version, change.Agent.AgentTimes = agent.Version, agent.AgentTimes
+		changes[i].AgentID = agent.ID
+		stamp(&changes[i], agent)
 	}
 	return changes
+}
+
+func (f *follower) changesBetween(before, after *ledger.KnownAgent) []ledger.AgentChange {
+	if before == nil || !before.IsPresent() {
+		if !after.IsPresent() {
+			return nil
+		}
+		return []ledger.AgentChange{{Type: ledger.AgentCreated, Agent: after.Agent}}
+	}
+	changes := differences(f.withForgotten(before.Agent, &after.Agent), after.Agent)
+	if after.IsPresent() {
+		return changes
+	}
+	exits := sliceutil.Filter(changes, func(c ledger.AgentChange) bool { return c.Type == ledger.AgentExited })
+	return append(exits, ledger.AgentChange{Type: ledger.AgentDeleted, Reason: after.GoneReason, Agent: after.Agent})
+}
+
+// stamp gives a change the version and the times of an agent.
+func stamp(change *ledger.AgentChange, agent *record.Agent) {
+	change.Version = agent.Version
+	change.Agent.Version = agent.Version
+	change.Agent.AgentTimes = agent.AgentTimes
 }
 
 // withForgotten returns an agent's last state with the ids that forgetting took out of it. Its manager
@@ -49,40 +65,49 @@ func (f *follower) withForgotten(last record.Agent, now *record.Agent) record.Ag
 	return last
 }
 
-// differences leads from one state of an agent to another. Its version and times are no change by
-// themselves: managers touch them without anything having happened.
+// differences returns the changes that lead from one state of an agent to another. Its version and
+// times are no change by themselves: managers touch them without anything having happened.
 func differences(agent, goal record.Agent) (changes []ledger.AgentChange) {
-	step := func(kind string) { changes = append(changes, ledger.AgentChange{Type: kind, Agent: agent}) }
+	log := func(changeType string) { changes = append(changes, ledger.AgentChange{Type: changeType, Agent: agent}) }
 	if agent.ManagerID != goal.ManagerID {
 		agent.ManagerID = goal.ManagerID
-		step(ledger.AgentReparented)
+		log(ledger.AgentReparented)
 	}
+	isNewStatus := agent.Status != goal.Status
+	isNewSession := agent.ProviderSessionID != goal.ProviderSessionID
 	switch {
-	case goal.Status == record.AgentRunning && (agent.Status != goal.Status || agent.ProviderSessionID != goal.ProviderSessionID):
-		agent.Status, agent.ExitReason = goal.Status, ""
-		agent.Provider, agent.ProviderSessionID = goal.Provider, goal.ProviderSessionID
-		step(ledger.AgentAttached)
-	case goal.Status == record.AgentExited && agent.Status != goal.Status:
-		agent.Status, agent.ExitReason = goal.Status, goal.ExitReason
-		step(ledger.AgentExited)
+	case goal.Status == record.AgentRunning && (isNewStatus || isNewSession):
+		agent.Status = goal.Status
+		agent.ExitReason = ""
+		agent.Provider = goal.Provider
+		agent.ProviderSessionID = goal.ProviderSessionID
+		log(ledger.AgentAttached)
+	case goal.Status == record.AgentExited && isNewStatus:
+		agent.Status = goal.Status
+		agent.ExitReason = goal.ExitReason
+		log(ledger.AgentExited)
 	}
-	if agent.Version, agent.AgentTimes = goal.Version, goal.AgentTimes; agent != goal {
+	agent.Version = goal.Version
+	agent.AgentTimes = goal.AgentTimes
+	if agent != goal {
 		agent = goal
-		step(ledger.AgentUpdated)
+		log(ledger.AgentUpdated)
 	}
 	return changes
 }
 
-// Replayable is the log with each present agent's last line brought up to its current version
-// and times, so that replaying it gives the table in every field. It needs Agents and AgentLog.
+// Replayable returns the log with each present agent's last line brought up to its current version and
+// times, so that replaying it restores every field of the table. It reads Agents and AgentLog.
 func Replayable(r *ledger.Roster) []ledger.AgentChange {
-	log, isDone := slices.Clone(r.AgentLog), map[string]bool{}
-	for i := range slices.Backward(log) {
-		change := &log[i]
-		if agent := r.AgentByID(change.AgentID); !isDone[change.AgentID] && agent != nil && agent.Present {
-			change.Version, change.Agent.Version, change.Agent.AgentTimes = agent.Version, agent.Version, agent.AgentTimes
+	log := slices.Clone(r.AgentLog)
+	lastChanges := map[string]*ledger.AgentChange{}
+	for i := range log {
+		lastChanges[log[i].AgentID] = &log[i]
+	}
+	for id, change := range lastChanges {
+		if agent := r.AgentByID(id); agent != nil && agent.Present {
+			stamp(change, &agent.Agent)
 		}
-		isDone[change.AgentID] = true
 	}
 	return log
 }

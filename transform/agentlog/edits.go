@@ -1,16 +1,13 @@
 package agentlog
 
 import (
-	"cmp"
-
 	"astore/extract/record"
-	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
-// curate applies the sidecar to the listed agents, line by line. An edit follows its agent through
+// applyEdits applies the sidecar to the listed agents, line by line. An edit follows its agent through
 // reloads, and each one counts as a version.
-func (f *follower) curate(edits []record.AgentEdit) {
+func (f *follower) applyEdits(edits []record.AgentEdit) {
 	byKey := map[string]*ledger.KnownAgent{}
 	for _, known := range f.listed {
 		known.Agent.Version = max(known.Agent.Version, 1)
@@ -22,9 +19,10 @@ func (f *follower) curate(edits []record.AgentEdit) {
 		if known := f.after[id]; known != nil {
 			return f.latest(known)
 		}
-		return byKey[key] // The store was made anew since the agent was reloaded.
+		// The id is unknown if the store was made anew after the agent was reloaded.
+		return byKey[key]
 	}
-	for _, edit := range sliceutil.SortedBy(edits, func(a, b *record.AgentEdit) int { return ledger.CompareLines(a.SourceLine, b.SourceLine) }) {
+	for _, edit := range ledger.InFileOrder(edits, func(e *record.AgentEdit) record.SourceLine { return e.SourceLine }) {
 		known := find(edit.AgentID, edit.AgentKey)
 		if known == nil || !known.Source.IsListed {
 			continue
@@ -32,35 +30,36 @@ func (f *follower) curate(edits []record.AgentEdit) {
 		if manager := find(edit.ManagerID, edit.ManagerKey); manager != nil {
 			edit.ManagerID = manager.ID()
 		}
-		if apply(known, edit) {
-			known.Agent.Version++
-		}
+		applyEdit(known, edit)
 	}
+
+	// An agent that an edit removed is gone since the first run that saw that edit.
 	for _, known := range f.listed {
 		if known.IsPresent() {
 			continue
 		}
-		if known.GoneAt = f.now; f.before[known.ID()] != nil {
-			known.GoneAt = cmp.Or(f.before[known.ID()].GoneAt, f.now)
+		known.GoneAt = f.now
+		if before := f.before[known.ID()]; before != nil && before.GoneAt != 0 {
+			known.GoneAt = before.GoneAt
 		}
 	}
 }
 
-// apply reports false for an action that only a later release knows.
-func apply(k *ledger.KnownAgent, edit record.AgentEdit) bool {
+func applyEdit(known *ledger.KnownAgent, edit record.AgentEdit) {
 	switch edit.Action {
 	case record.EditRename:
-		k.Agent.Name = edit.Name
+		known.Agent.Name = edit.Name
 	case record.EditSetManager:
-		k.Agent.ManagerID, k.Source.IsReassigned = edit.ManagerID, true
+		known.Agent.ManagerID = edit.ManagerID
+		known.Source.IsReassigned = true
 	case record.EditPin, record.EditUnpin:
-		k.Agent.Pinned = edit.Action == record.EditPin
+		known.Agent.Pinned = edit.Action == record.EditPin
 	case record.EditRemove:
-		k.GoneReason = ledger.GoneRemoved
+		known.GoneReason = ledger.GoneRemoved
 	case record.EditRestore:
-		k.GoneReason = ""
+		known.GoneReason = ""
 	default:
-		return false
+		return // Only a later release knows this action.
 	}
-	return true
+	known.Agent.Version++
 }

@@ -1,46 +1,16 @@
 package agents
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"astore/extract/record"
-	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
-// minIDPrefix is the shortest beginning of an id that stands for it.
-const minIDPrefix = 4
-
-// Find finds an agent by its id; else by its name ignoring case, by what its manager calls it,
-// or by the beginning of its id. Of namesakes it takes one that is present, then one that is
-// running, then the latest changed, and also gives the others.
-func Find(r *ledger.Roster, query string) (agent *ledger.Agent, others []*ledger.Agent, err error) {
-	if agent := r.AgentByID(query); agent != nil {
-		return agent, nil, nil
-	}
-	found := r.AgentsWhere(func(a *ledger.Agent) bool { return strings.EqualFold(a.Name, query) || a.ToolID == query })
-	if len(found) == 0 && len(query) >= minIDPrefix {
-		if found = r.AgentsWhere(func(a *ledger.Agent) bool { return strings.HasPrefix(a.ID, query) }); len(found) > 1 {
-			return nil, nil, fmt.Errorf("%d agents have an id that begins with %q", len(found), query)
-		}
-	}
-	if len(found) == 0 || query == "" {
-		return nil, nil, fmt.Errorf("no agent has the id or name %q", query)
-	}
-	isExact := func(a *ledger.Agent) bool { return a.Kind == record.KindProcess && a.Name == query }
-	slices.SortStableFunc(found, func(a, b *ledger.Agent) int {
-		return cmp.Or(sliceutil.TrueFirst(a.Present, b.Present), sliceutil.TrueFirst(isExact(a), isExact(b)), sliceutil.TrueFirst(a.IsLive(), b.IsLive()),
-			sliceutil.TrueFirst(a.Status == record.AgentRunning, b.Status == record.AgentRunning),
-			cmp.Compare(b.GoneAt, a.GoneAt), cmp.Compare(b.Updated, a.Updated))
-	})
-	return found[0], found[1:], nil
-}
-
-func edit(a *ledger.Agent, action string) record.AgentEdit {
+func newEdit(a *ledger.Agent, action string) record.AgentEdit {
 	return record.AgentEdit{Action: action, AgentID: a.ID, AgentKey: a.LastingKey}
 }
 
@@ -54,7 +24,7 @@ func checkPresent(a *ledger.Agent) error {
 	return fmt.Errorf("%s was %s", a.Describe(), a.GoneReason)
 }
 
-// Rename returns the edit that renames an agent. Like the other edits, it gives none when there is
+// Rename returns the edit that renames an agent. Like the other edits, it returns none when there is
 // nothing to change, and an error when the change is refused.
 func Rename(r *ledger.Roster, agent *ledger.Agent, name string) ([]record.AgentEdit, error) {
 	if err := checkPresent(agent); err != nil || agent.Name == name {
@@ -63,7 +33,7 @@ func Rename(r *ledger.Roster, agent *ledger.Agent, name string) ([]record.AgentE
 	if err := checkNameIsFree(r, agent, name); err != nil {
 		return nil, err
 	}
-	edit := edit(agent, record.EditRename)
+	edit := newEdit(agent, record.EditRename)
 	edit.Name = name
 	return []record.AgentEdit{edit}, nil
 }
@@ -84,14 +54,15 @@ func SetManager(r *ledger.Roster, agent, manager *ledger.Agent) ([]record.AgentE
 	if err := checkPresent(agent); err != nil {
 		return nil, err
 	}
-	edit := edit(agent, record.EditSetManager)
+	edit := newEdit(agent, record.EditSetManager)
 	if manager != nil {
 		if err := checkMayManage(r, manager, agent); err != nil {
 			return nil, err
 		}
-		edit.ManagerID, edit.ManagerKey = manager.ID, manager.LastingKey
+		edit.ManagerID = manager.ID
+		edit.ManagerKey = manager.LastingKey
 	}
-	// An agent whose manager is lost shows as a root already, but the edit settles the finding.
+	// An agent whose manager is lost shows as a root already, but the edit ends the finding.
 	isLost := slices.ContainsFunc(r.AgentFindings, func(f record.AgentFinding) bool {
 		return f.Code == record.AgentDanglingManager && f.About.ID == agent.ID
 	})
@@ -106,10 +77,12 @@ func checkMayManage(r *ledger.Roster, manager, agent *ledger.Agent) error {
 		return fmt.Errorf("that would be a cycle: %s cannot be its own manager", agent.Describe())
 	}
 	// The climb is bounded, since the managers' own files can hold a loop.
-	for above, steps := manager, 0; above != nil && steps < len(r.Agents); above, steps = r.AgentByID(above.ManagerID), steps+1 {
+	above := manager
+	for steps := 0; above != nil && steps < len(r.Agents); steps++ {
 		if above.ID == agent.ID {
 			return fmt.Errorf("that would be a cycle: %s is below %s", manager.Describe(), agent.Describe())
 		}
+		above = r.AgentByID(above.ManagerID)
 	}
 	return checkPresent(manager)
 }
@@ -120,9 +93,9 @@ func Pin(r *ledger.Roster, agent *ledger.Agent, pinned bool) ([]record.AgentEdit
 		return nil, err
 	}
 	if pinned {
-		return []record.AgentEdit{edit(agent, record.EditPin)}, nil
+		return []record.AgentEdit{newEdit(agent, record.EditPin)}, nil
 	}
-	return []record.AgentEdit{edit(agent, record.EditUnpin)}, nil
+	return []record.AgentEdit{newEdit(agent, record.EditUnpin)}, nil
 }
 
 // ErrHasReports refuses to remove a manager when nothing says where its reports go.
@@ -134,11 +107,13 @@ func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []re
 	if agent.GoneReason == ledger.GoneRemoved {
 		return nil, nil
 	}
-	if err = checkPresent(agent); err == nil && heir != nil {
-		err = checkMayManage(r, heir, agent)
-	}
-	if err != nil {
+	if err := checkPresent(agent); err != nil {
 		return nil, err
+	}
+	if heir != nil {
+		if err := checkMayManage(r, heir, agent); err != nil {
+			return nil, err
+		}
 	}
 	var names []string
 	for _, report := range r.ReportsOf(agent) {
@@ -146,12 +121,13 @@ func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []re
 		if err != nil {
 			return nil, err
 		}
-		edits, names = append(edits, moves...), append(names, report.Describe())
+		edits = append(edits, moves...)
+		names = append(names, report.Describe())
 	}
 	if len(names) > 0 && heir == nil && !force {
 		return nil, fmt.Errorf("%s %w %s", agent.Describe(), ErrHasReports, strings.Join(names, ", "))
 	}
-	return append(edits, edit(agent, record.EditRemove)), nil
+	return append(edits, newEdit(agent, record.EditRemove)), nil
 }
 
 // Restore returns the edit that puts a removed agent back, for as long as its manager lists it.
@@ -159,5 +135,5 @@ func Restore(r *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) 
 	if agent.GoneReason != ledger.GoneRemoved {
 		return nil, checkPresent(agent)
 	}
-	return []record.AgentEdit{edit(agent, record.EditRestore)}, nil
+	return []record.AgentEdit{newEdit(agent, record.EditRestore)}, nil
 }

@@ -9,7 +9,8 @@ import (
 
 // Work is the sessions, tokens and time of an agent, or of a team.
 type Work struct {
-	Sessions int
+	// Sessions counts a sub-agent as the session that it works for. Subagents counts them apart.
+	Sessions, Subagents int
 	// Usage has no Records when the tokens are unknown.
 	Usage totals.UsageSum
 	// Active is the union of the intervals, and AgentTime their plain sum.
@@ -28,7 +29,7 @@ func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
 		return byID
 	}
 	query.By = []*totals.Dimension{totals.ByAgent}
-	counts := countSessions(l)
+	counters := countSessions(l)
 	usage := map[string]totals.UsageSum{}
 	for _, sum := range totals.Usage(l, query).Groups {
 		usage[sum.Key[0]] = sum
@@ -42,13 +43,21 @@ func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
 	var sumTeam func(*Node) totals.TimeSum
 	sumTeam = func(node *Node) totals.TimeSum {
 		ownTime := times[node.ID]
-		own := Work{Sessions: counts[node.ID], Usage: usage[node.ID], Active: ownTime.Active, AgentTime: ownTime.Agent}
+		counter := counters[node.ID]
+		own := Work{
+			Sessions:  counter.Sessions(),
+			Subagents: counter.Subagents(),
+			Usage:     usage[node.ID],
+			Active:    ownTime.Active,
+			AgentTime: ownTime.Agent,
+		}
 		team := own
 		memberTimes := []totals.TimeSum{ownTime}
 		for _, report := range node.Reports {
 			memberTimes = append(memberTimes, sumTeam(report))
 			below := byID[report.ID].Team
 			team.Sessions += below.Sessions
+			team.Subagents += below.Subagents
 			team.Usage.Merge(&below.Usage)
 		}
 		teamTime := totals.MergeTimes(memberTimes...)
@@ -63,16 +72,14 @@ func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
 	return byID
 }
 
-// countSessions returns the number of sessions of each agent, by id.
-func countSessions(l *ledger.Ledger) map[string]int {
+// countSessions counts the sessions of each agent, by its id.
+func countSessions(l *ledger.Ledger) map[string]totals.SessionCounter {
 	counters := map[string]totals.SessionCounter{}
-	counts := map[string]int{}
 	for i := range l.Sessions {
 		session := &l.Sessions[i]
 		counter := counters[session.Agent]
 		counter.Add(session)
 		counters[session.Agent] = counter
-		counts[session.Agent] = counter.Sessions()
 	}
-	return counts
+	return counters
 }

@@ -24,7 +24,8 @@ type Node struct {
 // Tree arranges agents under their managers, each exactly once. An agent whose manager is not
 // in the list is a root, and so is the member of a loop with the least id.
 func Tree(agents []ledger.Agent) []*Node {
-	nodes, byID := make([]*Node, len(agents)), make(map[string]*Node, len(agents))
+	nodes := make([]*Node, len(agents))
+	byID := make(map[string]*Node, len(agents))
 	for i := range agents {
 		nodes[i] = &Node{Agent: &agents[i]}
 		byID[agents[i].ID] = nodes[i]
@@ -47,19 +48,27 @@ func Tree(agents []ledger.Agent) []*Node {
 	return roots
 }
 
-// Compare is the order in which agents are shown: present, then pinned ones first, then by name.
+// Compare is the order in which agents are shown: present ones first, then pinned ones, then by name.
 func Compare(a, b *ledger.Agent) int {
-	return cmp.Or(sliceutil.TrueFirst(a.Present, b.Present), sliceutil.TrueFirst(a.Pinned, b.Pinned),
-		cmp.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(
+		sliceutil.TrueFirst(a.Present, b.Present),
+		sliceutil.TrueFirst(a.Pinned, b.Pinned),
+		cmp.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())),
+		cmp.Compare(a.ID, b.ID),
+	)
 }
 
+// cutLoops makes a root of one member of each loop. It climbs from each node until it reaches one
+// that was visited before. If the same climb visited it, that node is on a loop.
 func cutLoops(nodes []*Node, byID map[string]*Node) {
-	climbOf := make(map[*Node]int, len(nodes))
-	for climb, node := range nodes {
-		for node != nil && climbOf[node] == 0 {
-			climbOf[node], node = climb+1, node.Parent
+	visitedFrom := make(map[*Node]*Node, len(nodes))
+	for _, start := range nodes {
+		node := start
+		for node != nil && visitedFrom[node] == nil {
+			visitedFrom[node] = start
+			node = node.Parent
 		}
-		if node == nil || climbOf[node] != climb+1 {
+		if node == nil || visitedFrom[node] != start {
 			continue
 		}
 		loop := []string{node.ID}
@@ -67,18 +76,20 @@ func cutLoops(nodes []*Node, byID map[string]*Node) {
 			loop = append(loop, member.ID)
 		}
 		slices.Sort(loop)
-		byID[loop[0]].Parent, byID[loop[0]].Loop = nil, loop
+		root := byID[loop[0]]
+		root.Parent = nil
+		root.Loop = loop
 	}
 }
 
 // Walk yields each node with its depth, managers before their reports.
 func Walk(roots []*Node) iter.Seq2[*Node, int] {
-	return func(yield func(*Node, int) bool) { walkAgents(roots, 0, yield) }
+	return func(yield func(*Node, int) bool) { walk(roots, 0, yield) }
 }
 
-func walkAgents(nodes []*Node, depth int, yield func(*Node, int) bool) bool {
+func walk(nodes []*Node, depth int, yield func(*Node, int) bool) bool {
 	for _, node := range nodes {
-		if !yield(node, depth) || !walkAgents(node.Reports, depth+1, yield) {
+		if !yield(node, depth) || !walk(node.Reports, depth+1, yield) {
 			return false
 		}
 	}

@@ -1,3 +1,8 @@
+// Package candidates takes the ledger's projects and returns the groups that look like one project
+// under several names. It also returns the sidecar lines that approve or reject such a group.
+//
+// Each project is reduced to its features. Blocking keys pick the pairs that are worth scoring, the
+// evidence for each pair adds up to a score, and the best pairs are joined into groups.
 package candidates
 
 import (
@@ -39,22 +44,22 @@ func (c *Candidate) RejectArgs() []string {
 	return []string{"astore", "reject-repo-identity", "--candidate", c.ID, "--yes"}
 }
 
-// Tables lists the tables that Candidates reads.
+// Tables returns the tables of a ledger that Find reads.
 func Tables(l *ledger.Ledger) []any {
 	return []any{&l.Projects, &l.RepoIdentities, &l.RepoObservations, &l.RepoEvents, &l.Relocations}
 }
 
-// Find lists the projects that look like one, the likeliest first. Each project is in at
+// Find returns the projects that look like one, the likeliest first. Each project is in at
 // most one.
 func Find(l *ledger.Ledger) []Candidate {
 	m := newMatcher(l)
-	taken := map[string]bool{}
+	isTaken := map[string]bool{}
 	for _, identity := range l.RepoIdentities {
-		taken[identity.StableName] = true
+		isTaken[identity.StableName] = true
 	}
 	var candidates []Candidate
-	for _, group := range m.groups() {
-		candidates = append(candidates, group.candidate(taken))
+	for _, g := range m.groups() {
+		candidates = append(candidates, g.candidate(isTaken))
 	}
 	slices.SortFunc(candidates, func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Sessions, a.Sessions), cmp.Compare(a.ID, b.ID))
@@ -62,47 +67,52 @@ func Find(l *ledger.Ledger) []Candidate {
 	return candidates
 }
 
-// cluster is a candidate while it grows.
-type cluster struct {
+// group is a candidate while it grows.
+type group struct {
 	members []*features
 	matches []match
 }
 
-// groups joins the strongest matches first, and leaves out one that would bring together projects
+// groups joins the strongest matches first. It leaves out a match that would bring together projects
 // that are known to differ.
-func (m *matcher) groups() []*cluster {
-	matches := m.matches()
-	groupOf := make([]*cluster, len(m.suspects))
-	for i, s := range m.suspects {
-		groupOf[i] = &cluster{members: []*features{s}}
+func (m *matcher) groups() (groups []*group) {
+	groupOf := make([]*group, len(m.projects))
+	for no, p := range m.projects {
+		groupOf[no] = &group{members: []*features{p}}
 	}
-	for _, found := range matches {
-		into, from := groupOf[found.a.no], groupOf[found.b.no]
+	for _, found := range m.matches() {
+		into := groupOf[found.a.no]
+		from := groupOf[found.b.no]
 		if into == from || !m.mayJoin(into, from, found.score) {
 			continue
 		}
-		into.members, into.matches = append(into.members, from.members...), append(append(into.matches, from.matches...), found)
+		into.members = append(into.members, from.members...)
+		into.matches = append(into.matches, from.matches...)
+		into.matches = append(into.matches, found)
 		for _, member := range from.members {
 			groupOf[member.no] = into
 		}
 	}
-	var groups []*cluster
-	for i, group := range groupOf {
-		if len(group.members) > 1 && group.members[0].no == i {
-			groups = append(groups, group)
+	for no, g := range groupOf {
+		if len(g.members) > 1 && g.members[0].no == no {
+			groups = append(groups, g)
 		}
 	}
 	return groups
 }
 
-func (m *matcher) mayJoin(a, b *cluster, score int) bool {
+func (m *matcher) mayJoin(a, b *group, score int) bool {
 	// A guess would spoil a group that is otherwise fit to be approved.
 	if score < mediumScore && len(a.members)+len(b.members) > 2 {
 		return false
 	}
 	for _, one := range a.members {
 		for _, other := range b.members {
-			if m.areApart(one, other) || score < highScore && one.seemsUnlike(other) && m.match(one, other).score < lowScore {
+			if m.areApart(one, other) {
+				return false
+			}
+			// Two that seem to differ need a match of their own, unless hard evidence links their groups.
+			if score < highScore && one.seemsUnlike(other) && m.match(one, other).score < lowScore {
 				return false
 			}
 		}
@@ -110,37 +120,49 @@ func (m *matcher) mayJoin(a, b *cluster, score int) bool {
 	return true
 }
 
-func (g *cluster) candidate(taken map[string]bool) Candidate {
-	slices.SortFunc(g.members, func(a, b *features) int { return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.Key, b.Key)) })
+// candidate describes the group. isTaken has the stable names that are in use.
+func (g *group) candidate(isTaken map[string]bool) Candidate {
+	slices.SortFunc(g.members, func(a, b *features) int {
+		return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.Key, b.Key))
+	})
 	c := Candidate{Score: g.matches[0].score}
 	for _, member := range g.members {
-		c.Projects, c.Paths = append(c.Projects, member.Key), sliceutil.AppendNew(c.Paths, member.tops...)
-		c.Sessions, c.Providers = c.Sessions+member.Sessions, sliceutil.AppendNew(c.Providers, member.Providers...)
-		c.First, c.Last = record.Earliest(c.First, member.first), max(c.Last, member.last)
+		c.Projects = append(c.Projects, member.Key)
+		c.Paths = sliceutil.AppendNew(c.Paths, member.tops...)
+		c.Sessions += member.Sessions
+		c.Providers = sliceutil.AppendNew(c.Providers, member.Providers...)
+		c.First = record.Earliest(c.First, member.first)
+		c.Last = max(c.Last, member.last)
 	}
 	for _, found := range g.matches {
-		c.Score, c.Evidence = min(c.Score, found.score), sliceutil.AppendNew(c.Evidence, found.evidence...)
+		c.Score = min(c.Score, found.score)
+		c.Evidence = sliceutil.AppendNew(c.Evidence, found.evidence...)
 	}
 	slices.Sort(c.Providers)
 	c.ID = record.PublicID("repo_candidate", slices.Sorted(slices.Values(c.Projects))...)
 	c.Confidence = confidenceOfScore(c.Score)
-	c.StableName, c.DisplayName = g.names(taken)
+	c.StableName, c.DisplayName = g.names(isTaken)
 	return c
 }
 
-// names are those of a curated member; else of the plainest name, the latest of equals.
-func (g *cluster) names(taken map[string]bool) (stable, display string) {
+// names returns the names of a curated member. Without one, it makes them from the plainest name among
+// the members, and of equally plain ones from the latest.
+func (g *group) names(isTaken map[string]bool) (stable, display string) {
 	best := slices.MinFunc(g.members, func(a, b *features) int {
-		return cmp.Or(sliceutil.TrueFirst(a.Kind == ledger.IdentityProject, b.Kind == ledger.IdentityProject),
-			sliceutil.FalseFirst(a.name.isGeneric, b.name.isGeneric), sliceutil.FalseFirst(a.name.isDecorated, b.name.isDecorated), cmp.Compare(b.last, a.last))
+		return cmp.Or(
+			sliceutil.TrueFirst(a.isCurated(), b.isCurated()),
+			sliceutil.FalseFirst(a.name.isGeneric, b.name.isGeneric),
+			sliceutil.FalseFirst(a.name.isDecorated, b.name.isDecorated),
+			cmp.Compare(b.last, a.last),
+		)
 	})
-	if best.Kind == ledger.IdentityProject {
+	if best.isCurated() {
 		return best.Key, best.Name
 	}
 	words := wordsOf(best.name.text)
 	base := cmp.Or(strings.Join(words, "-"), "project")
 	stable = base
-	for n := 2; taken[stable]; n++ {
+	for n := 2; isTaken[stable]; n++ {
 		stable = base + "-" + strconv.Itoa(n)
 	}
 	for i, word := range words {

@@ -59,9 +59,9 @@ func FuzzFolderNames(f *testing.F) {
 	f.Add("weather-station-kit", "wsk")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		one, other := parseFolderName(a), parseFolderName(b)
-		forth, _ := one.likeness(other)
-		if back, _ := other.likeness(one); forth != back {
-			t.Errorf("likeness is %d one way and %d the other", forth, back)
+		forth, _ := one.similarity(other)
+		if back, _ := other.similarity(one); forth != back {
+			t.Errorf("similarity is %d one way and %d the other", forth, back)
 		}
 		one.spellings()
 	})

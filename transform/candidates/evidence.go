@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"astore/transform/folderpath"
 	"astore/transform/ledger"
 )
 
@@ -37,59 +36,89 @@ type match struct {
 }
 
 func (m *match) add(score int, evidence string) {
-	m.score, m.evidence = m.score+score, append(m.evidence, evidence)
+	m.score += score
+	m.evidence = append(m.evidence, evidence)
 }
 
+// The points that each kind of evidence adds. Those for names are in similarity.
+const (
+	sameRemotePoints   = 100
+	recordedMovePoints = 100
+	sameCommitPoints   = 80
+	// A fork, or a project made from a template, has the same root commit and a life of its own.
+	sameCommitOtherRemotePoints = 35
+	sessionMovePoints           = 35
+	sameFolderPoints            = 25
+	continuityPoints            = 20
+	sameParentPoints            = 10
+)
+
+// match weighs the evidence that two projects are one.
 func (m *matcher) match(a, b *features) match {
 	a, b = inOrderOfUse(a, b)
-	found, isBeside := match{a: a, b: b}, a.wasBeside(b)
+	found := match{a: a, b: b}
+	isConcurrent := a.wasUsedAlongside(b)
 	if remote := firstShared(a.remotes, b.remotes); remote != "" {
-		found.add(100, "same remote: "+remote)
+		found.add(sameRemotePoints, "same remote: "+remote)
 	}
-	if how := m.repoMoves[pairOf(a, b)]; how != "" {
-		found.add(100, how)
+	if evidence := m.repoMoves[pairOf(a, b)]; evidence != "" {
+		found.add(recordedMovePoints, evidence)
 	}
-	// A fork, or a project made from a template, has the same root commit and a life of its own.
-	if commit := firstShared(a.commits, b.commits); commit != "" && !a.hasOtherRemote(b) {
-		found.add(80, fmt.Sprintf("same root commit: %.12s", commit))
-	} else if commit != "" && !isBeside {
-		found.add(35, fmt.Sprintf("same root commit, but another remote: %.12s", commit))
+	if commit := firstShared(a.commits, b.commits); commit != "" {
+		if !a.hasOtherRemote(b) {
+			found.add(sameCommitPoints, fmt.Sprintf("same root commit: %.12s", commit))
+		} else if !isConcurrent {
+			found.add(sameCommitOtherRemotePoints, fmt.Sprintf("same root commit, but another remote: %.12s", commit))
+		}
 	}
-	if how := m.sessionMoves[pairOf(a, b)]; how != "" && !a.hasOtherRemote(b) {
-		found.add(35, how)
+	if evidence := m.sessionMoves[pairOf(a, b)]; evidence != "" && !a.hasOtherRemote(b) {
+		found.add(sessionMovePoints, evidence)
 	}
-	found.addLikeness(isBeside)
-	if found.score == 0 {
-		return found
+	if folder := firstShared(a.topKeys, b.topKeys); folder != "" && !isConcurrent && !isGenericFolder(folder) {
+		found.add(sameFolderPoints, "one followed the other in the same folder: "+folder)
 	}
-	if parent := a.sharedParent(b); parent != "" && !isBeside {
-		found.add(10, "same parent directory: "+parent)
-	}
-	if pause := time.Duration(b.first-a.last) * time.Millisecond; !isBeside && a.first != 0 && pause <= maxPause {
-		found.add(20, fmt.Sprintf("temporal continuity: %s until %.10s, then %s from %.10s", a.label(), a.last, b.label(), b.first))
+	found.addNameSimilarity()
+	if found.score > 0 && !isConcurrent {
+		found.addCircumstances()
 	}
 	return found
 }
 
-// addLikeness weighs the names. They count only beside other evidence for siblings that were in use
-// side by side, and for repositories with different remotes.
-func (m *match) addLikeness(isBeside bool) {
-	a, b := m.a, m.b
-	if folder := firstShared(a.topKeys, b.topKeys); folder != "" && !isBeside && !parseFolderName(folderpath.Base(folder)).isGeneric {
-		m.add(25, "one followed the other in the same folder: "+folder)
+// addCircumstances adds what only supports other evidence: a shared parent, and a short pause.
+func (m *match) addCircumstances() {
+	if parent := m.a.sharedParent(m.b); parent != "" {
+		m.add(sameParentPoints, "same parent directory: "+parent)
 	}
-	names, otherNames := a.names, b.names
-	if a.hasOtherRemote(b) {
-		names, otherNames = []folderName{a.name}, []folderName{b.name}
+	pause := time.Duration(m.b.first-m.a.last) * time.Millisecond
+	if m.a.first != 0 && pause <= maxPause {
+		m.add(continuityPoints, fmt.Sprintf("temporal continuity: %s until %.10s, then %s from %.10s",
+			m.a.label(), m.a.last, m.b.label(), m.b.first))
 	}
-	if m.score == 0 && (a.seemsUnlike(b) || (a.isPart || b.isPart) && a.sharedParent(b) == "") {
-		return
+}
+
+// addNameSimilarity adds the most similar pair of names. Names alone do not count for projects that
+// seem unlike, nor for a part of another project, unless the two are siblings.
+func (m *match) addNameSimilarity() {
+	if m.score == 0 {
+		mayBeModule := (m.a.isPart || m.b.isPart) && m.a.sharedParent(m.b) == ""
+		if mayBeModule || m.a.seemsUnlike(m.b) {
+			return
+		}
 	}
-	best, evidence := 0, ""
+	names := m.a.names
+	otherNames := m.b.names
+	// Between different repositories, only their own names count and not those of their folders.
+	if m.a.hasOtherRemote(m.b) {
+		names = []folderName{m.a.name}
+		otherNames = []folderName{m.b.name}
+	}
+	var best int
+	var evidence string
 	for _, name := range names {
 		for _, other := range otherNames {
-			if score, how := name.likeness(other); score > best {
-				best, evidence = score, how+": "+name.text+" ↔ "+other.text
+			if score, how := name.similarity(other); score > best {
+				best = score
+				evidence = how + ": " + name.text + " ↔ " + other.text
 			}
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"astore/transform/repoidentity"
 )
 
-// DistinctEvent is the type of event that says projects are not one.
-const DistinctEvent = "distinct"
+// distinctEvent is the type of event that says projects are not one.
+const distinctEvent = "distinct"
 
 // maxNamesakes is how many projects may share a name or a root commit before that is taken for a
 // convention or a template. It also keeps the search linear.
@@ -25,10 +25,10 @@ func pairOf(a, b *features) projectPair { return projectPair{min(a.no, b.no), ma
 
 // matcher finds the pairs of projects that have something in common.
 type matcher struct {
-	suspects []*features
+	projects []*features
 	byKey    map[string]*features
 	byID     map[string]*features
-	// byFolder has the projects of a FolderKey.
+	// byFolder has the projects of a folder key.
 	byFolder map[string][]*features
 	// apart are the pairs that a person told apart.
 	apart map[projectPair]bool
@@ -38,8 +38,12 @@ type matcher struct {
 
 func newMatcher(l *ledger.Ledger) *matcher {
 	m := &matcher{
-		byKey: map[string]*features{}, byID: map[string]*features{}, byFolder: map[string][]*features{},
-		apart: map[projectPair]bool{}, repoMoves: map[projectPair]string{}, sessionMoves: map[projectPair]string{},
+		byKey:        map[string]*features{},
+		byID:         map[string]*features{},
+		byFolder:     map[string][]*features{},
+		apart:        map[projectPair]bool{},
+		repoMoves:    map[projectPair]string{},
+		sessionMoves: map[projectPair]string{},
 	}
 	claimed := map[string][]string{}
 	for _, seen := range l.RepoObservations {
@@ -48,35 +52,41 @@ func newMatcher(l *ledger.Ledger) *matcher {
 		}
 	}
 	for no := range l.Projects {
-		s := newFeatures(no, &l.Projects[no], claimed[l.Projects[no].IdentityID])
-		m.suspects, m.byKey[s.Key] = append(m.suspects, s), s
-		if s.IdentityID != "" {
-			m.byID[s.IdentityID] = s
-		}
-		for _, folder := range slices.Concat(s.tops, s.Folders) {
-			if key := folderpath.Key(folder); !slices.Contains(m.byFolder[key], s) {
-				m.byFolder[key] = append(m.byFolder[key], s)
-			}
-		}
+		project := &l.Projects[no]
+		m.addProject(newFeatures(no, project, claimed[project.IdentityID]))
 	}
-	for _, s := range m.suspects {
-		s.isPart = s.Kind == ledger.FolderProject && m.liesInAnother(s.topKeys[0])
+	for _, p := range m.projects {
+		p.isPart = p.Kind == ledger.FolderProject && m.liesInAnother(p.topKeys[0])
 	}
 	for _, seen := range l.RepoObservations {
-		if s := m.byID[seen.IdentityID]; s != nil {
-			s.remotes = sliceutil.AppendNew(s.remotes, repoidentity.RemoteKey(seen.Remote))
+		if p := m.byID[seen.IdentityID]; p != nil {
+			p.remotes = sliceutil.AppendNew(p.remotes, repoidentity.RemoteKey(seen.Remote))
 		}
 	}
 	for i := range l.RepoEvents {
-		m.noteEvent(&l.RepoEvents[i])
+		m.addEvent(&l.RepoEvents[i])
 	}
-	m.noteSessionMoves(l.Moves())
+	m.addSessionMoves(l.Moves())
 	return m
 }
 
+func (m *matcher) addProject(p *features) {
+	m.projects = append(m.projects, p)
+	m.byKey[p.Key] = p
+	if p.IdentityID != "" {
+		m.byID[p.IdentityID] = p
+	}
+	for _, folder := range slices.Concat(p.tops, p.Folders) {
+		if key := folderpath.Key(folder); !slices.Contains(m.byFolder[key], p) {
+			m.byFolder[key] = append(m.byFolder[key], p)
+		}
+	}
+}
+
+// liesInAnother reports whether a folder is below that of another project with a telling name.
 func (m *matcher) liesInAnother(key string) bool {
 	for above := range folderpath.SelfAndAncestors(folderpath.Parent(key)) {
-		if len(m.byFolder[above]) > 0 && !folderpath.IsHome(above) && !parseFolderName(folderpath.Base(above)).isGeneric {
+		if len(m.byFolder[above]) > 0 && !folderpath.IsHome(above) && !isGenericFolder(above) {
 			return true
 		}
 	}
@@ -85,13 +95,13 @@ func (m *matcher) liesInAnother(key string) bool {
 
 // named returns the projects that one side of an event names.
 func (m *matcher) named(identityID, path string) []*features {
-	if s := m.byID[identityID]; s != nil {
-		return append([]*features{s}, m.byFolder[folderpath.Key(path)]...)
+	if p := m.byID[identityID]; p != nil {
+		return append([]*features{p}, m.byFolder[folderpath.Key(path)]...)
 	}
 	return m.byFolder[folderpath.Key(path)]
 }
 
-func (m *matcher) noteEvent(event *ledger.RepoEvent) {
+func (m *matcher) addEvent(event *ledger.RepoEvent) {
 	sides := [][]*features{m.named(event.IdentityID, event.FromPath), m.named(event.RelatedID, event.ToPath)}
 	switch event.Type {
 	case "rename", "move", "alias", "superseded_by":
@@ -100,12 +110,12 @@ func (m *matcher) noteEvent(event *ledger.RepoEvent) {
 			how += ": " + event.FromPath + " → " + event.ToPath
 		}
 		eachPair(sides, func(pair projectPair) { m.repoMoves[pair] = cmp.Or(m.repoMoves[pair], how) })
-	case DistinctEvent, "fork", "swap":
+	case distinctEvent, "fork", "swap":
 		// A rejection names its projects twice, since a folder's key changes when it gains a remote.
 		rejected := repoidentity.ParseMetadata(event.Metadata)
 		for _, key := range rejected.Projects {
-			if s := m.byKey[key]; s != nil {
-				sides = append(sides, []*features{s})
+			if p := m.byKey[key]; p != nil {
+				sides = append(sides, []*features{p})
 			}
 		}
 		for _, path := range rejected.Paths {
@@ -128,42 +138,57 @@ func eachPair(sides [][]*features, visit func(projectPair)) {
 	}
 }
 
-// noteSessionMoves keeps the moves that may be a rename. Sessions leave a scratch folder, or one
-// that feeds several projects, because they were begun in the wrong place.
-func (m *matcher) noteSessionMoves(moves []record.Relocation) {
+// addSessionMoves keeps the moves that may show a rename. Sessions that leave a scratch folder, or one
+// that feeds several projects, were only begun in the wrong place.
+func (m *matcher) addSessionMoves(moves []record.Relocation) {
 	targets := map[*features][]*features{}
-	how := map[projectPair]string{}
+	evidence := map[projectPair]string{}
 	for i := range moves {
-		from, to := m.byFolder[folderpath.Key(moves[i].FromCwd)], m.byFolder[folderpath.Key(moves[i].ToCwd)]
-		if moves[i].Relation != record.Moved || len(from) != 1 || len(to) != 1 || from[0] == to[0] {
+		move := &moves[i]
+		from := m.onlyProjectIn(move.FromCwd)
+		to := m.onlyProjectIn(move.ToCwd)
+		if move.Relation != record.Moved || from == nil || to == nil || from == to {
 			continue
 		}
-		if pair := pairOf(from[0], to[0]); how[pair] == "" {
-			how[pair], targets[from[0]] = "a session was moved: "+moves[i].FromCwd+" → "+moves[i].ToCwd, append(targets[from[0]], to[0])
+		if pair := pairOf(from, to); evidence[pair] == "" {
+			evidence[pair] = "a session was moved: " + move.FromCwd + " → " + move.ToCwd
+			targets[from] = append(targets[from], to)
 		}
 	}
 	for from, to := range targets {
 		if len(to) == 1 && len(from.names) > 0 && !from.name.isGeneric {
-			m.sessionMoves[pairOf(from, to[0])] = how[pairOf(from, to[0])]
+			pair := pairOf(from, to[0])
+			m.sessionMoves[pair] = evidence[pair]
 		}
 	}
 }
 
-// areApart reports whether a person has decided that two projects are not one: in so many words, or
-// by curating both, or by giving only a part of a work tree, or of a folder's time, to one.
-func (m *matcher) areApart(a, b *features) bool {
-	isCurated, isOtherCurated := a.Kind == ledger.IdentityProject, b.Kind == ledger.IdentityProject
-	if m.apart[pairOf(a, b)] || isCurated && isOtherCurated {
-		return true
+// onlyProjectIn returns nil for a folder that held no project, or several.
+func (m *matcher) onlyProjectIn(folder string) *features {
+	if found := m.byFolder[folderpath.Key(folder)]; len(found) == 1 {
+		return found[0]
 	}
-	return (isCurated || isOtherCurated) && cmp.Or(firstShared(a.workTrees, b.workTrees), firstShared(a.topKeys, b.topKeys)) != ""
+	return nil
 }
 
-// matches lists the pairs that score enough, the strongest first.
+// areApart reports whether a person has decided that two projects are not one: by rejecting the pair, by
+// curating both, or by giving one of them only a part of a work tree or of a folder's time.
+func (m *matcher) areApart(a, b *features) bool {
+	if m.apart[pairOf(a, b)] || a.isCurated() && b.isCurated() {
+		return true
+	}
+	if !a.isCurated() && !b.isCurated() {
+		return false
+	}
+	return firstShared(a.workTrees, b.workTrees) != "" || firstShared(a.topKeys, b.topKeys) != ""
+}
+
+// matches returns the pairs that score enough, the strongest first.
 func (m *matcher) matches() []match {
 	var matches []match
 	for pair := range m.pairs() {
-		a, b := m.suspects[pair[0]], m.suspects[pair[1]]
+		a := m.projects[pair[0]]
+		b := m.projects[pair[1]]
 		if m.areApart(a, b) {
 			continue
 		}

@@ -3,28 +3,28 @@ package candidates
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"astore/transform/folderpath"
+	"astore/transform/internal/sliceutil"
 )
 
-// vocabulary is built on first use, to keep it out of every start of the program.
-var vocabulary = sync.OnceValue(func() (v struct {
-	// generic words name a kind of folder or a part of a project, and no project.
-	generic map[string]bool
-	// decorations mark a copy or a generation of what the other words name.
-	decorations map[string]bool
-}) {
-	v.generic = wordSet(`admin android api app application apps assets backend bin build cli client code common config core data
-		default demo deploy desktop dev dist doc docs documents dotfiles downloads draft drafts example examples experiment experiments
-		frontend git github home infra internal ios lib libs main misc mobile my notes package packages pkg playground project projects
-		public repo repos sandbox scratch script scripts sdk server service services shared source src temp test tests tmp tools ui
-		untitled util utils web website work worker workspace www`)
-	v.decorations = wordSet(`archive archived backup bak clone copy final legacy main master new next old orig original rewrite tmp wip`)
-	return v
-})
+// genericWords name a kind of folder or a part of a project, and no project.
+var genericWords = wordSet(`
+	admin android api app application apps assets backend bin build cli client code common config core data default
+	demo deploy desktop dev dist doc docs documents dotfiles downloads draft drafts example examples experiment
+	experiments frontend git github home infra internal ios lib libs main misc mobile my notes package packages pkg
+	playground project projects public repo repos sandbox scratch script scripts sdk server service services shared
+	source src temp test tests tmp tools ui untitled util utils web website work worker workspace www
+`)
+
+// decorations mark a copy or a generation of what the other words name.
+var decorations = wordSet(`
+	archive archived backup bak clone copy final legacy main master new next old orig original rewrite tmp wip
+`)
 
 func wordSet(list string) map[string]bool {
 	set := map[string]bool{}
@@ -46,41 +46,58 @@ type folderName struct {
 }
 
 func parseFolderName(text string) folderName {
-	v, name := vocabulary(), folderName{text: text, words: wordsOf(text)}
-	count := len(name.words)
-	for len(name.words) > 1 {
-		last := name.words[len(name.words)-1]
-		if !v.decorations[last] && !isVersion(last) {
-			break
-		}
-		if name.words = name.words[:len(name.words)-1]; unicode.IsDigit(rune(last[0])) {
-			name.serial = last + name.serial
-		}
-	}
-	for len(name.words) > 1 && v.decorations[name.words[0]] {
-		name.words = name.words[1:]
-	}
-	name.isDecorated = len(name.words) < count
-	if len(name.words) > 0 {
-		last := &name.words[len(name.words)-1]
-		if bare := strings.TrimRight(*last, "0123456789"); len(bare) >= 3 && bare != *last {
-			*last, name.serial, name.isDecorated = bare, (*last)[len(bare):]+name.serial, true
-		}
-	}
+	name := folderName{text: text, words: wordsOf(text)}
+	name.trimDecorations()
+	name.trimAttachedNumber()
 	name.stem = strings.Join(name.words, "")
-	name.isGeneric = len(name.stem) < 2 || v.generic[name.stem] || areGeneric(name.words)
+	name.isGeneric = len(name.stem) < 2 || genericWords[name.stem] || areGeneric(name.words)
 	return name
 }
 
-// isVersion holds for a number, with or without a v before it.
+func isGenericFolder(path string) bool { return parseFolderName(folderpath.Base(path)).isGeneric }
+
+// trimDecorations drops decorations from both ends and versions from the last, but keeps one word.
+func (n *folderName) trimDecorations() {
+	for len(n.words) > 1 {
+		last := n.words[len(n.words)-1]
+		if !decorations[last] && !isVersion(last) {
+			break
+		}
+		n.words = n.words[:len(n.words)-1]
+		n.isDecorated = true
+		if unicode.IsDigit(rune(last[0])) {
+			n.serial = last + n.serial
+		}
+	}
+	for len(n.words) > 1 && decorations[n.words[0]] {
+		n.words = n.words[1:]
+		n.isDecorated = true
+	}
+}
+
+// trimAttachedNumber takes the 2 off harbor2, but leaves a short name such as s3 alone.
+func (n *folderName) trimAttachedNumber() {
+	const minLetters = 3
+	last := sliceutil.Last(n.words)
+	if last == nil {
+		return
+	}
+	bare := strings.TrimRight(*last, "0123456789")
+	if len(bare) >= minLetters && bare != *last {
+		n.serial = strings.TrimPrefix(*last, bare) + n.serial
+		n.isDecorated = true
+		*last = bare
+	}
+}
+
+// isVersion reports whether a word is a number, with or without a v before it.
 func isVersion(word string) bool {
 	return word != "v" && strings.TrimLeft(strings.TrimPrefix(word, "v"), "0123456789") == ""
 }
 
 func areGeneric(words []string) bool {
-	v := vocabulary()
 	return !slices.ContainsFunc(words, func(word string) bool {
-		return !v.generic[word] && !v.decorations[word] && !isVersion(word)
+		return !genericWords[word] && !decorations[word] && !isVersion(word)
 	})
 }
 
@@ -92,7 +109,8 @@ func wordsOf(text string) []string {
 		if unicode.IsUpper(r) && unicode.IsLower(before) {
 			spaced.WriteByte(' ')
 		}
-		if before = r; !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
+		before = r
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) {
 			r = ' '
 		}
 		spaced.WriteRune(unicode.ToLower(r))
@@ -122,18 +140,20 @@ func (n folderName) sortedWords() string {
 	return strings.Join(slices.Sorted(slices.Values(n.words)), "")
 }
 
-// parts lists the stems that it extends. What only adds generic words, as shop-api does to shop, is
+// parts returns the stems that it extends. What only adds generic words, as shop-api does to shop, is
 // a companion and not a new name.
 func (n folderName) parts() (stems []string) {
 	for cut := 1; cut < len(n.words); cut++ {
-		if head, tail := n.words[:cut], n.words[cut:]; !areGeneric(head) && !areGeneric(tail) {
+		head := n.words[:cut]
+		tail := n.words[cut:]
+		if !areGeneric(head) && !areGeneric(tail) {
 			stems = append(stems, strings.Join(head, ""), strings.Join(tail, ""))
 		}
 	}
 	return stems
 }
 
-// spellings lists its stem with each letter left out. Names one slip apart share one of these, or
+// spellings returns its stem with each letter left out. Names one typo apart share one of these, or
 // one has the other's stem among them.
 func (n folderName) spellings() (stems []string) {
 	if utf8.RuneCountInString(n.stem) >= minNearLetters {
@@ -144,8 +164,8 @@ func (n folderName) spellings() (stems []string) {
 	return stems
 }
 
-// likeness scores two names, and says how they are alike.
-func (n folderName) likeness(other folderName) (score int, how string) {
+// similarity scores two names, and says how they are alike.
+func (n folderName) similarity(other folderName) (score int, how string) {
 	switch {
 	case n.isGeneric || other.isGeneric || n.serial != "" && other.serial != "" && n.serial != other.serial:
 		return 0, ""
@@ -157,7 +177,7 @@ func (n folderName) likeness(other folderName) (score int, how string) {
 		return 35, "same words in the name"
 	case n.acronym() == other.stem || other.acronym() == n.stem:
 		return 30, "acronym"
-	case n.isSlipOf(other):
+	case n.isTypoOf(other):
 		return 30, "nearly the same spelling"
 	case slices.Contains(n.parts(), other.stem) || slices.Contains(other.parts(), n.stem):
 		return 25, "one name extends the other"
@@ -165,9 +185,9 @@ func (n folderName) likeness(other folderName) (score int, how string) {
 	return 0, ""
 }
 
-// isSlipOf allows one letter more, less or changed, or two that changed places. A word of one or two
-// letters that differs, as in plan-a and plan-b, is meant to.
-func (n folderName) isSlipOf(other folderName) bool {
+// isTypoOf allows one letter more, less or changed, or two that changed places. A difference in a word
+// of one or two letters, as in plan-a and plan-b, is no typo.
+func (n folderName) isTypoOf(other folderName) bool {
 	if min(utf8.RuneCountInString(n.stem), utf8.RuneCountInString(other.stem)) < minNearLetters {
 		return false
 	}

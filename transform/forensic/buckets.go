@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
@@ -50,82 +51,109 @@ type Disk struct {
 
 // Buckets describes the buckets that still hold files, the live ones first.
 func Buckets(l *ledger.Ledger, disk Disk) []*Bucket {
-	byPlace := map[[2]string]*Bucket{}
+	type hostDir struct{ host, dir string }
+	byDir := map[hostDir]*Bucket{}
 	for i := range l.Observations {
 		seen := &l.Observations[i]
 		dir := filepath.Dir(seen.Path)
 		if !seen.Present || !disk.IsBucket(filepath.Base(dir)) {
 			continue
 		}
-		place := [2]string{seen.Host, dir}
-		byPlace[place] = cmp.Or(byPlace[place], &Bucket{Root: filepath.Dir(dir), Name: filepath.Base(dir), Exists: map[string]bool{}})
-		bucket := byPlace[place]
-		bucket.Files, bucket.Cwds = append(bucket.Files, seen), append(bucket.Cwds, seen.Cwd)
-		start := cmp.Or(seen.Born, seen.First)
-		bucket.Earliest, bucket.Latest = record.Earliest(bucket.Earliest, start), max(bucket.Latest, start)
+		key := hostDir{host: seen.Host, dir: dir}
+		if byDir[key] == nil {
+			byDir[key] = &Bucket{Root: filepath.Dir(dir), Name: filepath.Base(dir), Exists: map[string]bool{}}
+		}
+		byDir[key].add(seen)
 	}
-	buckets, notes := slices.Collect(maps.Values(byPlace)), newBucketNotes(l, disk)
+	buckets := slices.Collect(maps.Values(byDir))
+	hints := newHints(l, disk)
 	for _, bucket := range buckets {
-		bucket.describe(notes, disk)
+		bucket.describe(hints, disk)
 		bucket.Status, bucket.Confidence, bucket.Reason = bucket.judge(disk.Host)
 	}
 	slices.SortFunc(buckets, func(a, b *Bucket) int {
-		return cmp.Or(cmp.Compare(b.Files[0].RootKind, a.Files[0].RootKind), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Name, b.Name),
-			cmp.Compare(a.Files[0].Host, b.Files[0].Host))
+		return cmp.Or(
+			// Backwards by name, the kinds of root are live, backup, archive.
+			cmp.Compare(b.Files[0].RootKind, a.Files[0].RootKind),
+			cmp.Compare(a.Root, b.Root),
+			cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.Files[0].Host, b.Files[0].Host),
+		)
 	})
 	return buckets
 }
 
-// bucketNotes index the manifests by bucket name, labels by observation or folder, and checkouts by name.
-type bucketNotes struct{ cwds, movedTo, labels, checkouts map[string][]string }
+func (b *Bucket) add(file *ledger.Observation) {
+	b.Files = append(b.Files, file)
+	b.Cwds = append(b.Cwds, file.Cwd)
+	start := cmp.Or(file.Born, file.First)
+	b.Earliest = record.Earliest(b.Earliest, start)
+	b.Latest = max(b.Latest, start)
+}
 
-func newBucketNotes(l *ledger.Ledger, disk Disk) bucketNotes {
-	n := bucketNotes{map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
-	add := func(to map[string][]string, key, value string) { to[key] = append(to[key], value) }
+// multimap has a list of values for each key.
+type multimap map[string][]string
+
+func (m multimap) add(key, value string) { m[key] = append(m[key], value) }
+
+// bucketHints are what can tell where the folder of a bucket went.
+type bucketHints struct {
+	// cwds and movedTo come from the manifests, and are keyed by the bucket's name.
+	cwds, movedTo multimap
+	// labels are keyed by an observation's id or by a folder, and checkouts by their last name.
+	labels, checkouts multimap
+}
+
+func newHints(l *ledger.Ledger, disk Disk) bucketHints {
+	h := bucketHints{cwds: multimap{}, movedTo: multimap{}, labels: multimap{}, checkouts: multimap{}}
 	for _, move := range l.Moves() {
-		add(n.cwds, filepath.Dir(move.SourceRef), move.FromCwd)
-		add(n.cwds, filepath.Dir(move.DestinationRef), move.ToCwd)
-		add(n.movedTo, filepath.Dir(move.SourceRef), move.ToCwd)
+		h.cwds.add(filepath.Dir(move.SourceRef), move.FromCwd)
+		h.cwds.add(filepath.Dir(move.DestinationRef), move.ToCwd)
+		h.movedTo.add(filepath.Dir(move.SourceRef), move.ToCwd)
 	}
 	for _, label := range l.Labels {
 		if label.Type == ledger.RootLabel || label.Type == ledger.FolderLabel {
-			add(n.labels, label.ObservationID, label.Value)
+			h.labels.add(label.ObservationID, label.Value)
 		}
 	}
 	for _, alias := range l.FolderAliases() {
-		add(n.labels, alias.Folder, alias.Label)
+		h.labels.add(alias.Folder, alias.Label)
 	}
 	for _, checkout := range disk.Checkouts {
-		add(n.checkouts, filepath.Base(checkout), checkout)
+		h.checkouts.add(filepath.Base(checkout), checkout)
 	}
-	return n
+	return h
 }
 
-// distinct sorts names, and drops repeats and empty ones.
+// distinct returns the names sorted, without repeats and empty ones.
 func distinct(names []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	sorted := slices.Compact(slices.Sorted(slices.Values(names)))
+	return slices.DeleteFunc(sorted, func(name string) bool { return name == "" })
 }
 
-func (b *Bucket) describe(notes bucketNotes, disk Disk) {
+func (b *Bucket) describe(hints bucketHints, disk Disk) {
 	exists := func(path string) bool {
 		return b.Files[0].Host == disk.Host && filepath.IsAbs(path) && disk.Exists(path)
 	}
-	b.Cwds, b.ManifestCwds = distinct(b.Cwds), distinct(notes.cwds[b.Name])
+	b.Cwds = distinct(b.Cwds)
 	for _, cwd := range b.Cwds {
-		if b.Exists[cwd] = exists(cwd); disk.BucketOf(cwd) == b.Name {
+		b.Exists[cwd] = exists(cwd)
+		if disk.BucketOf(cwd) == b.Name {
 			b.Own = append(b.Own, cwd)
 		}
-		b.Labels, b.Namesakes = append(b.Labels, notes.labels[cwd]...), append(b.Namesakes, notes.checkouts[filepath.Base(cwd)]...)
+		b.Labels = append(b.Labels, hints.labels[cwd]...)
+		b.Namesakes = append(b.Namesakes, hints.checkouts[filepath.Base(cwd)]...)
 	}
 	for _, file := range b.Files {
-		b.Labels = append(b.Labels, notes.labels[file.ID]...)
+		b.Labels = append(b.Labels, hints.labels[file.ID]...)
 	}
 	b.Labels = distinct(b.Labels)
 	b.Namesakes = slices.DeleteFunc(distinct(b.Namesakes), func(path string) bool { return slices.Contains(b.Cwds, path) })
-	b.MovedTo = slices.DeleteFunc(distinct(notes.movedTo[b.Name]), func(path string) bool { return !exists(path) })
+	b.ManifestCwds = distinct(hints.cwds[b.Name])
+	b.MovedTo = sliceutil.Filter(distinct(hints.movedTo[b.Name]), exists)
 }
 
-// Folder is the cwd that the bucket stands for, if its files tell: an existing one, or the only one.
+// Folder returns the cwd that the bucket is named after, if its files tell: an existing one, or the only one.
 func (b *Bucket) Folder() string {
 	if at := slices.IndexFunc(b.Own, func(cwd string) bool { return b.Exists[cwd] }); at >= 0 {
 		return b.Own[at]

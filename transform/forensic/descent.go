@@ -34,7 +34,9 @@ func compare(source, destination *File, edge *ledger.Edge) *Descent {
 	}
 	for i := range destination.Rows {
 		if end := ends[destination.Rows[i].Key]; end > 0 {
-			d.Shared, d.SourceEnd, d.DestinationEnd = d.Shared+1, max(d.SourceEnd, end), i+1
+			d.Shared++
+			d.SourceEnd = max(d.SourceEnd, end)
+			d.DestinationEnd = i + 1
 		}
 	}
 	d.score()
@@ -44,10 +46,12 @@ func compare(source, destination *File, edge *ledger.Edge) *Descent {
 func (d *Descent) score() {
 	add := func(holds bool, points int, reason string) {
 		if holds {
-			d.Score, d.Reasons = d.Score+points, append(d.Reasons, reason)
+			d.Score += points
+			d.Reasons = append(d.Reasons, reason)
 		}
 	}
-	from, to := d.Source, d.Destination
+	from := d.Source
+	to := d.Destination
 	add(d.IsInManifest(), 100, "manifest")
 	add(d.IsRecovered(), 80, "owns-last-copied-event")
 	add(d.Edge != nil && !d.IsInManifest() && !d.IsRecovered(), 100, "named-as-parent")
@@ -56,6 +60,9 @@ func (d *Descent) score() {
 	add(filepath.Dir(from.Path) != filepath.Dir(to.Path), 15, "different-bucket")
 	add(to.IsCopy, 15, "relocated-name")
 }
+
+// lastSharedRow returns the source's last row that the destination has. Shared must not be 0.
+func (d *Descent) lastSharedRow() *record.Event { return &d.Source.Rows[d.SourceEnd-1] }
 
 // IsInManifest reports whether a manifest records the descent.
 func (d *Descent) IsInManifest() bool { return d.Edge != nil && d.Edge.Move != 0 }
@@ -89,7 +96,7 @@ func (d *Descent) DestinationCoverage() float64 {
 // NoSharedEvents is the Fault of two files that were both read, and have nothing in common.
 const NoSharedEvents = "no-shared-events"
 
-// Fault says why events cannot confirm the descent, or gives "".
+// Fault says why events cannot confirm the descent, or returns "".
 func (d *Descent) Fault() string {
 	switch {
 	case len(d.Source.Rows) == 0:
@@ -119,17 +126,20 @@ func (a *Ancestry) IsAmbiguous() bool {
 // Ancestries compares each file with its parents in the ledger, and with the nearest of the other
 // sessions whose events it holds. Spawning a sub-agent is no descent. They are in path order.
 func (h *History) Ancestries() (ancestries []Ancestry) {
-	edges, owners := map[*File][]*ledger.Edge{}, map[record.Key][]ledger.SessionNo{}
+	edges := map[*File][]*ledger.Edge{}
 	for i := range h.Ledger.Edges {
 		if edge := &h.Ledger.Edges[i]; edge.Type != record.Subagent {
-			edges[h.bySession[edge.Target]] = append(edges[h.bySession[edge.Target]], edge)
+			target := h.bySession[edge.Target]
+			edges[target] = append(edges[target], edge)
 		}
 	}
+	owners := map[record.Key][]ledger.SessionNo{}
 	for _, run := range h.Ledger.Inherited {
 		owners[run.Observation] = append(owners[run.Observation], run.Owner)
 	}
 	for _, file := range h.Files {
-		if ancestry := h.ancestry(file, edges[file], owners[file.Key]); len(ancestry.Candidates)+len(ancestry.Rejected) > 0 {
+		ancestry := h.ancestry(file, edges[file], owners[file.Key])
+		if len(ancestry.Candidates)+len(ancestry.Rejected) > 0 {
 			ancestries = append(ancestries, ancestry)
 		}
 	}
@@ -138,7 +148,8 @@ func (h *History) Ancestries() (ancestries []Ancestry) {
 }
 
 func (h *History) ancestry(file *File, edges []*ledger.Edge, owners []ledger.SessionNo) Ancestry {
-	ancestry, isCompared := Ancestry{Destination: file}, map[*File]bool{}
+	ancestry := Ancestry{Destination: file}
+	isCompared := map[*File]bool{}
 	consider := func(source *File, edge *ledger.Edge) {
 		if isCompared[source] {
 			return

@@ -1,5 +1,5 @@
-// Package forensic compares session files by their event keys, to show how they came from each
-// other. It explains the ledger's edges, and changes nothing in the ledger.
+// Package forensic takes a ledger and its events, and returns how session files came from each other,
+// by comparing their event keys. It explains the ledger's edges, and changes nothing in the ledger.
 package forensic
 
 import (
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
@@ -35,11 +36,14 @@ func NewHistory(l *ledger.Ledger, events []record.Event) *History {
 	for i := range l.Sessions {
 		session := &l.Sessions[i]
 		file := &File{Session: session, Observation: &ledger.Observation{Path: session.Path}, no: ledger.SessionNo(i)}
-		h.Files, h.bySession[session.ID], byObservation[session.Observation] = append(h.Files, file), file, file
+		h.Files = append(h.Files, file)
+		h.bySession[session.ID] = file
+		byObservation[session.Observation] = file
 	}
 	for i := range l.Observations {
 		if file := byObservation[l.Observations[i].Key]; file != nil {
-			file.Observation, file.Rows = &l.Observations[i], make([]record.Event, 0, l.Observations[i].Events)
+			file.Observation = &l.Observations[i]
+			file.Rows = make([]record.Event, 0, file.Events)
 		}
 	}
 	for _, event := range events {
@@ -53,9 +57,9 @@ func NewHistory(l *ledger.Ledger, events []record.Event) *History {
 	return h
 }
 
-// Existing lists the files that are still there, by path.
+// Existing returns the files that are still there, by path.
 func (h *History) Existing() []*File {
-	files := slices.DeleteFunc(slices.Clone(h.Files), func(f *File) bool { return !f.Present || len(f.Rows) == 0 })
+	files := sliceutil.Filter(h.Files, func(f *File) bool { return f.Present && len(f.Rows) > 0 })
 	slices.SortStableFunc(files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
 	return files
 }
@@ -69,7 +73,7 @@ type Move struct {
 	Descent *Descent
 }
 
-// Moves lists the records of all manifests.
+// Moves returns the records of all manifests.
 func (h *History) Moves() (moves []Move) {
 	edges := map[record.Key]*ledger.Edge{}
 	for i := range h.Ledger.Edges {
@@ -85,7 +89,7 @@ func (h *History) Moves() (moves []Move) {
 	return moves
 }
 
-// Digest stands for a run of rows. It is the same in a copy, whatever a move replaced in their text.
+// Digest returns a hash of a run of rows. It is the same in a copy, whatever a move replaced in their text.
 func Digest(rows []record.Event) record.Key {
 	var digest record.Key
 	for i := range rows {

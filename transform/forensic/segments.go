@@ -1,10 +1,10 @@
 package forensic
 
 import (
-	"slices"
 	"strconv"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 )
 
 // Segment is a run of a file's rows between two places where a copy was taken.
@@ -13,7 +13,7 @@ type Segment struct {
 	File  *File
 	Index int
 	Rows  []record.Event
-	// Digest is of its messages, since each copy has a header and bookkeeping of its own.
+	// Digest is a hash of its messages, since each copy has a header and bookkeeping of its own.
 	Digest     record.Key
 	Start, End record.Time
 	// Repeats counts the files that have a segment with the same digest.
@@ -23,31 +23,43 @@ type Segment struct {
 	Descents []*Descent
 }
 
-// Segments cuts the existing files after each event at which some copy leaves its source. All
-// files are cut at the same events, so that copied history falls into the same segments.
+// Segments cuts the existing files after each event at which some copy leaves its source. All files
+// are cut at the same events, so that copied history falls into the same segments.
 func (h *History) Segments() (segments []*Segment) {
-	cuts, descents := map[record.Key]bool{}, map[*File][]*Descent{}
+	isCut := map[record.Key]bool{}
+	descentsFrom := map[*File][]*Descent{}
 	for _, ancestry := range h.Ancestries() {
 		for _, descent := range ancestry.Candidates {
-			cuts[descent.Source.Rows[descent.SourceEnd-1].Key] = true
-			descents[descent.Source] = append(descents[descent.Source], descent)
+			isCut[descent.lastSharedRow().Key] = true
+			descentsFrom[descent.Source] = append(descentsFrom[descent.Source], descent)
 		}
 	}
-	holders := map[record.Key]int{}
 	for _, file := range h.Existing() {
-		start, index := 0, 0
-		for i := range file.Rows {
-			if end := i + 1; cuts[file.Rows[i].Key] || end == len(file.Rows) {
-				segment := newSegment(file, index, file.Rows[start:end])
-				segment.IsTail = end == len(file.Rows)
-				segment.Descents = slices.DeleteFunc(slices.Clone(descents[file]), func(d *Descent) bool { return d.SourceEnd != end })
-				holders[segment.Digest]++
-				segments, start, index = append(segments, segment), end, index+1
-			}
-		}
+		segments = append(segments, cutFile(file, isCut, descentsFrom[file])...)
+	}
+	repeats := map[record.Key]int{}
+	for _, segment := range segments {
+		repeats[segment.Digest]++
 	}
 	for _, segment := range segments {
-		segment.Repeats = holders[segment.Digest]
+		segment.Repeats = repeats[segment.Digest]
+	}
+	return segments
+}
+
+func cutFile(file *File, isCut map[record.Key]bool, descents []*Descent) (segments []*Segment) {
+	start := 0
+	for i := range file.Rows {
+		end := i + 1
+		isTail := end == len(file.Rows)
+		if !isTail && !isCut[file.Rows[i].Key] {
+			continue
+		}
+		segment := newSegment(file, len(segments), file.Rows[start:end])
+		segment.IsTail = isTail
+		segment.Descents = sliceutil.Filter(descents, func(d *Descent) bool { return d.SourceEnd == end })
+		segments = append(segments, segment)
+		start = end
 	}
 	return segments
 }
@@ -58,7 +70,8 @@ func newSegment(file *File, index int, rows []record.Event) *Segment {
 	segment := &Segment{ID: id, File: file, Index: index, Rows: rows, Digest: Digest(rows)}
 	var messages []record.Event
 	for _, row := range rows {
-		segment.Start, segment.End = record.Earliest(segment.Start, row.Time), max(segment.End, row.Time)
+		segment.Start = record.Earliest(segment.Start, row.Time)
+		segment.End = max(segment.End, row.Time)
 		if row.Flags&record.Message != 0 {
 			messages = append(messages, row)
 		}

@@ -11,35 +11,42 @@ import (
 // Tolerance is how far a manifest's time may lie from the signs of the move.
 const Tolerance = 5 * time.Minute
 
+// isLater reports whether both times are known, and a is after b by more than the tolerance.
 func isLater(a, b record.Time) bool {
 	return a != 0 && b != 0 && int64(a-b) > Tolerance.Milliseconds()
 }
 
 func isFar(a, b record.Time) bool { return isLater(a, b) || isLater(b, a) }
 
-// Warnings lists what does not fit a manifest's record.
+// Warnings returns what does not fit a manifest's record, given the times of its two files.
 func (m *Move) Warnings(source, destination record.FileTimes) (warnings []string) {
-	warn := func(holds bool, text string) {
+	d := m.Descent
+	if d == nil {
+		return []string{"source and destination are one session"}
+	}
+	warnIf := func(holds bool, text string) {
 		if holds {
 			warnings = append(warnings, text)
 		}
 	}
-	if m.Descent == nil {
-		return []string{"source and destination are one session"}
-	}
-	d := m.Descent
-	warn(!source.Exists, "missing source")
-	warn(!destination.Exists, "missing destination")
-	warn(isFar(m.Time, destination.Copied), "manifest ts far from destination filename ts")
+	warnIf(!source.Exists, "missing source")
+	warnIf(!destination.Exists, "missing destination")
+	warnIf(isFar(m.Time, destination.Copied), "manifest ts far from destination filename ts")
 	// Once both files have been copied, as in a restore, their birth times say nothing.
-	warn(isFar(m.Time, destination.Born) && source.Exists && !isLater(source.Born, m.Time), "manifest ts far from destination birthtime")
-	warn(d.Fault() == NoSharedEvents, "destination shares no events with source")
-	warn(d.Shared > 0 && isLater(d.Source.Rows[d.SourceEnd-1].Time, m.Time), "destination holds source events from after the manifest ts")
-	if d.Shared > 0 {
-		left := d.Source.Rows[d.SourceEnd:]
-		warn(m.Mode == "move" && slices.ContainsFunc(left, func(row record.Event) bool { return row.Time > m.Time }), "source grew after the move")
-		warn(slices.ContainsFunc(left, func(row record.Event) bool { return isLater(m.Time, row.Time) }), "destination lacks source events from before the move")
+	if source.Exists && !isLater(source.Born, m.Time) {
+		warnIf(isFar(m.Time, destination.Born), "manifest ts far from destination birthtime")
 	}
+	warnIf(d.Fault() == NoSharedEvents, "destination shares no events with source")
+	if d.Shared == 0 {
+		return warnings
+	}
+
+	warnIf(isLater(d.lastSharedRow().Time, m.Time), "destination holds source events from after the manifest ts")
+	notCopied := d.Source.Rows[d.SourceEnd:]
+	isAfterMove := func(row record.Event) bool { return row.Time > m.Time }
+	isBeforeMove := func(row record.Event) bool { return isLater(m.Time, row.Time) }
+	warnIf(m.Mode == "move" && slices.ContainsFunc(notCopied, isAfterMove), "source grew after the move")
+	warnIf(slices.ContainsFunc(notCopied, isBeforeMove), "destination lacks source events from before the move")
 	return warnings
 }
 

@@ -19,43 +19,52 @@ type Backup struct {
 	IsAsRead func(*record.File) bool
 }
 
-// CheckBackup returns each entry of a backup its verdict. Only files that are seen on this disk now
-// count as copies, and none that is itself proposed for deletion.
+// CheckBackup returns a verdict for each entry of a backup, sorted by path. Only files that are seen on
+// this disk now count as copies, and none that is itself proposed for deletion.
 func CheckBackup(facts *ledger.Facts, l *ledger.Ledger, backup Backup) []FileVerdict {
-	isGoing := filesProposedForDeletion(l)
-	isHere := func(f *record.File) bool { return f.Host == backup.Host }
-	isKept := func(f *record.File) bool {
-		return isHere(f) && !isGoing[f.Key] && !record.IsInTrash(f.Path) && backup.IsAsRead(f) && !backup.Holds(f.Path)
+	isProposed := filesProposedForDeletion(l)
+	isInBackup := func(file *record.File) bool { return file.Host == backup.Host && backup.Holds(file.Path) }
+	mayCount := func(file *record.File) bool {
+		if file.Host != backup.Host || isProposed[file.Key] || record.IsInTrash(file.Path) {
+			return false
+		}
+		return backup.IsAsRead(file) && !backup.Holds(file.Path)
 	}
-	checked := CheckCopies(facts, func(f *record.File) bool { return isHere(f) && backup.Holds(f.Path) }, isKept)
+	checked := CheckCopies(facts, isInBackup, mayCount)
 	verdicts := make([]FileVerdict, len(backup.Entries))
 	for i, entry := range backup.Entries {
-		unread := FileVerdict{File: &record.File{Path: entry.Path, Stamp: record.Stamp{Size: entry.Size}}, Verdict: NotUnderstood}
-		switch known := checked[record.FileKey(backup.Host, entry.Path)]; {
-		case entry.Fault != "":
-			unread.Cause = entry.Fault
-		case entry.Size == 0:
-			unread.Verdict = Redundant
-		case known == nil:
-			unread.Cause = "astore did not read it"
-		case !backup.IsAsRead(&record.File{Path: entry.Path, Stamp: known.File.Stamp}): // A stored path is made valid UTF-8.
-			unread.Cause = "it has changed since it was read"
-		default:
-			unread = *known
-		}
-		verdicts[i] = unread
+		verdicts[i] = backup.verdictOn(entry, checked[record.FileKey(backup.Host, entry.Path)])
 	}
 	slices.SortFunc(verdicts, func(a, b FileVerdict) int { return cmp.Compare(a.File.Path, b.File.Path) })
 	return verdicts
 }
 
+// verdictOn returns the verdict that the store has for an entry, unless there is none or the disk
+// contradicts it.
+func (b *Backup) verdictOn(entry record.Entry, stored *FileVerdict) FileVerdict {
+	file := &record.File{Path: entry.Path, Stamp: record.Stamp{Size: entry.Size}}
+	switch {
+	case entry.Fault != "":
+		return FileVerdict{File: file, Verdict: NotUnderstood, Cause: entry.Fault}
+	case entry.Size == 0:
+		return FileVerdict{File: file, Verdict: Redundant}
+	case stored == nil:
+		return FileVerdict{File: file, Verdict: NotUnderstood, Cause: "astore did not read it"}
+	// The entry's own path is needed here, because the stored one has been made valid UTF-8.
+	case !b.IsAsRead(&record.File{Path: entry.Path, Stamp: stored.File.Stamp}):
+		return FileVerdict{File: file, Verdict: NotUnderstood, Cause: "it has changed since it was read"}
+	}
+	return *stored
+}
+
 func filesProposedForDeletion(l *ledger.Ledger) map[record.Key]bool {
-	isMarked, files := map[string]bool{}, map[record.Key]bool{}
+	isMarked := map[string]bool{}
 	for i := range l.Marks {
 		if l.Marks[i].Type == ledger.DeletionCandidate {
 			isMarked[l.Marks[i].ObservationID] = true
 		}
 	}
+	files := map[record.Key]bool{}
 	for i := range l.Observations {
 		if isMarked[l.Observations[i].ID] {
 			files[l.Observations[i].File] = true

@@ -1,9 +1,12 @@
+// Package redundancy takes the facts and some files that are to be deleted, and returns for each file
+// whether its events would still exist in another.
 package redundancy
 
 import (
-	"slices"
+	"iter"
 
 	"astore/extract/record"
+	"astore/transform/internal/sliceutil"
 	"astore/transform/ledger"
 )
 
@@ -32,94 +35,117 @@ type FileVerdict struct {
 	Copies []string
 }
 
-// CheckCopies judges the existing files that isDoomed picks, as if all were deleted together. A row
-// is safe only while a file that isKept picks still has it. A link to a doomed file is no copy.
-func CheckCopies(facts *ledger.Facts, isDoomed, isKept func(*record.File) bool) map[record.Key]*FileVerdict {
-	verdicts, keepers := map[record.Key]*FileVerdict{}, map[record.Key]*record.File{}
-	doomedInodes := map[inode]bool{}
-	for i := range facts.Files {
-		if file := &facts.Files[i]; file.Present && isDoomed(file) {
-			verdicts[file.Key], doomedInodes[inodeOf(file)] = &FileVerdict{File: file}, true
-		}
-	}
-	if len(verdicts) == 0 {
+// CheckCopies judges the existing files that toDelete picks, as if all were deleted together. An event
+// is safe only while another file, which mayCount picks, still has it. It returns verdicts by file key.
+func CheckCopies(facts *ledger.Facts, toDelete, mayCount func(*record.File) bool) map[record.Key]*FileVerdict {
+	going := existingFiles(facts, toDelete)
+	verdicts := make(map[record.Key]*FileVerdict, len(going))
+	if len(going) == 0 {
 		return verdicts
 	}
-	for i := range facts.Files {
-		file := &facts.Files[i]
-		if file.Present && !file.Unreadable && verdicts[file.Key] == nil && !doomedInodes[inodeOf(file)] && isKept(file) {
-			keepers[file.Key] = file
-		}
+	isGoing := map[inode]bool{}
+	for key, file := range going {
+		verdicts[key] = &FileVerdict{File: file}
+		isGoing[inodeOf(file)] = true
 	}
-	doomed := make(map[record.Key]*record.File, len(verdicts))
-	for key, verdict := range verdicts {
-		doomed[key] = verdict.File
-	}
-	copies := map[record.Key]*record.File{}
-	eachHeldEvent(facts, doomed, func(_ *record.File, key record.Key) { copies[key] = nil })
-	eachHeldEvent(facts, keepers, func(file *record.File, key record.Key) {
-		if other, isWanted := copies[key]; isWanted && (other == nil || file.Path < other.Path) {
-			copies[key] = file
-		}
+	// Going by inode leaves out the files themselves, and every link to one of them.
+	staying := existingFiles(facts, func(file *record.File) bool {
+		return !file.Unreadable && !isGoing[inodeOf(file)] && mayCount(file)
 	})
-	eachHeldEvent(facts, doomed, func(file *record.File, key record.Key) { verdicts[file.Key].count(copies[key]) })
+
+	// copyOf has each event of the files that go, with the first file by path that stays and has it too.
+	copyOf := map[record.Key]*record.File{}
+	for _, event := range heldEvents(facts, going) {
+		copyOf[event] = nil
+	}
+	for file, event := range heldEvents(facts, staying) {
+		if other, isWanted := copyOf[event]; isWanted {
+			copyOf[event] = firstByPath(other, file)
+		}
+	}
+	for file, event := range heldEvents(facts, going) {
+		verdicts[file.Key].count(copyOf[event])
+	}
+
 	hasProblems := map[record.Key]bool{}
 	for _, problem := range facts.Problems {
 		hasProblems[problem.File] = true
 	}
-	twins := map[string]string{}
-	for _, file := range keepers {
-		if other := twins[file.SHA256]; file.SHA256 != "" && (other == "" || file.Path < other) {
-			twins[file.SHA256] = file.Path
+	byContent := map[string]*record.File{}
+	for _, file := range staying {
+		if file.SHA256 != "" {
+			byContent[file.SHA256] = firstByPath(byContent[file.SHA256], file)
 		}
 	}
-	for _, verdict := range verdicts {
-		verdict.conclude(hasProblems[verdict.File.Key], twins[verdict.File.SHA256])
+	for key, verdict := range verdicts {
+		verdict.conclude(hasProblems[key], byContent[verdict.File.SHA256])
 	}
 	return verdicts
 }
 
-// inode is the same for all links to one file. The size and time stand in for the device.
+func existingFiles(facts *ledger.Facts, picks func(*record.File) bool) map[record.Key]*record.File {
+	files := map[record.Key]*record.File{}
+	for i := range facts.Files {
+		if file := &facts.Files[i]; file.Present && picks(file) {
+			files[file.Key] = file
+		}
+	}
+	return files
+}
+
+// firstByPath returns file if known is nil.
+func firstByPath(known, file *record.File) *record.File {
+	if known == nil || file.Path < known.Path {
+		return file
+	}
+	return known
+}
+
+// inode is the same for all links to one file. The size and time take the place of the device, which is not recorded.
 type inode struct {
 	host                   string
 	number, size, modified int64
 }
 
-func inodeOf(file *record.File) inode { return inode{file.Host, file.Inode, file.Size, file.Modified} }
+func inodeOf(file *record.File) inode {
+	return inode{host: file.Host, number: file.Inode, size: file.Size, modified: file.Modified}
+}
 
-// eachHeldEvent visits the rows that the files have now, leaving out those that only the ledger has.
-func eachHeldEvent(facts *ledger.Facts, files map[record.Key]*record.File, visit func(*record.File, record.Key)) {
+// heldEvents yields the key of each event that the files have now, leaving out those that have left them.
+func heldEvents(facts *ledger.Facts, files map[record.Key]*record.File) iter.Seq2[*record.File, record.Key] {
 	byObservation := map[record.Key]*record.File{}
 	for i := range facts.Observations {
 		if file := files[facts.Observations[i].File]; file != nil {
 			byObservation[facts.Observations[i].Key] = file
 		}
 	}
-	var observation record.Key
-	var file *record.File
-	for i := range facts.Events {
-		moment := &facts.Events[i]
-		if moment.Observation != observation {
-			observation, file = moment.Observation, byObservation[moment.Observation]
-		}
-		if file != nil && moment.Pass == file.Pass {
-			visit(file, moment.Key)
+	return func(yield func(*record.File, record.Key) bool) {
+		var file *record.File
+		for i := range facts.Events {
+			event := &facts.Events[i]
+			// Neighbouring rows nearly always share an observation, which spares the look-up.
+			if i == 0 || event.Observation != facts.Events[i-1].Observation {
+				file = byObservation[event.Observation]
+			}
+			if file != nil && event.Pass == file.Pass && !yield(file, event.Key) {
+				return
+			}
 		}
 	}
 }
 
-func (v *FileVerdict) count(keeper *record.File) {
+// count adds an event. alsoIn is a file that stays and has it too, or nil.
+func (v *FileVerdict) count(alsoIn *record.File) {
 	v.Events++
-	if keeper == nil {
+	if alsoIn == nil {
 		v.Unique++
-	} else if !slices.Contains(v.Copies, keeper.Path) {
-		v.Copies = append(v.Copies, keeper.Path)
+	} else {
+		v.Copies = sliceutil.InsertSorted(v.Copies, alsoIn.Path)
 	}
 }
 
-// conclude returns the verdict. twin is a file that stays and has the same bytes, if there is one.
-func (v *FileVerdict) conclude(hasProblems bool, twin string) {
-	slices.Sort(v.Copies)
+// conclude sets the verdict. identical is a file that stays and has the same bytes, or nil.
+func (v *FileVerdict) conclude(hasProblems bool, identical *record.File) {
 	switch {
 	case v.File.Format == "":
 		v.Cause = "it is of no format that astore reads"
@@ -127,8 +153,8 @@ func (v *FileVerdict) conclude(hasProblems bool, twin string) {
 		v.Cause = "some of it could not be read; see `astore problems`"
 	case v.File.HasUnreadTail:
 		v.Cause = "it ends in a row that is not complete"
-	case v.Events == 0 && twin != "":
-		v.Copies = []string{twin}
+	case v.Events == 0 && identical != nil:
+		v.Copies = []string{identical.Path}
 	case v.Events == 0:
 		v.Cause = "it holds no session, and no other file has the same bytes"
 	}

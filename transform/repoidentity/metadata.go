@@ -41,17 +41,18 @@ type gitHubName struct {
 	CanonicalURL string `json:"canonicalUrl"`
 }
 
+// ParseMetadata returns the fields that astore knows of a line's metadata, which may be nil.
 func ParseMetadata(raw json.RawMessage) (known Metadata) {
-	_ = json.Unmarshal(raw, &known) // Metadata is free: a field of another type is someone else's.
+	_ = json.Unmarshal(raw, &known) // Anyone may write metadata, so a field of another type is ignored.
 	return known
 }
 
 func (m Metadata) hosted() (repository record.HostedRepository) {
-	_ = json.Unmarshal(m.GitHub, &repository) // As above.
+	_ = json.Unmarshal(m.GitHub, &repository) // As in ParseMetadata.
 	return repository
 }
 
-// Encode is for the types above, which always encode.
+// Encode returns the JSON of a value. It takes only types whose encoding cannot fail.
 func Encode[T Metadata | gitHubName | record.HostedRepository](value T) json.RawMessage {
 	raw, _ := json.Marshal(value)
 	return raw

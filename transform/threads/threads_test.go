@@ -132,7 +132,8 @@ func TestRelationsAndClassifications(t *testing.T) {
 func TestIDsOutlastNewMembersAndOlderRecords(t *testing.T) {
 	b := factstest.New()
 	fork := b.Session("fork", "/w/a").Say(200)
-	fork.Observation.Lineage = record.Lineage{Relation: record.Fork, Parent: "root"}
+	// Until the root is read, its id is known only from the name of its file.
+	fork.Observation.Lineage = record.Lineage{Relation: record.Fork, ParentRef: "--w-a--/root.jsonl"}
 	var earlier []string
 	expectSameIDs := func(change string) {
 		l := b.Ledger()
