@@ -2,6 +2,7 @@ package prices
 
 import (
 	"bytes"
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -44,17 +45,33 @@ func decodeLiteLLM(data []byte) (liteLLMEntries, error) {
 	var values map[string]json.RawMessage
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || json.Unmarshal(text, &values) != nil {
-		return nil, errors.New("they are not a JSON object of models, as in LiteLLM's model_prices_and_context_window.json")
+		return nil, notModels(text)
 	}
 	entries := make(liteLLMEntries, len(values))
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		var entry liteLLMEntry
 		// What is no object is a comment, and sample_spec is LiteLLM's description of the format.
-		if name != "sample_spec" && json.Unmarshal(values[name], &entry.fields) == nil {
-			entries[strings.ToLower(name)] = &entry
+		if name == "sample_spec" || !bytes.HasPrefix(values[name], []byte("{")) {
+			continue
 		}
+		var entry liteLLMEntry
+		if json.Unmarshal(values[name], &entry.fields) != nil {
+			return nil, notModels(text)
+		}
+		entries[strings.ToLower(name)] = &entry
 	}
 	return entries, nil
+}
+
+// notModels says why a text cannot be decoded. The standard library is slower, but knows where a
+// syntax error is.
+func notModels(text []byte) error {
+	const message = "they are not a JSON object of models, as in LiteLLM's model_prices_and_context_window.json"
+	syntax, isSyntax := errors.AsType[*stdjson.SyntaxError](stdjson.Unmarshal(text, new(stdjson.RawMessage)))
+	if !isSyntax {
+		return errors.New(message)
+	}
+	line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
+	return fmt.Errorf("%s (line %d: %w)", message, line, syntax)
 }
 
 func (entries liteLLMEntries) models() (pricing.Models, error) {

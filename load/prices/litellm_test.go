@@ -1,6 +1,7 @@
 package prices
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -47,6 +48,13 @@ func TestLiteLLMsFormatIsReadAndMissingRatesFilledIn(t *testing.T) {
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
+	}
+}
+
+func TestASyntaxErrorInOneModelNamesItsLine(t *testing.T) {
+	_, err := parseLiteLLM([]byte(strings.Replace(liteLLMSample, `0.04}`, `0.04,}`, 1)))
+	if err == nil || !strings.Contains(err.Error(), "line 4: invalid character '}'") {
+		t.Errorf("got %v", err)
 	}
 }
 
