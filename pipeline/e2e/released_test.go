@@ -6,9 +6,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,9 +150,20 @@ func TestAMigratingRunKnowsItsOwnExport(t *testing.T) {
 	other.expectReleasedTotals()
 }
 
-// changedKeys has the released keys that a corrected rule no longer gives, each with the reason. The
-// change must come with a way to replace what the old rule stored.
-var changedKeys = map[string]string{}
+// changedKeys returns the released keys of a home that a corrected rule no longer gives. In their file,
+// the reason stands above them. Such a change must come with a way to replace what the old rule stored.
+func (h *testHome) changedKeys(home string) []string {
+	h.t.Helper()
+	text, err := os.ReadFile(filepath.Join(released, "changed", home+".txt"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	h.check(err)
+	if !bytes.HasPrefix(text, []byte("# ")) {
+		h.t.Fatalf("the changed keys of %s have no reason", home)
+	}
+	return strings.Split(string(text), "\n")
+}
 
 // A row that is read again under another key counts twice, since the old one stays as history.
 func TestParsersGiveTheReleasedKeys(t *testing.T) {
@@ -165,6 +178,7 @@ func TestParsersGiveTheReleasedKeys(t *testing.T) {
 			t.Parallel()
 			h := newTestHome(t)
 			h.writeReleasedHome(provider)
+			changed := h.changedKeys(provider)
 			isGiven := map[string]bool{}
 			for _, row := range ask[[]struct{ Key string }](h, "sql", `
 				SELECT printf('event %016x', key) AS key FROM internal.events
@@ -175,7 +189,7 @@ func TestParsersGiveTheReleasedKeys(t *testing.T) {
 			for line := range strings.Lines(string(h.readReleased("keys/" + provider + ".txt"))) {
 				fields := strings.Fields(line)
 				key := fields[0] + " " + fields[1]
-				_, isListed := changedKeys[key]
+				isListed := slices.Contains(changed, key)
 				if !isGiven[key] && !isListed {
 					t.Errorf("%q, of %s, is no longer given", key, fields[2])
 				} else if isGiven[key] && isListed {
