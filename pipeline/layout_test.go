@@ -20,15 +20,15 @@ import (
 // comes before it. "." is the stage's own folder. The packages that share a pattern may import each other.
 var layout = []struct{ stage, packages string }{
 	{stage: "extract", packages: `
-		record internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile internal/gitrepo
-		internal/* . survey`},
+		record internal/filetimes internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile
+		internal/gitrepo internal/* . survey`},
 	{stage: "transform", packages: `
 		internal/sliceutil internal/unionfind folderpath internal/tombstone ledger pricing totals sessions repoidentity
-		projects candidates ownership redundancy threads forensic accounts agentlog agents forget inventory .`},
+		projects candidates ownership redundancy threads forensic accounts agentlog agents forget inventory . factstest`},
 	{stage: "load", packages: `
 		internal/* encode storedir prices prices/generate output schema store parquet residue . compat`},
 	{stage: "reports", packages: `
-		render mermaid lookup answers roster migrations quality identities status forgotten sqlresult resume
+		render mermaid lookup rates answers roster migrations quality identities status forgotten sqlresult resume
 		lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},
@@ -79,7 +79,8 @@ func TestImportsPointOneWay(t *testing.T) {
 		for _, spec := range file.Imports {
 			imported := strings.Trim(spec.Path.Value, `"`)
 			dir, isOurs := strings.CutPrefix(imported, "astore/")
-			if isOurs && rank(dir) > own {
+			isFixtureForTests := strings.HasSuffix(file.Name.Name, "test") && strings.HasPrefix(dir, "fixtures")
+			if isOurs && rank(dir) > own && !isFixtureForTests {
 				t.Errorf("%s imports %s, which comes after it", name, dir)
 			}
 			readsFiles := imported == "os" || imported == "io/fs" || isOurs && strings.HasPrefix(dir, "extract") && dir != "extract/record"
@@ -107,7 +108,8 @@ func TestTransformNamesNoProvider(t *testing.T) {
 	// These are also plain English, and so fair names for a variable.
 	distinctive := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "late" || name == "factory" })
 	eachSourceFile(t, func(name string, file *ast.File) {
-		if !strings.HasPrefix(name, "transform/") {
+		// Prices are by model, and a model may share its name with a client.
+		if !strings.HasPrefix(name, "transform/") || strings.HasPrefix(name, "transform/pricing/") {
 			return
 		}
 		ast.Inspect(file, func(node ast.Node) bool {

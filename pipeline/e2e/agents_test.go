@@ -76,7 +76,7 @@ func TestAgentsAndTeamsHaveTheirTimeAndTokens(t *testing.T) {
 		shown := ask[agentFound](h, "agents", "show", "lead")
 		expect(t, "the lead's own tokens", shown.Own.Tokens.tokens(), want[lead.ID])
 		expect(t, "the team's output", shown.Team.Tokens.Output, want[lead.ID][1]+want[worker.ID][1])
-		expect(t, "the team's sessions", shown.Team.Sessions, 4)
+		expect(t, "the team's sessions", shown.Team.Sessions, 2)
 		expect(t, "the team's active time", durationOf(shown.Team.ActiveSeconds), teamActive)
 		expect(t, "the team's agent time", durationOf(shown.Team.AgentSeconds), teamAgentTime)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"astore/fixtures"
+	"astore/load/parquet"
 	"astore/pipeline/cli"
 )
 
@@ -247,7 +248,7 @@ func TestFaultyExportsAreNamed(t *testing.T) {
 		"a flipped bit":   {part, flipped, "damaged_export"},
 		"a cut manifest":  {manifest, files[manifest][:200], "damaged_export"},
 		"a path outside":  {manifest, bytes.Replace(files[manifest], []byte(part), []byte("../"+part), 1), "damaged_export"},
-		"a newer version": {manifest, bytes.Replace(files[manifest], []byte(`"version": 1`), []byte(`"version": 99`), 1), "newer_export"},
+		"a newer version": {manifest, bytes.Replace(files[manifest], fmt.Appendf(nil, `"version": %d`, parquet.LayoutVersion), []byte(`"version": 99`), 1), "newer_export"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
