@@ -22,15 +22,15 @@ import (
 
 // file is the optional config file.
 type file struct {
-	Store   string   `yaml:"store"`
-	Host    string   `yaml:"host"`
-	Zone    string   `yaml:"tz"`
-	Idle    string   `yaml:"idle"`
-	Titles  *bool    `yaml:"titles"`
-	Roots   []string `yaml:"roots"`
-	Exclude []string `yaml:"exclude"`
-	Prices  string   `yaml:"prices"`
-	Sync    string   `yaml:"sync"`
+	Store   string     `yaml:"store"`
+	Host    string     `yaml:"host"`
+	Zone    string     `yaml:"tz"`
+	Idle    string     `yaml:"idle"`
+	Titles  *bool      `yaml:"titles"`
+	Roots   []string   `yaml:"roots"`
+	Exclude exclusions `yaml:"exclude"`
+	Prices  string     `yaml:"prices"`
+	Sync    string     `yaml:"sync"`
 
 	PriceOverrides []priceOverride `yaml:"price_overrides"`
 }
@@ -60,8 +60,11 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
 		return c, invalid("the config file %s is wrong: %s", path, plainReason(err))
 	}
-	if slices.Contains(c.Roots, "") || slices.Contains(c.Exclude, "") {
-		return c, invalid("the config file %s is wrong: roots and exclude cannot have an empty entry", path)
+	if err := refuseMoreDocuments(decoder); err != nil {
+		return c, invalid("the config file %s is wrong: %s", path, plainReason(err))
+	}
+	if slices.Contains(c.Roots, "") {
+		return c, invalid("the config file %s is wrong: roots cannot have an empty entry", path)
 	}
 	// A relative path means the same under cron as at the prompt.
 	for _, setting := range c.paths() {
@@ -71,7 +74,29 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 			*setting = home.Expand(*setting)
 		}
 	}
+	for _, folder := range c.Exclude {
+		if err := checkExclusion(folder); err != nil {
+			return c, invalid("the config file %s is wrong: %v", path, err)
+		}
+	}
 	return c, nil
+}
+
+// refuseMoreDocuments fails if settings follow a "---" line, where they would have no effect.
+func refuseMoreDocuments(decoder *yaml.Decoder) error {
+	for {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if document.Content[0].Tag != nullTag {
+			return fmt.Errorf("line %d begins a second YAML document; remove the --- there", document.Line)
+		}
+	}
 }
 
 // plainReason returns an error of the YAML decoder on one line, without the names of Go types.
