@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -90,6 +93,22 @@ func (a *reportAction) writeCopy(in *invocation) error {
 	if err := output.RemoveOthers(filepath.Join(a.out, site.ProjectsFolder), ".html", wrote); err != nil {
 		return fmt.Errorf("an earlier copy's page is still there: %w", err)
 	}
+	if a.isRedacted {
+		if err := refuseOtherFiles(a.out, wrote); err != nil {
+			return err
+		}
+	}
 	in.say("Wrote %s in %s", render.Plural(len(wrote), "file"), a.out)
 	return nil
+}
+
+// refuseOtherFiles fails if a folder holds more than a redacted copy, since the folder is what gets shared.
+func refuseOtherFiles(dir string, wrote []string) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(dir, name)
+		if err != nil || entry.IsDir() || slices.Contains(wrote, path) {
+			return err
+		}
+		return fmt.Errorf("do not share %s: it also holds %s, which is not redacted; give a new or empty folder", dir, name)
+	})
 }
