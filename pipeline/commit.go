@@ -32,7 +32,7 @@ func commitStore(j job, d *derived) (*committed, error) {
 	}
 	d.update.Close() // Publishing may need the memory.
 	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir, ledger: d.ledger}
-	result := &Result{Snapshot: snapshot, Scan: d.scan, Plan: d.files, Imported: d.imports}
+	result := &Result{Snapshot: snapshot, Scan: d.scan, Plan: d.files, Imported: d.imports, Exposed: d.exposed}
 	return &committed{result: result, writer: writer}, nil
 }
 

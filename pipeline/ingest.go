@@ -17,6 +17,8 @@ type ingested struct {
 	*planned
 	inventory *ledger.Inventory
 	files     *extract.Plan
+	// exposed lists the copies that hold a secret which the store has now lost.
+	exposed []string
 }
 
 // ingest merges the exports, and reads the files that changed. Exports come first, since one may
@@ -33,6 +35,7 @@ func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
 	if err := parquet.Import(p.update, inv, j.lock.Dir, p.imports); err != nil {
 		return nil, err
 	}
+	exposed := scrub(j, p, inv)
 	files := p.scan.Plan(inv.Files, p.info.Titles, j.Full || mustReread)
 	dictionary := inventory.NewDictionary(inv)
 	reader := extract.Reader{Dictionary: dictionary, Known: inv.Observations, Rows: p.update.AddRows}
@@ -50,7 +53,7 @@ func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
 		LastUpdate:   p.before.Info.UpdatedAt,
 		Now:          record.TimeOf(time.Now()),
 	})
-	return &ingested{planned: p, inventory: inv, files: files}, p.update.Record(effects)
+	return &ingested{planned: p, inventory: inv, files: files, exposed: exposed}, p.update.Record(effects)
 }
 
 // applyExclusions records which folders are excluded. If others were before, every file must be read

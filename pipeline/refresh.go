@@ -49,6 +49,8 @@ type Result struct {
 	Imported *parquet.Pending
 	// Exported is what Sync wrote.
 	Exported parquet.Summary
+	// Exposed lists the files and exports that may still hold a secret which an earlier release recorded.
+	Exposed []string
 	// Wrote lists the files of the outputs that were written.
 	Wrote []string
 }
@@ -106,7 +108,7 @@ func Migrate(ctx context.Context, lock *storedir.Lock, settings *config.Settings
 	if err != nil {
 		return nil, err
 	}
-	derived, err := derive(ctx, j, &ingested{planned: planned, inventory: inv})
+	derived, err := derive(ctx, j, &ingested{planned: planned, inventory: inv, exposed: scrub(j, planned, inv)})
 	if err != nil {
 		return nil, err
 	}

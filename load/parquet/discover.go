@@ -130,6 +130,18 @@ func (p *Pending) Hosts() []string {
 	return slices.Compact(hosts)
 }
 
+// Folders lists the folders that hold a new export.
+func (p *Pending) Folders() []string {
+	if p == nil {
+		return nil
+	}
+	var folders []string
+	for _, export := range p.ready {
+		folders = append(folders, export.dir)
+	}
+	return slices.Compact(folders)
+}
+
 // Tombstones lists those that the new exports bring.
 func (p *Pending) Tombstones() []record.Tombstone {
 	if p == nil {

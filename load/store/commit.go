@@ -3,7 +3,6 @@ package store
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -114,7 +113,7 @@ func (u *Update) install() error {
 	}
 	target := u.lock.StorePath()
 	if from := u.Info.SchemaVersion; from > 0 && from < u.schema.Version() {
-		if err := u.lock.WriteFile(fmt.Sprintf("%s.v%d.bak", target, from), storedir.FileContent(target)); err != nil {
+		if err := u.lock.WriteFile(PreMigrationPath(u.lock.Dir, from), storedir.FileContent(target)); err != nil {
 			return err
 		}
 	}

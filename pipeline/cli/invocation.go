@@ -30,6 +30,11 @@ func (in *invocation) say(format string, args ...any) { in.printLine(in.Stdout, 
 // warn prints a line of progress, or a caveat.
 func (in *invocation) warn(format string, args ...any) { in.printLine(in.Stderr, format, args) }
 
+// alert prints a line that must be seen, also under --quiet.
+func (in *invocation) alert(format string, args ...any) {
+	fmt.Fprintln(in.Stderr, render.TerminalText(fmt.Sprintf(format, args...)))
+}
+
 func (in *invocation) printLine(to io.Writer, format string, args []any) {
 	if !in.settings.Quiet {
 		fmt.Fprintln(to, render.TerminalText(fmt.Sprintf(format, args...)))

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"astore/load/storedir"
 	"astore/pipeline"
@@ -22,7 +23,27 @@ func waitForLock(in *invocation) (*storedir.Lock, error) {
 // refresh brings the store up to date, with a progress bar on a terminal. The caller closes the result.
 func refresh(in *invocation, lock *storedir.Lock, options pipeline.Options) (*pipeline.Result, error) {
 	options.Progress = progressBar(in)
-	return pipeline.Refresh(in.ctx, lock, in.settings, options)
+	result, err := pipeline.Refresh(in.ctx, lock, in.settings, options)
+	if err == nil {
+		alertExposed(in, result.Exposed)
+	}
+	return result, err
+}
+
+// migrate opens the store without reading any file. The caller closes the result.
+func migrate(in *invocation, lock *storedir.Lock) (*pipeline.Result, error) {
+	result, err := pipeline.Migrate(in.ctx, lock, in.settings)
+	if err == nil {
+		alertExposed(in, result.Exposed)
+	}
+	return result, err
+}
+
+func alertExposed(in *invocation, paths []string) {
+	if len(paths) > 0 {
+		in.alert("An earlier astore kept what may be a secret, in a git remote or a tool's name. The store is clean now. "+
+			"Delete these, or export to them again with this version: %s", strings.Join(paths, ", "))
+	}
 }
 
 // lockedWork is work that writes, and so needs the lock as well as the store.
@@ -56,7 +77,7 @@ func withUnrefreshed(in *invocation, work lockedWork) error {
 	}
 	defer lock.Unlock()
 	// A run may have replaced the store while this one waited.
-	result, err := pipeline.Migrate(in.ctx, lock, in.settings)
+	result, err := migrate(in, lock)
 	if err != nil {
 		return err
 	}
@@ -109,7 +130,7 @@ func openUnrefreshed(in *invocation) (*pipeline.Snapshot, error) {
 		return nil, err
 	}
 	defer lock.Unlock()
-	result, err := pipeline.Migrate(in.ctx, lock, in.settings)
+	result, err := migrate(in, lock)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func TestEveryTableOfFactsIsListedWithItsColumns(t *testing.T) {
 
 func apply(inv *ledger.Inventory, changes Changes) Effects {
 	changes.Dictionary = NewDictionary(inv)
-	changes.Inspect = func(_ []record.Context, _ *record.SidecarRecords, before record.Machine) record.Machine {
+	changes.Inspect = func(_ []record.Context, _ *record.SidecarRecords, before record.Machine, _ record.Time) record.Machine {
 		return before
 	}
 	return Apply(inv, changes)
@@ -115,7 +115,7 @@ func TestANewPassRereadsCarriesOrLeavesEachObservation(t *testing.T) {
 		Observations: []record.Observation{{Key: reread, Pass: 2}, {Key: added, Pass: 2}},
 		Unchanged:    []record.Key{unchanged},
 	}}})
-	expect(t, "reread", effects.Reread, []record.Key{reread})
+	expect(t, "reread", effects.Reread, []RereadObservation{{Key: reread, Pass: 2}})
 	expect(t, "carried", effects.Carried, []CarriedObservation{{Key: unchanged, FromPass: 1, ToPass: 2}})
 	expect(t, "passes", join(inv.Observations, func(o record.Observation) string { return fmt.Sprint(o.Pass) }), "2 2 1 2")
 }

@@ -12,7 +12,7 @@ import (
 
 // Sidecar is repo-identities.jsonl in the store's folder.
 var Sidecar = &source.Format{
-	Name: "store/repo-identities", Version: 1, IsSidecar: true,
+	Name: "store/repo-identities", Version: 2, IsSidecar: true,
 	Roots: func(home source.Home) []string {
 		if home.Store == "" {
 			return nil
@@ -22,6 +22,9 @@ var Sidecar = &source.Format{
 	Matches: func(path string) bool { return filepath.Base(path) == record.IdentityFile },
 	Lines:   func(sink *source.Sink) source.LineParser { return &parser{sink: sink} },
 }
+
+// codeSecret is the problem of a line that astore cannot clean, since it only appends to sidecars.
+const codeSecret = "secret_in_sidecar"
 
 type parser struct {
 	sink *source.Sink
@@ -37,6 +40,9 @@ func (p *parser) Apply() {
 	if p.row.isForeign() {
 		return
 	}
+	if p.row.hadSecret {
+		p.sink.Problem(codeSecret, "the remote may hold a secret, which astore does not keep; remove it from the line")
+	}
 	if fault := p.row.fault(); fault != "" {
 		p.sink.Problem(source.CodeBadRecord, fault)
 		return
@@ -50,7 +56,8 @@ func (p *parser) Apply() {
 // time or its path it would claim more than its author meant.
 type row struct {
 	record.RepoLine
-	badField string
+	badField  string
+	hadSecret bool
 }
 
 func scanRow(s *jscan.Scanner) row {
@@ -62,10 +69,7 @@ func scanRow(s *jscan.Scanner) row {
 		}
 		r.scanField(string(key), s)
 	}
-	r.Remote = record.CleanRemote(r.Remote)
-	r.Description, r.Summary = withoutCredentials(r.Description), withoutCredentials(r.Summary)
-	r.StableName, r.RelatedName = withoutCredentials(r.StableName), withoutCredentials(r.RelatedName)
-	r.DisplayName = withoutCredentials(r.DisplayName)
+	r.hadSecret = r.Scrub()
 	return r
 }
 
@@ -87,7 +91,7 @@ func (r *row) scanField(key string, s *jscan.Scanner) {
 	case "evidence":
 		r.Evidence = scanEvidence(s)
 	case "metadata":
-		r.Metadata = cleanMetadata(s.Value())
+		r.Metadata = scanMetadata(s)
 	}
 }
 

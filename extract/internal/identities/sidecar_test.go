@@ -16,19 +16,6 @@ func scanText(text string) (row, error) {
 	return r, scanner.End()
 }
 
-func TestFreeTextLosesOnlyCredentials(t *testing.T) {
-	for text, want := range map[string]string{
-		"from https://me:p/w@example.com/a.git today": "from https://example.com/a.git today",
-		"me:secret@example.com:a.git":                 "example.com:a.git",
-		"git@example.com:a.git":                       "git@example.com:a.git",
-		"ask  ann@example.com: why?":                  "ask  ann@example.com: why?",
-	} {
-		if got := withoutCredentials(text); got != want {
-			t.Errorf("%q became %q", text, got)
-		}
-	}
-}
-
 func FuzzRow(f *testing.F) {
 	f.Add(`{"kind":"repo-identity","stableName":"a\ud800","metadata":{"a":[1e999,"\u0000",{"b":"https://u:p@h/x"}]}}`)
 	f.Add(`{"kind":"repo-observation","stableName":"a","path":"/a","validFrom":1767225600,"validTo":"2027-01-01","evidence":["x",{"y":1}]}`)
