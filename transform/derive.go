@@ -55,6 +55,8 @@ func Derive(facts *ledger.Facts, options Options) *ledger.Ledger {
 		Usage:        counted.Usage,
 		ToolCalls:    counted.ToolCalls,
 		Intervals:    counted.Intervals,
+		Details:      counted.Details,
+		ClientTotals: counted.ClientTotals,
 		Inherited:    counted.Inherited,
 		Compactions:  counted.Compactions,
 		Kinds:        facts.Kinds,

@@ -26,18 +26,13 @@ func (u *Update) Remove(inv *ledger.Inventory, removal *forget.Removal) error {
 		{table: inventory.Events.Name, changes: removal.Events},
 		{table: inventory.Usage.Name, changes: removal.Usage},
 		{table: inventory.Tools.Name, changes: removal.Tools},
+		{table: inventory.Details.Name, changes: removal.Details},
 	} {
 		statements := fmt.Sprintf(`DELETE FROM %[1]s r USING changes c WHERE %[2]s AND c.context_id = %[3]d;
 			UPDATE %[1]s r SET context_id = c.context_id FROM changes c WHERE %[2]s`, rows.table, isChangedRow, forget.RemovedRow)
 		if err := u.applyChanges(rows.changes, statements); err != nil {
 			return u.Failure(err)
 		}
-	}
-	// A detail has a key of its own, and goes with the event of its row.
-	details := fmt.Sprintf("DELETE FROM %s r USING changes c WHERE %s AND c.context_id = %d",
-		inventory.Details.Name, isSamePosition, forget.RemovedRow)
-	if err := u.applyChanges(removal.Events, details); err != nil {
-		return u.Failure(err)
 	}
 	flag := fmt.Sprintf("UPDATE internal.events r SET flags = flags | %d FROM changes c WHERE %s", record.AfterRemoved, isChangedRow)
 	if err := u.applyChanges(removal.AfterRemoved, flag); err != nil {
@@ -46,10 +41,7 @@ func (u *Update) Remove(inv *ledger.Inventory, removal *forget.Removal) error {
 	return u.Failure(u.blankUnusedKinds(inv))
 }
 
-const (
-	isSamePosition = "r.observation_key = c.observation_key AND r.pass = c.pass AND r.row_number = c.row_number"
-	isChangedRow   = isSamePosition + " AND r.key = c.key"
-)
+const isChangedRow = "r.observation_key = c.observation_key AND r.pass = c.pass AND r.row_number = c.row_number AND r.key = c.key"
 
 // applyChanges runs statements that find the changes in the table "changes".
 func (u *Update) applyChanges(changes []forget.RowChange, statements string) error {

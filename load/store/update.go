@@ -120,5 +120,5 @@ func (u *Update) LoadInventory() (*ledger.Inventory, error) {
 // ReadRows returns the facts: the inventory, with the rows that the update now holds.
 func (u *Update) ReadRows(inv *ledger.Inventory) (*ledger.Facts, error) {
 	facts := &ledger.Facts{Inventory: *inv}
-	return facts, u.Failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools}))
+	return facts, u.Failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools, &facts.Details}))
 }

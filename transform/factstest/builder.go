@@ -56,6 +56,7 @@ func (b *Builder) Facts() *ledger.Facts {
 		facts.Events = append(facts.Events, s.Events...)
 		facts.Usage = append(facts.Usage, s.Usage...)
 		facts.Tools = append(facts.Tools, s.Tools...)
+		facts.Details = append(facts.Details, s.Details...)
 	}
 	return facts
 }

@@ -14,9 +14,10 @@ type Session struct {
 	// Context is that of the rows to come.
 	Context record.Context
 
-	Events []record.EventHeader
-	Usage  []record.Usage
-	Tools  []record.ToolUse
+	Events  []record.EventHeader
+	Usage   []record.Usage
+	Tools   []record.ToolUse
+	Details []record.Detail
 
 	builder *Builder
 }
@@ -80,6 +81,22 @@ func (s *Session) Respond(minute int, tokens int64) *Session {
 	return s
 }
 
+// Bill adds a message with a usage record.
+func (s *Session) Bill(minute int, amounts record.UsageAmounts) *Session {
+	s.Respond(minute, 0)
+	s.Usage[len(s.Usage)-1].UsageAmounts = amounts
+	return s
+}
+
+// Note adds a message with a detail.
+func (s *Session) Note(minute int, values record.DetailValues) *Session {
+	event := s.Say(minute).LastEvent()
+	s.Details = append(s.Details, record.Detail{
+		Position: event.Position, Key: s.builder.newKey(), Time: event.Time, Context: event.Context, DetailValues: values,
+	})
+	return s
+}
+
 // Call adds a message that calls a tool.
 func (s *Session) Call(minute int, tool string) *Session {
 	event := s.Say(minute).LastEvent()
@@ -91,11 +108,15 @@ func (s *Session) Call(minute int, tool string) *Session {
 }
 
 // Fail adds a message that says that the last call failed.
-func (s *Session) Fail(minute int) *Session {
+func (s *Session) Fail(minute int) *Session { return s.Finish(minute, record.ToolResult{Failed: true}) }
+
+// Finish adds a message with a result of the last call.
+func (s *Session) Finish(minute int, result record.ToolResult) *Session {
 	event := s.Say(minute).LastEvent()
-	result := record.ToolUse{Position: event.Position, Key: s.Tools[len(s.Tools)-1].Key, Time: event.Time, Context: event.Context}
-	result.Failed = true
-	s.Tools = append(s.Tools, result)
+	s.Tools = append(s.Tools, record.ToolUse{
+		Position: event.Position, Key: s.Tools[len(s.Tools)-1].Key, Time: event.Time, Context: event.Context,
+		Succeeded: !result.Failed, ToolResult: result,
+	})
 	return s
 }
 
@@ -172,6 +193,10 @@ func (s *Session) copyRowsTo(other *Session) *Session {
 	other.Tools = slices.Clone(s.Tools)
 	for i := range other.Tools {
 		other.Tools[i].Observation = other.Observation.Key
+	}
+	other.Details = slices.Clone(s.Details)
+	for i := range other.Details {
+		other.Details[i].Observation = other.Observation.Key
 	}
 	return other
 }

@@ -6,7 +6,7 @@ import (
 	"astore/transform/ownership"
 )
 
-// attached is a usage or tool record, which belongs to the event at the same position.
+// attached is a usage record, a tool record or a detail, which belongs to the event at the same position.
 type attached struct {
 	position record.Position
 	key      record.Key

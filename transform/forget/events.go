@@ -10,7 +10,7 @@ import (
 	"astore/transform/sessions"
 )
 
-// rowAction is what is done to an event, and so to the usage and tool records of the same row. The
+// rowAction is what is done to an event, and so to the other records of the same row. The
 // row is removed or, if the cause is Kept, moved to another folder because its own is gone.
 type rowAction struct {
 	cause tombstone.Cause
@@ -41,13 +41,18 @@ func (s *sweep) removeRows(owners *ownership.Owners, v *verdicts) []loss {
 		use := &s.facts.Tools[row]
 		return attached{position: use.Position, key: use.Key, context: &use.Context}
 	})
+	s.removal.Details = s.changeAttached(owners.Details, actions, func(row int32) attached {
+		detail := &s.facts.Details[row]
+		return attached{position: detail.Position, key: detail.Key, context: &detail.Context}
+	})
 
 	// The owners refer to rows by index, so the rows are deleted last.
 	facts := s.facts
 	facts.Events = slices.DeleteFunc(facts.Events, func(e record.EventHeader) bool { return e.Context == RemovedRow })
 	facts.Usage = slices.DeleteFunc(facts.Usage, func(u record.Usage) bool { return u.Context == RemovedRow })
 	facts.Tools = slices.DeleteFunc(facts.Tools, func(t record.ToolUse) bool { return t.Context == RemovedRow })
-	if len(s.removal.Events)+len(s.removal.Usage)+len(s.removal.Tools) > 0 {
+	facts.Details = slices.DeleteFunc(facts.Details, func(d record.Detail) bool { return d.Context == RemovedRow })
+	if len(s.removal.Events)+len(s.removal.Usage)+len(s.removal.Tools)+len(s.removal.Details) > 0 {
 		s.isChanged = true
 	}
 	return losses

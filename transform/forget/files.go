@@ -85,6 +85,9 @@ func (s *sweep) blankContexts() {
 	for i := range s.facts.Tools {
 		isUsed[s.facts.Tools[i].Context] = true
 	}
+	for i := range s.facts.Details {
+		isUsed[s.facts.Details[i].Context] = true
+	}
 
 	contexts := make([]record.Context, len(all))
 	end := 0

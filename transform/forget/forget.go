@@ -5,7 +5,7 @@
 //
 //  1. Rows (events.go, attached.go). Owners are assigned just as for the ledger, and the owner of a
 //     key decides for all its copies. So a fork loses what it inherited from a forgotten session,
-//     and forgetting a fork leaves its source alone. Usage and tool records go with their row.
+//     and forgetting a fork leaves its source alone. Usage, tool and detail records go with their row.
 //  2. Observations (observations.go). One that has no row left goes. Its ids and paths, and the
 //     folders in which no row is left, become names that are gone (names.go).
 //  3. Mentions (sidecars.go, mentions.go). A record of a sidecar or of the agents' history goes if
@@ -54,8 +54,8 @@ const RemovedRow record.ContextID = -1
 // Removal is what Apply took out.
 type Removal struct {
 	// IsEmpty means that the facts are as they were.
-	IsEmpty              bool
-	Events, Usage, Tools []RowChange
+	IsEmpty                       bool
+	Events, Usage, Tools, Details []RowChange
 	// AfterRemoved are the events that got the flag of that name.
 	AfterRemoved []RowChange
 	// Tombstones belong in the sidecar: the new ones of the rules, and those for the removed rows and names.

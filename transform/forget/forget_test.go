@@ -131,3 +131,15 @@ func TestAnExclusionSparesWhatCouldNotBeReadAgain(t *testing.T) {
 	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"deleted": 10, "neighbour": 100})
 	factstest.Expect(t, "tombstones for the sidecar", len(b.Tombstones), 0)
 }
+
+func TestDetailsGoWithTheirRowsAndAttributesStay(t *testing.T) {
+	b := factstest.New()
+	s := b.Session("s", "/open").In("/secret").Note(0, record.DetailValues{Type: record.CommitMade, Name: "aaa"})
+	s.In("/open").Context.Tier = "fast"
+	s.Note(1, record.DetailValues{Type: record.CommitMade, Name: "bbb"})
+	facts, l := apply(b, project(b, "/secret", 9))
+	expectNoTrace(t, facts, "secret")
+	factstest.Expect(t, "a removed detail is in no file", strings.Contains(fmt.Sprint(facts.Details), "aaa"), false)
+	factstest.Expect(t, "details", len(l.Details), 1)
+	factstest.Expect(t, "tier", l.Dimensions[l.Details[0].Dimensions].Tier, "fast")
+}

@@ -23,9 +23,10 @@ type Inventory struct {
 // Facts are everything that was recorded. The order of the rows does not matter.
 type Facts struct {
 	Inventory
-	Events []record.EventHeader `table:"internal.events,large"`
-	Usage  []record.Usage       `table:"internal.usage,large"`
-	Tools  []record.ToolUse     `table:"internal.tools,large"`
+	Events  []record.EventHeader `table:"internal.events,large"`
+	Usage   []record.Usage       `table:"internal.usage,large"`
+	Tools   []record.ToolUse     `table:"internal.tools,large"`
+	Details []record.Detail      `table:"internal.details,large"`
 }
 
 // FilesByKey indexes the files.

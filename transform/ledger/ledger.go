@@ -11,13 +11,15 @@ type Ledger struct {
 	Edges        []Edge        `table:"edges"`
 	Projects     []Project     `table:"projects"`
 	// Dimensions are indexed by DimensionsNo.
-	Dimensions  []Dimensions     `table:"internal.places"`
-	Usage       []Usage          `table:"internal.owned_usage,large"`
-	ToolCalls   []ToolCall       `table:"internal.owned_tool_calls,large"`
-	Intervals   []Interval       `table:"internal.owned_intervals,large"`
-	Inherited   []InheritedRows  `table:"internal.inherited_rows"`
-	Compactions []Compaction     `table:"compactions"`
-	Problems    []record.Problem `table:"problems"`
+	Dimensions   []Dimensions     `table:"internal.places"`
+	Usage        []Usage          `table:"internal.owned_usage,large"`
+	ToolCalls    []ToolCall       `table:"internal.owned_tool_calls,large"`
+	Intervals    []Interval       `table:"internal.owned_intervals,large"`
+	Details      []Detail         `table:"internal.owned_details,large"`
+	Inherited    []InheritedRows  `table:"internal.inherited_rows"`
+	Compactions  []Compaction     `table:"compactions"`
+	ClientTotals []ClientTotal    `table:"client_totals"`
+	Problems     []record.Problem `table:"problems"`
 	// Kinds name the tools of ToolCalls.
 	Kinds []record.Kind `table:"internal.kinds,recorded"`
 	// Relocations are the manifests' records as they were read. Edges refer to them by key.
@@ -44,6 +46,11 @@ type Session struct {
 	AgentID           string `db:"agent_id"`
 	Title             string `db:"title"`
 	IsSubagent        bool   `db:"is_subagent"`
+	// ParentID is the session that spawned a sub-agent, if that is known.
+	ParentID string `db:"parent_session_id"`
+	// AgentType and Entry are the first that its own rows name.
+	AgentType string `db:"agent_type"`
+	Entry     string `db:"entry"`
 	// Top is the session that a sub-agent works for, through any nesting; for others, its own id.
 	Top string `db:"top_session_id"`
 	// Thread is the id of its logical thread, and Agent that of the managed agent that ran it, if any.
@@ -78,6 +85,10 @@ type Session struct {
 	InheritedTokens int64 `db:"inherited_tokens"`
 	// HasUsage is false when no file has a usage record, so that the tokens are unknown.
 	HasUsage bool `db:"has_usage"`
+	// HasPartialUsage means that one of its responses is known to lack a part of what was billed.
+	HasPartialUsage bool `db:"has_partial_usage"`
+	// LargestContext is the most tokens that one of its requests sent, or 0 if that is unknown.
+	LargestContext int64 `db:"largest_context" null:"zero"`
 }
 
 // Observation is a session as one file holds it.
@@ -122,60 +133,6 @@ const (
 	Medium        = "medium"
 	Low           = "low"
 )
-
-// Dimensions say where and with what something was done. Rows share them by number.
-type Dimensions struct {
-	Host    string `db:"host"`
-	Folder  string `db:"folder"`
-	Project string `db:"project"`
-	Branch  string `db:"branch"`
-	Model   string `db:"model"`
-}
-
-// Attribution says whom a counted thing belongs to, and when it happened.
-type Attribution struct {
-	Session    SessionNo    `db:"session_no"`
-	Dimensions DimensionsNo `db:"place_no"`
-	Time       record.Time  `db:"time"`
-}
-
-// At returns the same attribution at another time.
-func (a Attribution) At(time record.Time) Attribution {
-	a.Time = time
-	return a
-}
-
-// Usage is one response, counted once.
-type Usage struct {
-	Attribution
-	// Key is the same in every store that has the response.
-	Key record.Key `db:"key"`
-	record.UsageAmounts
-	// LedgerOnly means that no file holds it any more.
-	LedgerOnly bool `db:"ledger_only"`
-}
-
-// ToolCall is one call, counted once.
-type ToolCall struct {
-	Attribution
-	Name   record.KindID `db:"kind_id"`
-	Failed bool          `db:"failed"`
-}
-
-// InheritedRows is a run of a file's rows that another row owns. It starts at Position.
-type InheritedRows struct {
-	record.Position
-	LastRow int32 `db:"last_row_number"`
-	// Owner is the file's own session where a row is repeated within that session.
-	Owner SessionNo `db:"owner_no"`
-}
-
-// Compaction is a compaction of a session's context, counted once.
-type Compaction struct {
-	SessionID string      `db:"session_id"`
-	Time      record.Time `db:"time"`
-	Row       int32       `db:"row_number"`
-}
 
 // SessionsByID indexes the sessions.
 func (l *Ledger) SessionsByID() map[string]*Session {

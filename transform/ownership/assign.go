@@ -17,6 +17,7 @@ import (
 // follows these pointers.
 func (t *Table) assignOwners(claimOf func(*sessions.Node, int32) claim) {
 	t.claim = claimOf
+	t.keyCount = 0
 	t.owner = make([]int32, t.size)
 	t.isHeld = make([]bool, t.size)
 	t.host = make([]uint16, t.size)

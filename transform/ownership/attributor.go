@@ -47,14 +47,21 @@ func (a *Attributor) Dimensions() []ledger.Dimensions { return a.list }
 func (a *Attributor) Attribute(n *sessions.Node, host string, id record.ContextID, time record.Time) ledger.Attribution {
 	last := &a.last
 	if n != last.node || id != last.context || host != last.host || !last.valid.Contains(time) {
-		context := a.contexts[id]
-		context.Model = cmp.Or(context.Model, a.defaultModel(n))
-		cwd, cwdValid := originalCwd(n, cmp.Or(context.Cwd, n.Cwd), time)
-		context.Cwd = cwd
-		no, projectValid := a.number(host, context, time)
-		*last = cachedAnswer{node: n, host: host, context: id, valid: cwdValid.Intersect(projectValid), no: no}
+		no, valid := a.numberInSession(n, host, a.contexts[id], time)
+		*last = cachedAnswer{node: n, host: host, context: id, valid: valid, no: no}
 	}
 	return ledger.Attribution{Session: n.No, Dimensions: last.no, Time: time}
+}
+
+// numberInSession is number for a context that may leave its folder and model to the session.
+func (a *Attributor) numberInSession(
+	n *sessions.Node, host string, context record.Context, time record.Time,
+) (ledger.DimensionsNo, ledger.Window) {
+	context.Model = cmp.Or(context.Model, a.defaultModel(n))
+	cwd, cwdValid := originalCwd(n, cmp.Or(context.Cwd, n.Cwd), time)
+	context.Cwd = cwd
+	no, projectValid := a.number(host, context, time)
+	return no, cwdValid.Intersect(projectValid)
 }
 
 // Number returns the number of the dimensions of a context that belongs to no row.
@@ -67,7 +74,14 @@ func (a *Attributor) Number(host string, context record.Context, time record.Tim
 func (a *Attributor) number(host string, context record.Context, time record.Time) (ledger.DimensionsNo, ledger.Window) {
 	folder := a.timeline.Spelling(context.Cwd)
 	project, valid := a.timeline.ProjectAt(host, folder, time)
-	dimensions := ledger.Dimensions{Host: host, Folder: folder, Project: project, Branch: context.Branch, Model: context.Model}
+	dimensions := ledger.Dimensions{
+		Host:       host,
+		Folder:     folder,
+		Project:    project,
+		Branch:     context.Branch,
+		Model:      context.Model,
+		Attributes: context.Attributes,
+	}
 	no, isKnown := a.numbers[dimensions]
 	if !isKnown {
 		no = ledger.DimensionsNo(len(a.list))

@@ -51,6 +51,17 @@ func toolClaim(use *record.ToolUse) claim {
 	return claim{key: use.Key, rank: timeRank(use.Time)}
 }
 
+// detailClaim ranks the largest reading of a running total first, and a re-stamped copy last.
+func (o *Owners) detailClaim(detail *record.Detail) claim {
+	switch {
+	case detail.Type == record.ClientTotal:
+		return claim{key: detail.Key, rank: -detail.Tokens}
+	case o.isRestamped(&detail.Position):
+		return claim{key: detail.Key, rank: lastRank}
+	}
+	return claim{key: detail.Key, rank: timeRank(detail.Time)}
+}
+
 // HasOwnTime reports whether an event's time shows activity, and so can begin or end an interval.
 func HasOwnTime(event *record.EventHeader) bool {
 	return event.Time != 0 && event.Flags&(record.Restamped|record.Passive) == 0

@@ -12,12 +12,14 @@ import (
 // Counted is the ledger's rows of a set of sessions.
 type Counted struct {
 	// Sessions are in the order that Assign was given them. Their Thread and Agent are still empty.
-	Sessions    []ledger.Session
-	Intervals   []ledger.Interval
-	Usage       []ledger.Usage
-	ToolCalls   []ledger.ToolCall
-	Inherited   []ledger.InheritedRows
-	Compactions []ledger.Compaction
+	Sessions     []ledger.Session
+	Intervals    []ledger.Interval
+	Usage        []ledger.Usage
+	ToolCalls    []ledger.ToolCall
+	Details      []ledger.Detail
+	Inherited    []ledger.InheritedRows
+	Compactions  []ledger.Compaction
+	ClientTotals []ledger.ClientTotal
 }
 
 // counter is the working state of Count.
@@ -26,11 +28,13 @@ type counter struct {
 	facts      *ledger.Facts
 	attributor *Attributor
 	out        Counted
+	// compactionAt has the index in out.Compactions of each owning event that is a compaction.
+	compactionAt map[int32]int
 }
 
 // Count adds up what each session owns. Neighbouring gaps of at most grain become one interval.
 func Count(owners *Owners, attributor *Attributor, grain time.Duration) Counted {
-	c := &counter{owners: owners, facts: owners.facts, attributor: attributor}
+	c := &counter{owners: owners, facts: owners.facts, attributor: attributor, compactionAt: map[int32]int{}}
 	c.out.Sessions = make([]ledger.Session, len(owners.nodes))
 	for i, n := range owners.nodes {
 		c.out.Sessions[i] = c.sessionRow(n)
@@ -38,6 +42,7 @@ func Count(owners *Owners, attributor *Attributor, grain time.Duration) Counted 
 	c.countEvents(grain)
 	c.countUsage()
 	c.countToolCalls()
+	c.countDetails()
 	return c.out
 }
 
@@ -58,6 +63,9 @@ func (c *counter) sessionRow(n *sessions.Node) ledger.Session {
 		Host:              n.Host,
 		Path:              n.Path,
 		Present:           n.IsPresent(),
+	}
+	if n.IsSubagent() && len(n.Parents) > 0 {
+		session.ParentID = n.Parents[0].ID
 	}
 	if n.WasRead() {
 		session.AgentID = n.Best.AgentID

@@ -1,6 +1,7 @@
 package ownership
 
 import (
+	"cmp"
 	"time"
 
 	"astore/extract/record"
@@ -30,6 +31,9 @@ func (c *counter) countEvents(grain time.Duration) {
 			from := events.sessionOf(owner)
 			c.addInherited(event.Position, from.No)
 			isNew := seen.add(owner, n)
+			if from == n {
+				c.describeSession(session, event)
+			}
 			if from == n || !isNew {
 				continue
 			}
@@ -46,6 +50,7 @@ func (c *counter) countEvents(grain time.Duration) {
 func (c *counter) countOwnEvent(session *ledger.Session, row int32) {
 	event := &c.facts.Events[row]
 	session.Events++
+	c.describeSession(session, event)
 	if !c.owners.Events.IsHeld(row) {
 		session.LedgerOnlyEvents++
 	}
@@ -61,7 +66,18 @@ func (c *counter) countOwnEvent(session *ledger.Session, row int32) {
 		session.Prompts++
 	}
 	if event.Flags&record.Compaction != 0 {
-		c.out.Compactions = append(c.out.Compactions, ledger.Compaction{SessionID: session.ID, Time: event.Time, Row: event.Row})
+		c.compactionAt[row] = len(c.out.Compactions)
+		compaction := ledger.Compaction{SessionID: session.ID, Time: event.Time, Row: event.Row}
+		c.out.Compactions = append(c.out.Compactions, compaction)
+	}
+}
+
+// describeSession takes what is still unknown of a session from any of its files' copies of an own event.
+func (c *counter) describeSession(session *ledger.Session, event *record.EventHeader) {
+	if event.Flags&record.Restamped == 0 {
+		context := &c.facts.Contexts[event.Context]
+		session.AgentType = cmp.Or(session.AgentType, context.AgentType)
+		session.Entry = cmp.Or(session.Entry, context.Entry)
 	}
 }
 

@@ -52,7 +52,11 @@ func (t *Table) All() iter.Seq2[*sessions.Observation, int32] {
 
 // RowsOf returns the rows of an observation in file order. The caller must not change them.
 func (t *Table) RowsOf(observation *sessions.Observation) []int32 {
-	i := t.files.indexOf(observation.Key)
+	return t.rowsOfKey(observation.Key)
+}
+
+func (t *Table) rowsOfKey(observation record.Key) []int32 {
+	i := t.files.indexOf(observation)
 	return t.rows[t.starts[i]:t.starts[i+1]]
 }
 

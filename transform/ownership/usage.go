@@ -8,14 +8,15 @@ import (
 	"astore/transform/sessions"
 )
 
-// countUsage gives each response to its owner, with the largest amounts that any copy recorded.
+// notCounted is the index in the ledger's usage of a record that has no row there.
+const notCounted = -1
+
+// countUsage gives each response to its owner, with the most that any copy recorded of it.
 func (c *counter) countUsage() {
 	table := c.owners.Usage
 	records := c.facts.Usage
-	recoveredParents := map[*sessions.Node]*sessions.Node{}
-	for _, link := range c.owners.RecoveredLinks {
-		recoveredParents[link.To] = link.From
-	}
+	isReplaced := c.replacedStandIns()
+	fuller := c.mergeCopies()
 
 	// outIndex has, at each owner, the index of its row in the ledger's usage.
 	outIndex := make([]int32, len(records))
@@ -25,59 +26,81 @@ func (c *counter) countUsage() {
 		if len(rows) == 0 {
 			continue
 		}
-		c.out.Sessions[i].HasUsage = true
+		session := &c.out.Sessions[i]
+		session.HasUsage = true
 		if first := &records[rows[0]]; c.facts.Contexts[first.Context].Model == "" {
-			c.inheritModel(n, recoveredParents[n])
+			c.inheritModel(n)
 		}
 		for _, row := range rows {
-			if !table.IsOwner(row) {
+			outIndex[row] = notCounted
+			if !table.IsOwner(row) || records[row].WholeSession && isReplaced[records[row].Key] {
 				continue
 			}
-			usage := &records[row]
+			usage := c.usageRow(n, row, fuller[row])
 			outIndex[row] = int32(len(c.out.Usage))
-			c.out.Usage = append(c.out.Usage, ledger.Usage{
-				Attribution:  c.attributor.Attribute(n, table.hostOf(row), usage.Context, usage.Time),
-				Key:          table.Key(n, row),
-				UsageAmounts: usage.UsageAmounts,
-				LedgerOnly:   !table.IsHeld(row),
-			})
+			c.out.Usage = append(c.out.Usage, usage)
+			session.HasPartialUsage = session.HasPartialUsage || usage.Partial
+			session.LargestContext = max(session.LargestContext, contextSize(&usage.UsageAmounts))
 		}
 	}
-
-	for _, row := range table.All() {
-		if !table.IsOwner(row) {
-			usage := &c.out.Usage[outIndex[table.Owner(row)]]
-			usage.UsageAmounts = record.LargerUsage(usage.UsageAmounts, records[row].UsageAmounts)
-		}
-	}
-	c.countInheritedTokens(outIndex)
+	c.followResponses(outIndex)
 }
 
-// countInheritedTokens adds up, for each session, the responses that it has a copy of but does not own.
-func (c *counter) countInheritedTokens(outIndex []int32) {
+// replacedStandIns returns the keys of the sums that parents keep for sub-agents whose own usage is known.
+func (c *counter) replacedStandIns() map[record.Key]bool {
+	isReplaced := map[record.Key]bool{}
+	for _, observation := range c.owners.Usage.files.list {
+		if observation.HasUsage {
+			isReplaced[record.StandInKey(observation.Path)] = true
+		}
+	}
+	return isReplaced
+}
+
+// usageRow returns the ledger's row of an owning record. fuller is nil if no copy knows more.
+func (c *counter) usageRow(n *sessions.Node, row int32, fuller *response) ledger.Usage {
+	table := c.owners.Usage
+	own := &c.facts.Usage[row]
+	usage := ledger.Usage{Key: table.Key(n, row), UsageAmounts: own.UsageAmounts, LedgerOnly: !table.IsHeld(row)}
+	if fuller == nil {
+		usage.Attribution = c.attributor.Attribute(n, table.hostOf(row), own.Context, own.Time)
+		return usage
+	}
+	context := c.facts.Contexts[own.Context]
+	context.Attributes = fuller.attributes
+	no, _ := c.attributor.numberInSession(n, table.hostOf(row), context, own.Time)
+	usage.Attribution = ledger.Attribution{Session: n.No, Dimensions: no, Time: own.Time}
+	usage.UsageAmounts = fuller.amounts
+	return usage
+}
+
+// followResponses goes through each session's responses, copied ones included. It adds up those that
+// the session inherits, and finds the cache misses among its own.
+func (c *counter) followResponses(outIndex []int32) {
 	table := c.owners.Usage
 	seen := make(heirs, len(c.out.Usage))
+	var responses []*ledger.Usage
 	for i, n := range c.owners.nodes {
+		responses = responses[:0]
 		for _, row := range table.RowsOfSession(n) {
 			index := outIndex[table.Owner(row)]
-			usage := &c.out.Usage[index]
-			if usage.Session == n.No {
+			if index == notCounted || !seen.add(index, n) {
 				continue
 			}
-			if isNew := seen.add(index, n); isNew {
+			usage := &c.out.Usage[index]
+			responses = append(responses, usage)
+			if usage.Session != n.No {
 				c.out.Sessions[i].InheritedTokens += usage.Sum()
 			}
 		}
+		c.markCacheMisses(n, responses)
 	}
 }
 
 // inheritModel serves a fork that records usage before it names a model: it still runs on the model
 // that its parent last used before the fork.
-func (c *counter) inheritModel(n, recoveredParent *sessions.Node) {
-	parent := recoveredParent
-	if len(n.Parents) > 0 {
-		parent = n.Parents[0]
-	}
+func (c *counter) inheritModel(n *sessions.Node) {
+	parent := c.owners.parentOf(n)
 	if parent == nil || n.Lineage.Relation != record.Fork {
 		return
 	}

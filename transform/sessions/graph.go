@@ -44,8 +44,15 @@ func NewGraph(inventory *ledger.Inventory, summaries Summaries, host string) *Gr
 	}
 	g.addObservations(inventory, summaries)
 	titles := outsideTitles(inventory.Titles)
+	reportsCacheReads := map[string]bool{}
+	for i := range g.Observations {
+		if seen := &g.Observations[i]; summaries[seen.Key].HasCacheReads {
+			reportsCacheReads[seen.Provider] = true
+		}
+	}
 	for _, n := range g.Nodes {
 		n.describe(summaries, titles[scopedName{n.Provider, n.Identity}])
+		n.ReportsCacheReads = reportsCacheReads[n.Provider]
 	}
 	// A moved copy repeats the parent of its source, so the manifests come first and take precedence.
 	g.linkMoves(ledger.SortMoves(inventory.Relocations))
@@ -84,6 +91,7 @@ func (g *Graph) addObservations(inventory *ledger.Inventory, summaries Summaries
 		}
 		row.SessionID = n.ID
 		observation := &Observation{Observation: row, Node: n, FileRecord: files[row.File], Index: i}
+		observation.HasUsage = summaries[row.Key].HasUsage
 		n.Observations = append(n.Observations, observation)
 		g.observationsByKey[row.Key] = observation
 		g.files.addRead(n, row.Ref)

@@ -29,6 +29,8 @@ type Node struct {
 	Born, End record.Time
 	// IsCopy means that a file is known to begin as a copy.
 	IsCopy bool
+	// ReportsCacheReads means that some session of its provider has read from the cache.
+	ReportsCacheReads bool
 
 	// Lineage is what its files say about its parent, and Parents are the sessions that were found.
 	Lineage record.Lineage
@@ -55,6 +57,8 @@ type Observation struct {
 	FileRecord *record.File
 	// Index is its index in Graph.Observations.
 	Index int
+	// HasUsage means that it has a usage record.
+	HasUsage bool
 }
 
 // IsLocal reports whether the file is on this machine.

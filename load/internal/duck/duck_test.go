@@ -30,7 +30,7 @@ type testRow struct {
 	Flag   bool    `db:"flag"`
 	Large  int64   `db:"large"`
 	Medium int32   `db:"medium"`
-	Ratio  float64 `db:"ratio"`
+	Ratio  float64 `db:"ratio" null:"zero"`
 	embedded
 	Key   record.Key `db:"key"`
 	Text  string     `db:"text"`
@@ -170,7 +170,7 @@ func TestSQLSeesTheValuesThatWereAppended(t *testing.T) {
 		`no = 0 AND flag AND large = -5 AND medium = 7 AND ratio = 0.5 AND small = 200 AND key = 9
 			AND time = '1970-01-01 00:00:01.5' AND text = 'not UTF-8: ' || chr(65533)
 			AND list = '["x"]' AND point = '{"name":"p","x":1}'`,
-		`no = 1 AND NOT flag AND large = 0 AND time IS NULL AND text IS NULL AND list IS NULL AND point IS NULL`,
+		`no = 1 AND NOT flag AND large = 0 AND ratio IS NULL AND time IS NULL AND text IS NULL AND list IS NULL AND point IS NULL`,
 	} {
 		count, err := conn.Count("SELECT count(*) FROM t WHERE " + condition)
 		check(t, err)

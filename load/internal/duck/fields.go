@@ -17,7 +17,8 @@ import (
 //	record.Time                          TIMESTAMP, with 0 as NULL
 //	any other type                       JSON, with the zero value as NULL
 //
-// In a column of any type, NULL is read as the zero value.
+// A number whose field has the tag null:"zero" is written with 0 as NULL. In a column of any type, NULL
+// is read as the zero value.
 type field struct {
 	name       string
 	offset     uintptr
@@ -25,6 +26,7 @@ type field struct {
 	goType     reflect.Type
 	columnType mapping.Type
 	isJSON     bool
+	isZeroNull bool
 }
 
 func (f *field) isText() bool { return f.columnType == mapping.TypeVarchar }
@@ -40,6 +42,7 @@ var columnTypes = map[reflect.Kind]mapping.Type{
 
 func newField(name string, member reflect.StructField) field {
 	f := field{name: name, offset: member.Offset, size: member.Type.Size(), goType: member.Type}
+	f.isZeroNull = member.Tag.Get("null") == "zero"
 	columnType, isScalar := columnTypes[member.Type.Kind()]
 	switch {
 	case member.Type == reflect.TypeFor[record.Time]():

@@ -14,11 +14,11 @@ import (
 func writeVector(vector mapping.Vector, f *field, from cells) error {
 	switch f.columnType {
 	case mapping.TypeBoolean, mapping.TypeUTinyInt:
-		writeBits[uint8](vector, from)
+		writeBits[uint8](vector, f, from)
 	case mapping.TypeInteger:
-		writeBits[uint32](vector, from)
+		writeBits[uint32](vector, f, from)
 	case mapping.TypeBigInt, mapping.TypeDouble:
-		writeBits[uint64](vector, from)
+		writeBits[uint64](vector, f, from)
 	case mapping.TypeTimestamp:
 		writeTimes(vector, from)
 	default:
@@ -27,10 +27,19 @@ func writeVector(vector mapping.Vector, f *field, from cells) error {
 	return nil
 }
 
-func writeBits[T any](vector mapping.Vector, from cells) {
+func writeBits[T uint8 | uint32 | uint64](vector mapping.Vector, f *field, from cells) {
 	to := values[T](vector, from.count)
 	for row := range to {
 		to[row] = *cell[T](from, row)
+	}
+	if !f.isZeroNull {
+		return
+	}
+	valid := writableValidityOf(vector, from.count)
+	for row, value := range to {
+		if value == 0 {
+			valid.setNull(row)
+		}
 	}
 }
 

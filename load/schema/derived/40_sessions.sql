@@ -7,6 +7,9 @@ CREATE TABLE sessions (
     agent_id VARCHAR, -- A sub-agent's id, where it shares its parent's session id.
     title VARCHAR, -- A title that a person set; any title with --titles.
     is_subagent BOOLEAN, -- Whether another session spawned it.
+    parent_session_id VARCHAR, -- The session that spawned a sub-agent, if it is known.
+    agent_type VARCHAR, -- The first type of agent that its rows name.
+    entry VARCHAR, -- How the client was started, such as cli.
     top_session_id VARCHAR, -- The session that a sub-agent works for, through any nesting; else its own id.
     thread_id VARCHAR, -- Its logical thread.
     managed_agent_id VARCHAR, -- The agent of an agent manager that ran it, if any.
@@ -27,7 +30,9 @@ CREATE TABLE sessions (
     tool_call_count INTEGER, -- Tool calls.
     inherited_event_count INTEGER, -- Copied rows, which count in another session.
     inherited_tokens BIGINT, -- Tokens of copied responses, which count in another session.
-    has_usage BOOLEAN -- False when no file has a usage record: its tokens are unknown.
+    has_usage BOOLEAN, -- False when no file has a usage record: its tokens are unknown.
+    has_partial_usage BOOLEAN, -- Whether one of its responses is known to lack a part of what was billed.
+    largest_context BIGINT -- The most tokens that one of its requests sent.
 );
 
 -- What is derived about each observation.
@@ -91,7 +96,22 @@ CREATE TABLE edges (
 CREATE TABLE compactions (
     session_id VARCHAR, -- The session that owns it.
     time TIMESTAMP, -- When.
-    row_number INTEGER -- Its row in that session's file.
+    row_number INTEGER, -- Its row in that session's file.
+    trigger VARCHAR, -- auto or manual.
+    tokens_before BIGINT, -- The size of the context before it.
+    tokens_after BIGINT -- The size of the context after it.
+);
+
+-- A client's own running total of a session, beside the requests that it recorded.
+CREATE TABLE client_totals (
+    session_id VARCHAR, -- The session.
+    provider VARCHAR, -- The client.
+    time TIMESTAMP, -- When the client wrote the total.
+    tokens BIGINT, -- The client's total of tokens.
+    cost DOUBLE, -- The client's total in US dollars.
+    inherited_tokens BIGINT, -- The part that the session took over from its ancestors.
+    counted_tokens BIGINT, -- The session's recorded tokens, with its sub-agents' if the total includes them.
+    gap_tokens BIGINT -- What is left of the total: requests that no row records. Never negative.
 );
 
 -- Something that could not be read, in the files that exist.

@@ -5,7 +5,16 @@ CREATE TABLE internal.places (
     folder VARCHAR, -- The folder that the row was first written in.
     project VARCHAR, -- That folder's project at the time.
     branch VARCHAR, -- Git branch.
-    model VARCHAR -- Model.
+    model VARCHAR, -- Model.
+    tier VARCHAR, -- Price tier, such as fast or priority; NULL for the standard one.
+    region VARCHAR, -- Where the request was served.
+    biller VARCHAR, -- Who billed the request.
+    skill VARCHAR, -- The skill or slash command that the work is attributed to.
+    agent_type VARCHAR, -- The type of agent.
+    entry VARCHAR, -- How the client was started.
+    effort VARCHAR, -- Reasoning effort.
+    client_version VARCHAR, -- The version of the client.
+    cache_miss_reason VARCHAR -- The cause that the server gave for a cache miss.
 );
 
 -- The rows of the usage view.
@@ -26,8 +35,13 @@ CREATE TABLE internal.owned_usage (
     client_cost DOUBLE USING COMPRESSION rle, -- The client's estimate in US dollars; 0 without one.
     whole_session BOOLEAN USING COMPRESSION rle, -- Whether it is a total for the whole session.
     family_key BOOLEAN USING COMPRESSION rle, -- Whether the key includes the session's family.
-    ledger_only BOOLEAN USING COMPRESSION rle -- Whether no file holds it any more.
+    ledger_only BOOLEAN USING COMPRESSION rle, -- Whether no file holds it any more.
+    cache_miss_tokens BIGINT USING COMPRESSION rle, -- Tokens lost to a cache miss; 0 without one.
+    cache_miss_cause UTINYINT USING COMPRESSION rle -- The miss's cause, which the macro of this name puts in words.
 );
+
+CREATE MACRO internal.cache_miss_cause(cause, recorded) AS CASE cause
+    WHEN 1 THEN recorded WHEN 2 THEN 'model_change' WHEN 3 THEN 'compaction' WHEN 4 THEN 'expired' WHEN 5 THEN 'unknown' END;
 
 -- The rows of the tool_calls view.
 CREATE TABLE internal.owned_tool_calls (
@@ -35,7 +49,26 @@ CREATE TABLE internal.owned_tool_calls (
     place_no INTEGER USING COMPRESSION rle, -- The place.
     time TIMESTAMP USING COMPRESSION bitpacking, -- When.
     kind_id INTEGER USING COMPRESSION bitpacking, -- The tool's name.
-    failed BOOLEAN USING COMPRESSION rle -- Whether it failed.
+    failed BOOLEAN USING COMPRESSION rle, -- Whether it failed.
+    duration_ms INTEGER USING COMPRESSION bitpacking, -- How long it took; 0 if unknown.
+    result_bytes INTEGER USING COMPRESSION bitpacking, -- The size of its result; 0 if unknown.
+    lines_added INTEGER USING COMPRESSION bitpacking, -- Lines that it added to files.
+    lines_removed INTEGER USING COMPRESSION bitpacking -- Lines that it removed from files.
+);
+
+-- Schema 1 kept a call's MCP server only as a part of the tool's name.
+CREATE MACRO internal.mcp_server(tool, server) AS coalesce(server, nullif(regexp_extract(tool, '^mcp__(.+?)__', 1), ''));
+
+-- The rows of the views quota_readings, limit_hits and commits.
+CREATE TABLE internal.owned_details (
+    session_no INTEGER USING COMPRESSION rle, -- The owner.
+    place_no INTEGER USING COMPRESSION rle, -- The place.
+    time TIMESTAMP USING COMPRESSION bitpacking, -- When.
+    type VARCHAR, -- quota_reading, limit_hit or commit.
+    name VARCHAR, -- The limit, or the commit's hash.
+    window_minutes INTEGER, -- The length of a limit's window; 0 if not recorded.
+    used_percent DOUBLE, -- How much of the window was used.
+    resets_at TIMESTAMP -- When the window resets.
 );
 
 -- The rows of the intervals view.
@@ -78,7 +111,16 @@ SELECT
     c.model, -- The model in force.
     e.byte_offset, -- Position in the file, unpacked.
     e.byte_count, -- Length, without the line ending.
-    printf('%016x', e.content_hash) AS content_hash -- XXH3 of its bytes, in hex.
+    printf('%016x', e.content_hash) AS content_hash, -- XXH3 of its bytes, in hex.
+    c.tier, -- Price tier, such as fast or priority; NULL for the standard one.
+    c.region, -- Where the request was served.
+    c.biller, -- Who billed the request.
+    c.skill, -- The skill or slash command that the work is attributed to.
+    c.agent_type, -- The type of agent.
+    c.entry, -- How the client was started.
+    c.effort, -- Reasoning effort.
+    c.client_version, -- The version of the client.
+    c.cache_miss_reason -- The cause that the server gave for a cache miss.
 FROM internal.events e
 JOIN internal.observations o ON o.key = e.observation_key
 JOIN internal.observation_totals t ON t.key = e.observation_key
@@ -107,7 +149,22 @@ SELECT
     u.cache_write_1h, -- The part of cache_write that was cached for an hour.
     nullif(u.client_cost, 0) AS client_cost, -- The client's own estimate in US dollars.
     u.whole_session, -- Whether it is a total for the whole session, with no exact time.
-    u.ledger_only -- Whether no file holds it any more.
+    u.ledger_only, -- Whether no file holds it any more.
+    u.partial, -- Whether it is known to lack a part of what was billed.
+    nullif(u.reasoning, 0) AS reasoning, -- The part of output that was reasoning.
+    nullif(u.web_searches, 0) AS web_searches, -- Searches that the server ran.
+    nullif(u.context_window, 0) AS context_window, -- The model's limit in tokens.
+    nullif(u.cache_miss_tokens, 0) AS cache_miss_tokens, -- Tokens lost to a cache miss; NULL without one.
+    internal.cache_miss_cause(u.cache_miss_cause, p.cache_miss_reason) AS cache_miss_cause, -- cache_miss_reason; else model_change, compaction, expired or unknown.
+    p.tier, -- Price tier, such as fast or priority; NULL for the standard one.
+    p.region, -- Where the request was served.
+    p.biller, -- Who billed the request.
+    p.skill, -- The skill or slash command that the work is attributed to.
+    p.agent_type, -- The type of agent.
+    p.entry, -- How the client was started.
+    p.effort, -- Reasoning effort.
+    p.client_version, -- The version of the client.
+    p.cache_miss_reason -- The cause that the server gave for a cache miss.
 FROM internal.owned_usage u
 JOIN sessions s ON s.no = u.session_no
 JOIN internal.places p ON p.no = u.place_no;
@@ -121,7 +178,23 @@ SELECT
     p.project, -- The project.
     p.model, -- Model.
     k.type AS tool, -- The tool's name.
-    c.failed -- Whether the client recorded a failure.
+    c.failed, -- Whether the client recorded a failure.
+    internal.mcp_server(k.type, k.subtype) AS server, -- The tool's MCP server.
+    nullif(c.duration_ms, 0) AS duration_ms, -- The client's figure, else the time from the call to its result.
+    nullif(c.result_bytes, 0) AS result_bytes, -- The size of its result.
+    if(c.lines_added > 0 OR c.lines_removed > 0, c.lines_added, NULL) AS lines_added, -- Lines added to files; NULL if no change is recorded.
+    if(c.lines_added > 0 OR c.lines_removed > 0, c.lines_removed, NULL) AS lines_removed, -- Lines removed from files, likewise.
+    p.host, -- The first by name of the machines that have it.
+    p.folder, -- The folder that it was first written in.
+    p.branch, -- Git branch.
+    p.tier, -- Price tier, such as fast or priority; NULL for the standard one.
+    p.region, -- Where the request was served.
+    p.biller, -- Who billed the request.
+    p.skill, -- The skill or slash command that the work is attributed to.
+    p.agent_type, -- The type of agent.
+    p.entry, -- How the client was started.
+    p.effort, -- Reasoning effort.
+    p.client_version -- The version of the client.
 FROM internal.owned_tool_calls c
 JOIN sessions s ON s.no = c.session_no
 JOIN internal.places p ON p.no = c.place_no
@@ -140,7 +213,15 @@ SELECT
     p.folder, -- The folder that the later row was first written in.
     p.project, -- That folder's project at the time.
     p.branch, -- Git branch.
-    p.model -- The model in force.
+    p.model, -- The model in force.
+    p.tier, -- Price tier, such as fast or priority; NULL for the standard one.
+    p.region, -- Where the request was served.
+    p.biller, -- Who billed the request.
+    p.skill, -- The skill or slash command that the work is attributed to.
+    p.agent_type, -- The type of agent.
+    p.entry, -- How the client was started.
+    p.effort, -- Reasoning effort.
+    p.client_version -- The version of the client.
 FROM internal.owned_intervals i
 JOIN sessions s ON s.no = i.session_no
 JOIN internal.places p ON p.no = i.place_no;
