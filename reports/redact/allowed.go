@@ -6,12 +6,15 @@ import (
 )
 
 // ownWords are the fields that hold only astore's own constants.
-var ownWords = set(`Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kind Thread.Status Agent.Tool Agent.GoneReason Overlay.Kind`)
+var ownWords = set(`Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kind Thread.Status Agent.Tool Agent.GoneReason Overlay.Kind
+	DetailValues.Type`)
 
 // publicFields usually hold a public name, but a file can put anything there. A value is kept only
 // if all its words are public ones.
 var publicFields = set(`Session.Provider Observation.Provider Project.Providers Dimensions.Model Kind.Type
-	Edge.Type Edge.Confidence Edge.Provenance Overlay.LineageKind RepoEvent.Type RepoEvent.Confidence Agent.Status Agent.Provider`)
+	Edge.Type Edge.Confidence Edge.Provenance Overlay.LineageKind RepoEvent.Type RepoEvent.Confidence Agent.Status Agent.Provider
+	Attributes.Tier Attributes.Region Attributes.Biller Attributes.Entry Attributes.Effort Attributes.CacheMissReason
+	ClientTotal.Provider Compaction.Trigger`)
 
 var publicWords = set(`
 	pi claude codex oh my omp gemini opencode factory copilot rovodev late code cli
@@ -22,7 +25,9 @@ var publicWords = set(`
 	fork resume subagent relocation branch repo move rename swap archive alias superseded by curated manifest relocate
 	session parent shared events lineage overlays explicit inferred unresolved continuation new pre prefix candidate
 	id from forked thread spawn source path header folder parentsession forkedfrom subagents
-	authoritative high medium low manual observed running exited unknown ready degraded`)
+	authoritative high medium low manual observed running exited unknown ready degraded
+	fast priority flex batch us eu global bedrock vertex sdk ts py vscode desktop minimal xhigh none auto
+	tools system messages model changed`)
 
 func set(words string) map[string]bool {
 	members := map[string]bool{}

@@ -38,7 +38,10 @@ func randomLedger(random *rand.Rand, around record.Time) *ledger.Ledger {
 	name := func(prefix string) string { return fmt.Sprint(prefix, random.IntN(3)) }
 	l := &ledger.Ledger{}
 	for i := range places {
-		l.Dimensions = append(l.Dimensions, ledger.Dimensions{name("host"), name("folder"), name("project"), name("branch"), []string{"small", "large", "other", ""}[i%4]})
+		l.Dimensions = append(l.Dimensions, ledger.Dimensions{
+			Host: name("host"), Folder: name("folder"), Project: name("project"), Branch: name("branch"),
+			Model: []string{"small", "large", "other", ""}[i%4],
+		})
 	}
 	for no := range ledger.SessionNo(sessions) {
 		s := ledger.Session{ID: fmt.Sprint("s", no), Provider: name("client"), Thread: name("thread"), Agent: name("agent"), HasUsage: true}
