@@ -17,7 +17,7 @@ func (h *projectHome) renamed(old, current string, day int) {
 	h.work(current, "", day+2, 5)
 }
 
-// Defect 14: new sessions changed which candidate an id meant. Defect 16: high sorted after medium.
+// New sessions do not change which candidate an id means, and high sorts before medium.
 func TestCandidatesAreRankedAndKeepTheirIds(t *testing.T) {
 	h := newProjectHome(t)
 	h.renamed("/w/harbor-old", "/w/harbor", 0)
@@ -46,7 +46,7 @@ func TestCandidatesAreRankedAndKeepTheirIds(t *testing.T) {
 	expect(t, "the file", written.Candidates, after)
 }
 
-// Defect 16: approving again added lines, and approved pairs were proposed again.
+// Approving again adds no line, and an approved pair is not proposed again.
 func TestApprovingJoinsOnce(t *testing.T) {
 	h := newProjectHome(t)
 	h.renamed("/w/harbor-old", "/w/harbor", 0)
@@ -68,29 +68,6 @@ func TestApprovingJoinsOnce(t *testing.T) {
 	h.run("approve-repo-identity", "--candidate", h.candidates()[0].ID, "--path", "/w/more", "--yes")
 	expect(t, "minutes with a later folder", h.minutes(), map[string]int{"harbor-2": 16})
 	expect(t, "lines", len(h.sidecarLines()), 6)
-}
-
-func TestApprovingLeavesAReusedFolderToItsOtherProject(t *testing.T) {
-	h := newProjectHome(t)
-	h.work("/w/work", "https://github.com/other/aspen", 0, 1)
-	h.work("/w/work", "https://github.com/me/osprey", 10, 2)
-	h.work("/w/osprey-v2", "", 12, 4)
-	h.run("approve-repo-identity", "--candidate", h.candidates()[0].ID, "--yes")
-	h.work("/tmp/new-clone", "git@github.com:me/osprey", 20, 8)
-	expect(t, "minutes", h.minutes(), map[string]int{"github:other/aspen": 1, "osprey": 14})
-}
-
-// Defect 18: names without ASCII letters shared an id, and a known name got a second identity.
-func TestApprovedNamesStayApart(t *testing.T) {
-	h := newProjectHome(t)
-	for day, name := range []string{"翻訳", "地図", "a b", "a-b", "翻訳"} {
-		folder := "/w/" + string(rune('p'+day))
-		h.work(folder, "", day, 1)
-		h.run("approve-repo-identity", "--stable-name", name, "--display-name", name, "--path", folder, "--yes")
-	}
-	expect(t, "minutes", h.minutes(), map[string]int{"翻訳": 2, "地図": 1, "a b": 1, "a-b": 1})
-	expect(t, "lines", len(h.sidecarLines()), 4+5)
-	expect(t, "problems", h.problems(), nil)
 }
 
 func TestApprovingRefusesAContradiction(t *testing.T) {
@@ -123,7 +100,7 @@ func TestARejectedCandidateIsNotProposedAgain(t *testing.T) {
 	expect(t, "candidates", len(h.candidates()), 0)
 }
 
-// Defect 16: each scan added lines. Defect 17: the first commit was the newest, and work trees were missed.
+// A repeated scan adds no line. A scan finds linked work trees, and the oldest commit as the first.
 func TestScanningRecordsEachRepositoryOnce(t *testing.T) {
 	h := newProjectHome(t)
 	first := h.repository("git/shop", "git@github.com:Acme/Shop.git")

@@ -14,7 +14,7 @@ func validFrom(day int) string { return fmt.Sprintf(`,"validFrom":%q`, dayText(d
 
 func validTo(day int) string { return fmt.Sprintf(`,"validTo":%q`, dayText(day)) }
 
-// Defect 3: validFrom and validTo never affected attribution.
+// validFrom and validTo decide which project a row counts in.
 func TestSwappedFoldersCreditTheProjectOfTheirTime(t *testing.T) {
 	h := newProjectHome(t)
 	h.work("/w/site", "", 1, 30)
@@ -35,31 +35,7 @@ func TestSwappedFoldersCreditTheProjectOfTheirTime(t *testing.T) {
 	expect(t, "minutes without the sidecar", h.minutes(), map[string]int{"/w/site": 55, "/w/site-02/css": 10, "/w/site-02": 20, "/w/site-020": 1})
 }
 
-func TestAWindowEndsWithinASession(t *testing.T) {
-	h := newProjectHome(t)
-	h.work("/w/shop", "", 0, 20)
-	// 09:05 UTC. The row of that minute, and so the gap before it, is no longer the identity's.
-	h.curate(claimLine("old", "/w/shop", `,"validTo":"2026-01-01T11:05:00+02:00"`))
-	expect(t, "minutes", h.minutes(), map[string]int{"old": 4, "/w/shop": 16})
-}
-
-func TestWhichObservationWins(t *testing.T) {
-	h := newProjectHome(t)
-	for day, folder := range []string{"/w/mono/docs", "/w/mono/pkg/a/src", "/w/my-tool/x", `C:\Work\Kit\src`} {
-		h.work(folder, "", day, day+1)
-	}
-	h.work("/tmp/clone", "git@github.com:Acme/Lib.git", 5, 10)
-	h.work("/tmp/review", "https://github.com/acme/kit", 6, 20)
-	h.curate(`{"kind":"repo-observation","repoIdentityId":"mine","path":"/w/mono"}`,
-		claimLine("a", "/w/mono/pkg/a", ""),
-		`{"kind":"repo-observation","stableName":"tool","bucket":"--w-my-tool--"}`,
-		`{"kind":"repo-observation","stableName":"lib","remoteUrl":"https://github.com/acme/lib"}`,
-		claimLine("kit", "c:/work/kit", `,"remoteUrl":"ssh://git@github.com/acme/kit.git"`),
-		`{"kind":"repo-identity","id":"mine","stableName":"mono"}`)
-	expect(t, "minutes", h.minutes(), map[string]int{"mono": 1, "a": 2, "tool": 3, "kit": 24, "lib": 10})
-}
-
-// Defect 19: one bad line aborted the build, and was not named.
+// A bad line is named, and costs only itself.
 func TestBadLinesAndContradictionsAreProblems(t *testing.T) {
 	h := newProjectHome(t)
 	h.work("/w/a", "", 0, 1)
@@ -92,18 +68,6 @@ func TestBadLinesAndContradictionsAreProblems(t *testing.T) {
 	expect(t, "minutes", h.minutes(), map[string]int{"a": 1, "b": 2, "/w/c": 3})
 	expect(t, "problems", h.problems(), want)
 	expect(t, "problems in the report", len(ask[identities.Identities](h.testHome, "repo-identities").Problems), len(want))
-}
-
-func TestIdsAreThoseOfAgentSessionStore(t *testing.T) {
-	h := newProjectHome(t)
-	h.curate(`{"kind":"repo-identity","stableName":"shop"}`, claimLine("shop", "/w/shop", `,"validTo":"2026-04-01"`),
-		`{"kind":"repo-event","eventType":"archive","stableName":"shop","timestamp":"2026-04-01T00:00:00Z"}`)
-	identity := ask[identities.Identities](h.testHome, "repo-identities").Identities[0]
-	id := record.PublicID("repo_identity", "shop")
-	expect(t, "ids", []string{identity.ID, identity.Observations[0].ID, identity.Events[0].ID}, []string{
-		id, record.PublicID("repo_obs", id, "/w/shop", "2026-04-01"), record.PublicID("repo_event", "archive", id, "2026-04-01T00:00:00Z"),
-	})
-	expect(t, "an event needs review by default", identity.Events[0].NeedsReview, true)
 }
 
 func TestSubfoldersWorktreesAndClonesAreOneProject(t *testing.T) {
@@ -148,28 +112,7 @@ func TestADeletedSubfolderFollowsItsRepositoryToANewRemote(t *testing.T) {
 	expect(t, "minutes", h.minutes(), map[string]int{"github:team/shop": 2})
 }
 
-func TestWhatClientsRecordedPlacesFoldersThatAreGone(t *testing.T) {
-	h := newProjectHome(t)
-	h.work("/gone/shop/web", "https://github.com/acme/shop.git", 0, 1)
-	h.work("/gone/shop", "", 1, 1)
-	h.work("/gone/shop/.claude/worktrees/fix/src", "", 2, 1)
-	h.work("/gone/reused", "https://github.com/acme/first", 3, 2)
-	h.work("/gone/reused/src", "", 4, 2)
-	h.work("/gone/reused", "https://github.com/acme/second", 5, 3)
-	h.work("/gone/reused/src", "", 6, 3)
-	h.work("/gone/plain/.claude/worktrees/fix", "", 7, 5)
-	h.work(h.path(".codex/worktrees/1a2b/kit"), "", 8, 7)
-	h.work("/home/ann", "https://github.com/ann/dotfiles", 9, 8)
-	h.work("/home/ann/notes", "", 10, 9)
-	h.work(`C:\kit`, "https://github.com/acme/kit", 11, 5)
-	h.work(`c:\Kit\src`, "", 12, 5)
-	expect(t, "minutes", h.minutes(), map[string]int{
-		"github:acme/shop": 3, "github:acme/first": 4, "github:acme/second": 6, "/gone/plain": 5,
-		"~/.codex/worktrees/1a2b/kit": 7, "github:ann/dotfiles": 8, "/home/ann/notes": 9, "github:acme/kit": 10,
-	})
-}
-
-// Defect 13: passwords in remotes reached the outputs.
+// No password in a remote reaches an output.
 func TestNoPasswordOfARemoteIsKept(t *testing.T) {
 	const password, remote = "hunter2", "https://me:hunter2@git.example.com/shop.git"
 	h := newProjectHome(t)

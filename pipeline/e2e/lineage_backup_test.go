@@ -35,7 +35,7 @@ func (h *lineageHome) expectVerdicts(want map[string]string, args ...string) rea
 	return answer
 }
 
-// Defect 8: the verdict is about the backup's own files, and none is positive once they are gone.
+// The verdict is about the backup's own files, and none is positive once they are gone.
 func TestBackupReadinessReadsTheBackup(t *testing.T) {
 	h := newLineageHome(t)
 	h.expectVerdicts(nil)
@@ -125,7 +125,7 @@ func TestBackupAtAnyPath(t *testing.T) {
 	expect(t, "exit code for a missing path", code, 1)
 }
 
-// Defect 10: only a source that passes the backup's test is a deletion candidate.
+// Only a source that passes the backup's test is a deletion candidate.
 func TestMoveSourceAsDeletionCandidate(t *testing.T) {
 	superseded := []string{"/w/old superseded"}
 	for name, test := range map[string]struct {

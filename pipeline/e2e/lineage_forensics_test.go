@@ -19,7 +19,7 @@ const graphFolder = ".pi/agent/session-graph/"
 var reportingCommands = strings.Fields(
 	"backup-readiness logical-threads inventory-buckets inventory-providers validate-timeline prefix-lineage index-segments reconstruct")
 
-// Defect 11: an empty home is no error. Defect 12: no transcript text, and no copies that pile up.
+// An empty home is no error. No transcript text, and no copies that pile up.
 func TestForensicOutputs(t *testing.T) {
 	h := newLineageHome(t)
 	runAll := func() map[string][]byte {
@@ -48,7 +48,7 @@ func TestForensicOutputs(t *testing.T) {
 	}
 }
 
-// Defect 11: both manifests are read.
+// Both manifests are read.
 func TestValidateTimeline(t *testing.T) {
 	h := newLineageHome(t)
 	h.start("pi", "/w/sound", 0).Move("/w/b", false).Save()
@@ -78,7 +78,7 @@ func TestValidateTimeline(t *testing.T) {
 	expect(t, "kinds", kinds, []string{"continuation", "continuation", "continuation", "new-lineage"})
 }
 
-// Defect 23: a parentSession fork has an edge, and segments have times.
+// A parentSession fork has an edge, and segments have times.
 func TestLineageIsRecoveredFromEvents(t *testing.T) {
 	h := newLineageHome(t)
 	first := h.start("pi", "/w/a", 0)
@@ -128,7 +128,7 @@ func TestLineageIsRecoveredFromEvents(t *testing.T) {
 	expect(t, "the fork's segments", segments[h.path(third.Path)], []string{"1-5 in 3", "6-9 in 2", "10-13 in 1"})
 }
 
-// Defect 27: buckets are judged by the folders that sessions recorded, in any home.
+// Buckets are judged by the folders that sessions recorded, in any home.
 func TestInventoryBuckets(t *testing.T) {
 	h := newLineageHome(t)
 	for _, name := range []string{"work/site-02/x", "work/new/x", "git/tools/parser/.git/HEAD"} {
@@ -153,7 +153,7 @@ func TestInventoryBuckets(t *testing.T) {
 	})
 }
 
-// Defect 27: the default archive is in the user's own home.
+// The default archive is in the user's own home.
 func TestInventoryProviders(t *testing.T) {
 	h := newLineageHome(t)
 	rollout := h.read(h.start("codex", "/w/a", 0).Path)

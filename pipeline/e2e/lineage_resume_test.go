@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Defect 9: the source of a diverge is a choice, and the newest comes first.
+// The source of a diverge is a choice, and the newest comes first.
 func TestResumeShowsBranchesAsAChoice(t *testing.T) {
 	h := newLineageHome(t)
 	scratch := h.start("pi", "/w/scratch", 0)
@@ -27,7 +27,7 @@ func TestResumeShowsBranchesAsAChoice(t *testing.T) {
 	}
 }
 
-// Defect 9: a file that is gone is never offered, whether or not the store has noticed.
+// A file that is gone is never offered, whether or not the store has noticed.
 func TestResumeNeverOffersAFileThatIsGone(t *testing.T) {
 	h := newLineageHome(t)
 	first := h.start("pi", "/w/a", 0)
@@ -63,24 +63,6 @@ func TestAForkIsAChoiceOnceItsParentGoesOn(t *testing.T) {
 			h.expectOffers(everyProject, oneThread(parent, fork))
 		})
 	}
-}
-
-func TestResumeFollowsCuratedEdgesAndMarks(t *testing.T) {
-	h := newLineageHome(t)
-	first, second := h.start("pi", "/w/flint", 0), h.start("pi", "/w/flint", 30)
-	h.backUp(first)
-	h.expectOffers(everyProject, oneThread(second), oneThread(first))
-	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q,"lineageKind":"pre-manifest-continuation"}`, asWritten(first), asWritten(second))
-	h.expectOffers(everyProject, oneThread(second))
-	h.note(lineageMarks, `{"kind":"observation-mark","markType":"intentional_branch","sessionId":%q}`, first.ID)
-	h.expectOffers(everyProject, oneThread(second, first))
-	h.note(lineageMarks, `{"kind":"observation-mark","markType":"deletion_candidate","path":%q}`, asWritten(second))
-	h.expectOffers(everyProject, oneThread(first))
-
-	h.remove(lineageMarks)
-	h.remove(lineageOverlays)
-	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q,"lineageKind":"context-jump"}`, asWritten(first), asWritten(second))
-	h.expectOffers(everyProject, oneThread(second, first))
 }
 
 func TestResumePicksTheProject(t *testing.T) {

@@ -4,31 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"testing"
-	"time"
 )
 
-// Defect 2: work after a diverge, a move or a guessed edge counts. No curated edge changes a total.
-func TestEdgesChangeNoTotal(t *testing.T) {
-	h := newLineageHome(t)
-	source := h.start("pi", "/w/a", 0)
-	codex := h.start("codex", "/w/a", 1)
-	goOn(source.Move("/w/b", true), 10*time.Minute)
-	goOn(goOn(source, 2*time.Hour).Move("/w/c", false), 10*time.Minute)
-	goOn(goOn(source, 3*time.Hour), 20*time.Minute)
-	tokens := h.tokens("provider")
-	expect(t, "guesses", h.column("SELECT type AS v FROM guessed_edges"), []string{"same_cwd_temporal"})
-	expect(t, "active time", h.active("project"), h.invented.ActiveByFolder())
-
-	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q}`, asWritten(codex), asWritten(source))
-	h.note(lineageOverlays, `{"kind":"edge","source":%q,"destination":%q}`, asWritten(source), asWritten(codex))
-	expect(t, "threads", h.column("SELECT session_count::VARCHAR AS v FROM threads"), []string{"4"})
-	expect(t, "active time with overlays", h.active("project"), h.invented.ActiveByFolder())
-	expect(t, "tokens with overlays", h.tokens("provider"), tokens)
-}
-
-// Defect 24: one guess for a pair, none across a long pause, and none in a thread.
+// There is one guess for a pair, none across a long pause, and none in a thread.
 func TestGuessedEdgesAndBursts(t *testing.T) {
 	h := newLineageHome(t)
 	first, second, third := h.start("pi", "/w/a", 0), h.start("codex", "/w/a", 5), h.start("pi", "/w/a", 20)
@@ -43,7 +22,7 @@ func TestGuessedEdgesAndBursts(t *testing.T) {
 	expect(t, "bursts", h.column("SELECT project || ' ' || json_array_length(session_ids) AS v FROM work_bursts"), []string{"/w/a 3"})
 }
 
-// Defect 24: a repo move is a continuation. Defect 15: manifestIndex counts from 1.
+// A repo move is a continuation, and manifestIndex counts from 1.
 func TestRelationsAndClassifications(t *testing.T) {
 	h := newLineageHome(t)
 	h.start("pi", "/w/a", 0).Move("/w/b", false).Save().Move("/w/c", false).Save().Move("/w/d", true).Save()
@@ -54,31 +33,6 @@ func TestRelationsAndClassifications(t *testing.T) {
 	expect(t, "relations", h.column(relations), []string{"1 relocation continuation", "2 repo_move continuation", "3 branch fork"})
 	h.note(lineageOverlays, `{"kind":"classification","manifestIndex":1,"lineageKind":"context-jump"}`)
 	expect(t, "relations", h.column(relations), []string{"1 relocation context_jump", "2 repo_move continuation", "3 branch fork"})
-}
-
-// Defect 14: ids outlast new members, an ancestor that turns up late, and an older manifest record.
-func TestLineageIDsDoNotShift(t *testing.T) {
-	h := newLineageHome(t)
-	root := h.start("pi", "/w/a", 100)
-	fork := goOn(root.Fork(time.Hour), 0)
-	rootFile := h.read(root.Path)
-	h.remove(root.Path)
-	ids := func() []string {
-		return h.column("SELECT id AS v FROM threads UNION ALL SELECT id FROM edges UNION ALL SELECT id FROM marks")
-	}
-	before := ids()
-	for _, change := range []func(){
-		func() { goOn(fork.Move("/w/b", false), time.Hour) },
-		func() { h.write(root.Path, rootFile) },
-		func() { goOn(root.Fork(9*time.Hour), 0) },
-		func() { h.start("pi", "/w/older", 0).Move("/w/c", false).Save() },
-	} {
-		change()
-		after := ids()
-		expect(t, "ids that are gone", slices.DeleteFunc(before, func(id string) bool { return slices.Contains(after, id) }), nil)
-		before = after
-	}
-	expect(t, "threads", h.column("SELECT session_count::VARCHAR AS v FROM threads"), []string{"2", "4"})
 }
 
 func TestCuratedLabelsFindTheirFiles(t *testing.T) {

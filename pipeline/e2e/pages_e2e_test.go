@@ -35,7 +35,7 @@ func largeHome(t *testing.T) *testHome {
 	return h
 }
 
-// This is defect 25 in a browser: every page draws offline, and people's text does nothing.
+// Every page draws offline, and people's text does nothing.
 func TestE2EEveryPageIsHarmlessAndFitsAPhone(t *testing.T) {
 	h, b := hostileHome(t), newBrowser(t)
 	h.run("run")

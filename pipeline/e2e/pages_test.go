@@ -121,7 +121,7 @@ func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
 	}
 }
 
-// This is defect 25: graphs needed a CDN, and a title's quotes, tags and newlines got through.
+// Graphs load nothing from a network, and a title's quotes, tags and newlines stay text.
 func TestPagesKeepTextAsTextAndLinkOnlyToFiles(t *testing.T) {
 	t.Parallel()
 	h := hostileHome(t)
