@@ -69,7 +69,19 @@ type sessionData struct {
 }
 
 func newSessionData(n *Node) sessionData {
-	return sessionData{n.ID, n.Provider, n.Path, n.Label, n.Present, n.Lines, n.Began(), n.First, n.Last, encode.Nullable(n.Folder), n.Bytes}
+	return sessionData{
+		ID:       n.ID,
+		Provider: n.Provider,
+		Path:     n.Path,
+		Label:    n.Label,
+		Exists:   n.Present,
+		Lines:    n.Lines,
+		Start:    n.Began(),
+		First:    n.First,
+		Last:     n.Last,
+		Cwd:      encode.Nullable(n.Folder),
+		Bytes:    n.Bytes,
+	}
 }
 
 type startData struct {
@@ -81,7 +93,7 @@ type startData struct {
 }
 
 func newStartData(n *Node) startData {
-	return startData{n.Path, n.Began(), n.Label, n.Lines, n.Present}
+	return startData{Path: n.Path, Time: n.Began(), Label: n.Label, Lines: n.Lines, Exists: n.Present}
 }
 
 type edgeData struct {

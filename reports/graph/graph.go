@@ -1,5 +1,5 @@
-// Package graph is the sessions and the edges between them, as the lineage and timeline graphs show
-// them. It also writes their Mermaid and JSON forms.
+// Package graph takes a ledger, and returns its sessions and the edges between them as the lineage and
+// timeline graphs show them. It also writes their Mermaid and JSON forms.
 package graph
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"astore/extract/record"
 	"astore/load/output"
+	"astore/transform/folderpath"
 	"astore/transform/ledger"
 )
 
@@ -23,9 +24,9 @@ type Options struct {
 // Graph has a node for every session, at its SessionNo.
 type Graph struct {
 	Options
-	Edition *output.Inputs
-	Nodes   []Node
-	Links   []Link
+	Inputs *output.Inputs
+	Nodes  []Node
+	Links  []Link
 }
 
 // Node is a session, with the facts of its best file.
@@ -68,33 +69,39 @@ func (l *Link) IsUnresolved() bool { return l.Kind == "inferred-unresolved" }
 // IsInferred reports whether no record states the edge.
 func (l *Link) IsInferred() bool { return l.Confidence != ledger.Authoritative }
 
-// New makes the graph of an edition.
-func New(edition *output.Inputs, options Options) *Graph {
-	g := &Graph{Options: options, Edition: edition}
+// New makes the graph of a ledger.
+func New(in *output.Inputs, options Options) *Graph {
+	g := &Graph{Options: options, Inputs: in}
 	g.addNodes()
 	g.addLinks()
 	g.markNotable()
 	return g
 }
 
-// Shows reports whether a link is shown under the options.
-func (g *Graph) Shows(link *Link) bool { return g.Unresolved || !link.IsUnresolved() }
+// shows reports whether a link is shown under the options.
+func (g *Graph) shows(link *Link) bool { return g.Unresolved || !link.IsUnresolved() }
 
 func (g *Graph) selects(node *Node) bool { return g.AllStarts || node.IsNotable }
 
-func (g *Graph) addNodes() {
-	l := g.Edition.Ledger
+func projectNames(l *ledger.Ledger) map[string]string {
 	names := make(map[string]string, len(l.Projects))
 	for i := range l.Projects {
 		names[l.Projects[i].Key] = l.Projects[i].Name
 	}
+	return names
+}
+
+func (g *Graph) addNodes() {
+	l := g.Inputs.Ledger
+	names := projectNames(l)
 	files := make(map[record.Key]*ledger.Observation, len(l.Observations))
 	for i := range l.Observations {
 		files[l.Observations[i].Key] = &l.Observations[i]
 	}
 	labels := map[string]string{}
 	for _, label := range l.Labels {
-		if label.Type == ledger.PinnedName || label.Type == ledger.RootLabel || label.Type == ledger.FolderLabel {
+		switch label.Type {
+		case ledger.PinnedName, ledger.RootLabel, ledger.FolderLabel:
 			labels[label.SessionID] = label.Value
 		}
 	}
@@ -105,81 +112,110 @@ func (g *Graph) addNodes() {
 	g.Nodes = make([]Node, len(l.Sessions))
 	for no := range l.Sessions {
 		session := &l.Sessions[no]
-		node := Node{Session: session, No: ledger.SessionNo(no), Name: cmp.Or(session.Title, labels[session.ID], aliases[session.Folder])}
+		node := &g.Nodes[no]
+		node.Session = session
+		node.No = ledger.SessionNo(no)
+		node.Name = cmp.Or(session.Title, labels[session.ID], aliases[session.Folder])
 		node.Label = cmp.Or(node.Name, names[session.Project], session.Provider)
 		if file := files[session.Observation]; file != nil {
-			node.First, node.Last, node.Lines, node.Bytes = file.First, file.Last, file.Lines, file.Size
+			node.First = file.First
+			node.Last = file.Last
+			node.Lines = file.Lines
+			node.Bytes = file.Size
 		}
-		g.Nodes[no] = node
 	}
 }
 
 func (g *Graph) addLinks() {
-	l := g.Edition.Ledger
+	l := g.Inputs.Ledger
 	nodes := make(map[string]*Node, len(g.Nodes))
 	for i := range g.Nodes {
 		nodes[g.Nodes[i].ID] = &g.Nodes[i]
 	}
-	moves, moveNos := l.Moves(), map[record.Key]int{}
+	moves := l.Moves()
+	moveNos := map[record.Key]int{}
 	for i := range moves {
 		moveNos[moves[i].Key] = i + 1
 	}
-	// A copy begins with its source's rows, so its last copied row is where the source then ended.
-	copied := map[record.Key]int32{}
-	for _, run := range l.Inherited {
-		copied[run.Observation] = max(copied[run.Observation], run.LastRow)
+	lastCopiedRow := map[record.Key]int32{}
+	for _, rows := range l.Inherited {
+		lastCopiedRow[rows.Observation] = max(lastCopiedRow[rows.Observation], rows.LastRow)
 	}
-	classes := map[string]ledger.Classification{}
+	classes := map[string]record.Overlay{}
 	for _, class := range l.Classifications() {
-		classes[class.EdgeID] = class
+		classes[class.EdgeID] = class.Overlay
 	}
 	for i := range l.Edges {
 		edge := &l.Edges[i]
-		link := Link{Edge: edge, From: nodes[edge.Source], To: nodes[edge.Target], RecordNo: moveNos[edge.Move], Class: classes[edge.ID].Overlay}
-		link.Kind = cmp.Or(link.Class.LineageKind, string(edge.Type))
+		link := Link{
+			Edge:     edge,
+			From:     nodes[edge.Source],
+			To:       nodes[edge.Target],
+			RecordNo: moveNos[edge.Move],
+			Class:    classes[edge.ID],
+			Kind:     cmp.Or(classes[edge.ID].LineageKind, string(edge.Type)),
+		}
 		if link.From == nil || link.To == nil {
 			continue
 		}
 		if link.RecordNo > 0 {
 			link.Record = &moves[link.RecordNo-1]
-			link.SourceLines = max(link.Record.SourceLines, 0)
 		}
-		if link.SourceLines == 0 && link.From.Last != 0 && link.From.Last <= edge.Time {
-			link.SourceLines = int64(link.From.Lines)
-		} else if link.SourceLines == 0 && link.Record != nil {
-			link.SourceLines = int64(copied[link.To.Observation])
-		}
-		if g.Shows(&link) {
-			link.From.IsLinked, link.To.IsLinked = true, true
+		link.SourceLines = link.findSourceLines(lastCopiedRow[link.To.Observation])
+		if g.shows(&link) {
+			link.From.IsLinked = true
+			link.To.IsLinked = true
 		}
 		g.Links = append(g.Links, link)
 	}
 }
 
-// markNotable picks the linked sessions, the long ones, and the largest few of each busy folder.
+// findSourceLines returns how long the source was at the time of the edge, or 0 if that is unknown.
+func (l *Link) findSourceLines(lastCopiedRow int32) int64 {
+	switch {
+	case l.Record != nil && l.Record.SourceLines > 0:
+		return l.Record.SourceLines
+	case l.From.Last != 0 && l.From.Last <= l.Time:
+		return int64(l.From.Lines) // The source has not grown since.
+	case l.Record != nil:
+		return int64(lastCopiedRow) // A moved file begins with all the rows that its source then had.
+	}
+	return 0
+}
+
+// markNotable picks the linked sessions and, outside temporary folders, the long ones and the
+// largest few others of each busy folder.
 func (g *Graph) markNotable() {
-	const longLines, busyFolder, largestFew = 500, 5, 3
+	const (
+		longLines          = 500
+		busyFolderSessions = 5
+		largestFew         = 3
+	)
 	byFolder := map[string][]*Node{}
 	for i := range g.Nodes {
 		node := &g.Nodes[i]
-		if node.IsNotable = node.IsLinked; !isTemporary(node.Folder) {
-			node.IsNotable = node.IsLinked || node.Lines >= longLines
-			byFolder[node.Folder] = append(byFolder[node.Folder], node)
-		}
-	}
-	for _, nodes := range byFolder {
-		if len(nodes) < busyFolder {
+		if isTemporary(node.Folder) {
+			node.IsNotable = node.IsLinked
 			continue
 		}
-		nodes = slices.DeleteFunc(nodes, func(n *Node) bool { return n.IsLinked })
-		slices.SortStableFunc(nodes, func(a, b *Node) int { return cmp.Compare(b.Lines, a.Lines) })
-		for _, node := range nodes[:min(len(nodes), largestFew)] {
+		node.IsNotable = node.IsLinked || node.Lines >= longLines
+		byFolder[node.Folder] = append(byFolder[node.Folder], node)
+	}
+	for _, nodes := range byFolder {
+		if len(nodes) < busyFolderSessions {
+			continue
+		}
+		unlinked := slices.DeleteFunc(nodes, func(n *Node) bool { return n.IsLinked })
+		slices.SortStableFunc(unlinked, func(a, b *Node) int { return cmp.Compare(b.Lines, a.Lines) })
+		for _, node := range unlinked[:min(len(unlinked), largestFew)] {
 			node.IsNotable = true
 		}
 	}
 }
 
 func isTemporary(folder string) bool {
-	folder = strings.TrimPrefix(folder, "/private") + "/"
-	return strings.HasPrefix(folder, "/tmp/") || strings.HasPrefix(folder, "/var/tmp/") || strings.HasPrefix(folder, "/var/folders/")
+	folder = strings.TrimPrefix(folder, "/private") // macOS keeps these folders there.
+	return slices.ContainsFunc([]string{"/tmp", "/var/tmp", "/var/folders"}, func(temporary string) bool {
+		return folderpath.IsAtOrBelow(folder, temporary)
+	})
 }

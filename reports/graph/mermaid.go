@@ -21,13 +21,20 @@ import (
 const maxLineageCharts = 10
 
 // WriteLineage writes reports/lineage.mmd and its further parts: the linked sessions, newest first.
-func WriteLineage(edition *output.Inputs, files output.Files) error {
-	charts := New(edition, Options{}).charts(plain)
-	for i, chart := range charts[:min(len(charts), maxLineageCharts)] {
-		if len(charts) > 1 {
-			chart += fmt.Sprintf("  %%%% Part %d of %d, newest first. astore build-graphs --include-data writes all.\n", i+1, len(charts))
+func WriteLineage(in *output.Inputs, files output.Files) error {
+	const partNote = "  %%%% Part %d of %d, newest first. astore build-graphs --include-data writes all.\n"
+	charts := New(in, Options{}).charts(plain)
+	if len(charts) > 1 {
+		for i := range charts {
+			charts[i] += fmt.Sprintf(partNote, i+1, len(charts))
 		}
-		if err := files(mermaid.FileName("reports/lineage", i), encode.Text(chart)); err != nil {
+	}
+	return writeCharts(files, "reports/lineage", charts[:min(len(charts), maxLineageCharts)])
+}
+
+func writeCharts(files output.Files, name string, charts []string) error {
+	for i, chart := range charts {
+		if err := files(mermaid.FileName(name, i), encode.Text(chart)); err != nil {
 			return err
 		}
 	}
@@ -57,7 +64,7 @@ type family struct {
 func (g *Graph) families(wanted func(*Node) bool) []*family {
 	joined := simple.NewUndirectedGraph()
 	for i := range g.Links {
-		if link := &g.Links[i]; g.Shows(link) && link.From != link.To {
+		if link := &g.Links[i]; g.shows(link) && link.From != link.To {
 			joined.SetEdge(simple.Edge{F: simple.Node(link.From.No), T: simple.Node(link.To.No)})
 		}
 	}
@@ -70,16 +77,20 @@ func (g *Graph) families(wanted func(*Node) bool) []*family {
 	}
 	var families []*family
 	for i := range g.Nodes {
-		if node := &g.Nodes[i]; wanted(node) {
-			f := cmp.Or(familyOf[i], &family{})
-			if f.nodes == nil {
-				families = append(families, f)
-			}
-			familyOf[i], f.nodes, f.ended = f, append(f.nodes, node), max(f.ended, node.Ended())
+		node := &g.Nodes[i]
+		if !wanted(node) {
+			continue
 		}
+		f := cmp.Or(familyOf[i], &family{})
+		if len(f.nodes) == 0 {
+			families = append(families, f)
+		}
+		f.nodes = append(f.nodes, node)
+		f.ended = max(f.ended, node.Ended())
+		familyOf[i] = f
 	}
 	for i := range g.Links {
-		if link := &g.Links[i]; g.Shows(link) {
+		if link := &g.Links[i]; g.shows(link) {
 			familyOf[link.From.No].links = append(familyOf[link.From.No].links, link)
 		}
 	}
@@ -89,39 +100,46 @@ func (g *Graph) families(wanted func(*Node) bool) []*family {
 
 func (g *Graph) charts(level detail) []string {
 	wanted := func(n *Node) bool { return n.IsLinked || level == full && g.selects(n) }
-	boxes := make([]*mermaid.Node, len(g.Nodes))
 	var groups [][]mermaid.Edge
 	for _, f := range g.families(wanted) {
-		var edges []mermaid.Edge
-		for _, node := range f.nodes {
-			box := g.box(node, level)
-			if boxes[node.No] = box; level == full {
-				start := &mermaid.Node{ID: "start_" + node.ID, Shape: mermaid.Circle, Lines: []string{"start", g.minute(node.Began())}}
-				edges = append(edges, mermaid.Edge{From: start, To: box})
-			}
-		}
-		for _, link := range f.links {
-			edge := mermaid.Edge{From: boxes[link.From.No], To: boxes[link.To.No], Dotted: link.IsInferred(), Lines: []string{link.Kind}}
-			if level != plain {
-				state := g.state(link)
-				edges = append(edges, mermaid.Edge{From: edge.From, To: state, Dotted: true, Lines: []string{"progression"}})
-				edge.From, edge.Lines = state, []string{link.origin(), link.Kind, link.Class.Label}
-			}
-			edges = append(edges, edge)
-		}
-		groups = append(groups, edges)
+		groups = append(groups, g.familyEdges(f, level))
 	}
 	return mermaid.Flowcharts(groups)
+}
+
+func (g *Graph) familyEdges(f *family, level detail) []mermaid.Edge {
+	var edges []mermaid.Edge
+	boxes := map[*Node]*mermaid.Node{}
+	for _, node := range f.nodes {
+		boxes[node] = g.box(node, level)
+		if level == full {
+			lines := []string{"start", g.minute(node.Began())}
+			start := &mermaid.Node{ID: "start_" + node.ID, Shape: mermaid.Circle, Lines: lines}
+			edges = append(edges, mermaid.Edge{From: start, To: boxes[node]})
+		}
+	}
+	for _, link := range f.links {
+		edge := mermaid.Edge{From: boxes[link.From], To: boxes[link.To], Dotted: link.IsInferred(), Lines: []string{link.Kind}}
+		if level != plain {
+			// The edge leaves from the state that its source was in.
+			state := g.state(link)
+			edges = append(edges, mermaid.Edge{From: edge.From, To: state, Dotted: true, Lines: []string{"progression"}})
+			edge.From = state
+			edge.Lines = []string{link.origin(), link.Kind, link.Class.Label}
+		}
+		edges = append(edges, edge)
+	}
+	return edges
 }
 
 func (g *Graph) box(node *Node, level detail) *mermaid.Node {
 	lines := []string{node.Label, node.Provider}
 	if level == focused && node.Began() != 0 {
-		dates := []string{node.Began().In(g.Edition.Zone).Format(time.DateOnly), node.Ended().In(g.Edition.Zone).Format(time.DateOnly)}
-		if dates[0] != dates[1] {
-			dates[0] += " → " + dates[1]
+		dates := node.Began().In(g.Inputs.Zone).Format(time.DateOnly)
+		if last := node.Ended().In(g.Inputs.Zone).Format(time.DateOnly); last != dates {
+			dates += " → " + last
 		}
-		lines = append(lines, dates[0])
+		lines = append(lines, dates)
 	}
 	if !node.Present {
 		lines = append(lines, "file gone")
@@ -150,5 +168,5 @@ func (g *Graph) minute(at record.Time) string {
 	if at == 0 {
 		return "an unknown time"
 	}
-	return at.In(g.Edition.Zone).Format(render.MinuteLayout)
+	return at.In(g.Inputs.Zone).Format(render.MinuteLayout)
 }

@@ -2,7 +2,6 @@ package identities
 
 import (
 	"fmt"
-	"strings"
 
 	"astore/extract/record"
 	"astore/load/encode"
@@ -61,11 +60,15 @@ func NewCandidates(in *output.Inputs) *Candidates {
 				First:     found.First,
 				Last:      found.Last,
 			},
-			Approve: strings.Join(found.ApproveArgs(), " "),
-			Reject:  strings.Join(found.RejectArgs(), " "),
+			Approve: decisionCommand("approve-repo-identity", found.ID),
+			Reject:  decisionCommand("reject-repo-identity", found.ID),
 		})
 	}
 	return answer
+}
+
+func decisionCommand(command, id string) string {
+	return render.ShellCommand([]string{"astore", command, "--candidate", id, "--yes"})
 }
 
 // Table lays out the answer. Evidence is too long for a column, so people get a few lines for each candidate.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"astore/reports/render"
+	"astore/transform/folderpath"
 	"astore/transform/ledger"
 )
 
@@ -40,7 +41,7 @@ func endsWithParts(key, text string) bool {
 // projectsAt returns the projects of a folder, or else of the nearest folder above it. A project
 // that is only a folder does not take in the folders below it.
 func projectsAt(all []ledger.Project, path string) []*ledger.Project {
-	for dir := path; dir != ""; dir = dir[:max(strings.LastIndex(dir, "/"), 0)] {
+	for dir := path; dir != ""; dir = folderpath.Dir(dir) {
 		found := firstMatches(all, func(p *ledger.Project) bool {
 			return (dir == path || p.Kind != ledger.FolderProject) && slices.Contains(p.Folders, dir)
 		})

@@ -1,6 +1,9 @@
 package site
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // bar is one column of a chart, stacked from the bottom.
 type bar struct {
@@ -23,43 +26,66 @@ type barChart struct {
 	axis   func(float64) string
 }
 
-func (p *page) barChart(chart barChart) {
-	const top, below = 8.0, 20.0
-	most := 0.0
-	for _, b := range chart.bars {
+func (c barChart) tallest() float64 {
+	tallest := 0.0
+	for _, b := range c.bars {
 		total := 0.0
 		for _, s := range b.segments {
 			total += s.value
 		}
-		most = max(most, total)
+		tallest = max(tallest, total)
 	}
-	base, step := chart.height-below, roundStep(most/math.Floor(chart.height/45))
-	lines := max(math.Ceil(most/step), 1)
-	scale := (base - top) / (lines * step)
-	p.add(`<div class="plot"><svg class="chart" height="{}" tabindex="0" role="img" aria-label="{}">`, chart.height, chart.title)
-	for line := 0.0; line <= lines; line++ {
-		y := base - line*step*scale
-		p.add(`<line class="grid" x2="100%" y1="{}" y2="{}"/><text x="-8" y="{}" text-anchor="end">{}</text>`, y, y, y+4, chart.axis(line*step))
+	return tallest
+}
+
+func (p *page) barChart(chart barChart) {
+	// These are in pixels.
+	const topMargin, labelHeight, minGridGap = 8.0, 20.0, 45.0
+	// barShare is the part of its slot that a bar fills.
+	const barShare = 0.74
+
+	tallest := chart.tallest()
+	baseline := chart.height - labelHeight
+	gridStep := roundStep(tallest / math.Floor(chart.height/minGridGap))
+	gridLines := max(math.Ceil(tallest/gridStep), 1)
+	pixelsPerUnit := (baseline - topMargin) / (gridLines * gridStep)
+
+	p.add(`<div class="plot"><svg class="chart" height="{}" tabindex="0" role="img" aria-label="{}">`,
+		chart.height, chart.title)
+	for line := 0.0; line <= gridLines; line++ {
+		y := baseline - line*gridStep*pixelsPerUnit
+		p.add(`<line class="grid" x2="100%" y1="{}" y2="{}"/>`, y, y)
+		p.add(`<text x="-8" y="{}" text-anchor="end">{}</text>`, y+4, chart.axis(line*gridStep))
 	}
 	slot := 100 / float64(len(chart.bars))
 	for i, b := range chart.bars {
-		x, y := float64(i)*slot, base
+		x := float64(i) * slot
 		if b.label != "" {
 			p.add(`<text x="{}%" y="{}" text-anchor="middle">{}</text>`, x+slot/2, chart.height-4, b.label)
 		}
 		if b.tip == "" {
 			continue
 		}
-		p.add(`<g{}><rect class="hit" x="{}%" width="{}%" height="{}"/>`, b.tip, x, slot, base)
+		p.add(`<g{}><rect class="hit" x="{}%" width="{}%" height="{}"/>`, b.tip, x, slot, baseline)
+		y := baseline
 		for _, s := range b.segments {
-			if height := s.value * scale; height > 0 {
+			if height := s.value * pixelsPerUnit; height > 0 {
 				y -= height
-				p.add(`<rect class="{}" x="{}%" y="{}" width="{}%" height="{}"/>`, s.class, x+slot*0.13, y, slot*0.74, height)
+				p.add(`<rect class="{}" x="{}%" y="{}" width="{}%" height="{}"/>`,
+					s.class, x+slot*(1-barShare)/2, y, slot*barShare, height)
 			}
 		}
 		p.add(`</g>`)
 	}
 	p.add(`</svg></div>`)
+}
+
+// tick formats a value on an axis.
+func tick(value float64) string {
+	if value >= 1000 {
+		return strconv.FormatFloat(value/1000, 'f', -1, 32) + "k"
+	}
+	return strconv.FormatFloat(value, 'f', -1, 32)
 }
 
 // roundStep is the smallest of 1, 2 and 5 times a power of ten that is at least a value, and at least 0.01.

@@ -39,15 +39,19 @@ const opening markup = `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'self' file: data: 'unsafe-inline'; connect-src 'none'">
 <link rel="icon" href="data:,"><title>{}</title>`
 
-const logo markup = `<svg viewBox="0 0 20 20" width="20" height="20" aria-hidden="true"><rect x="1" y="11" width="5" height="8" rx="1.5"/>` +
+const logo markup = `<svg viewBox="0 0 20 20" width="20" height="20" aria-hidden="true">` +
+	`<rect x="1" y="11" width="5" height="8" rx="1.5"/>` +
 	`<rect x="7.5" y="6" width="5" height="13" rx="1.5"/><rect x="14" y="1" width="5" height="18" rx="1.5"/></svg>`
 
 // link is an entry of a navigation bar.
 type link struct{ path, title string }
 
 var sections = []link{
-	{"index.html", "Overview"}, {"projects.html", "Projects"}, {"timeline-projects.html", "Graphs"},
-	{"roster.html", "Agents"}, {"quality.html", "Data quality"},
+	{"index.html", "Overview"},
+	{"projects.html", "Projects"},
+	{"timeline-projects.html", "Graphs"},
+	{"roster.html", "Agents"},
+	{"quality.html", "Data quality"},
 }
 
 // page is a document while it is being written.
@@ -58,10 +62,12 @@ type page struct {
 }
 
 func (s *site) newPage(path, title, section string) *page {
-	p := &page{writer{make([]byte, 0, 48<<10)}, strings.Repeat("../", strings.Count(path, "/"))}
+	p := &page{root: strings.Repeat("../", strings.Count(path, "/"))}
 	p.add(opening, title)
-	p.add(`<link rel="stylesheet" href="{}{}"></head><body><a class="skip" href="#main">Skip to the content</a>`, p.root, stylePath)
-	p.add(`<header class="top"><div><a class="brand" href="{}index.html">{}astore</a><nav aria-label="Sections">`, p.root, logo)
+	p.add(`<link rel="stylesheet" href="{}{}"></head>`, p.root, stylePath)
+	p.add(`<body><a class="skip" href="#main">Skip to the content</a>`)
+	p.add(`<header class="top"><div><a class="brand" href="{}index.html">{}astore</a>`, p.root, logo)
+	p.add(`<nav aria-label="Sections">`)
 	p.links(sections, section)
 	p.add(`</nav>{}</div></header><main id="main">`, when(s.IsRedacted, `<span class="badge">Names replaced</span>`))
 	return p
@@ -73,7 +79,7 @@ func (p *page) links(links []link, current string) {
 	}
 }
 
-// finish ends a page, and gives its content.
+// finish ends a page, and returns its content.
 func (s *site) finish(p *page) encode.Content {
 	p.add(`</main>`)
 	s.footer(p)
@@ -82,7 +88,8 @@ func (s *site) finish(p *page) encode.Content {
 }
 
 func (s *site) footer(p *page) {
-	p.add(`<footer>Generated {}. A gap of up to {} counts as active. Copied history counts once. No transcript text is kept.</footer>`,
+	p.add(`<footer>Generated {}. A gap of up to {} counts as active. `+
+		`Copied history counts once. No transcript text is kept.</footer>`,
 		s.Now.In(s.Zone).Format("2 Jan 2006, 15:04 MST"), render.Duration(s.Idle))
 }
 

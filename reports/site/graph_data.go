@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	json "github.com/goccy/go-json"
 
 	"astore/extract/record"
+	"astore/load/encode"
+	"astore/reports/answers"
 	"astore/reports/graph"
+	"astore/reports/quality"
 	"astore/reports/render"
 	"astore/transform/ledger"
 )
@@ -59,30 +63,31 @@ type graphLink struct {
 	IsUnresolved bool             `json:"unresolved,omitempty"`
 }
 
-// graphData gives a script that defines the data. The encoder escapes what would end a script element.
-func (s *site) graphData() (markup, error) {
+// graphScript returns a script that defines the data. The encoder escapes what would end a script element.
+func (s *site) graphScript() (markup, error) {
 	data := graphData{
-		Providers: s.providers, Projects: []graphProject{}, Blocks: [][4]int64{},
-		Sessions: make([]graphSession, len(s.graph.Nodes)), Links: make([]graphLink, len(s.graph.Links)),
+		Providers: encode.List(s.providers),
+		Projects:  []graphProject{},
+		Sessions:  make([]graphSession, len(s.graph.Nodes)),
+		Links:     make([]graphLink, len(s.graph.Links)),
+		Blocks:    [][4]int64{},
 	}
 	for _, p := range s.projects {
-		data.Projects = append(data.Projects, graphProject{label(p.name), activeText(p.time), strings.Join(timeCaveats(p.time), " ")})
-		for _, block := range p.time.Blocks {
-			data.Blocks = append(data.Blocks, [4]int64{int64(block.Session), int64(p.rank), s.clock(block.Start), int64(block.End-block.Start) / 1000})
+		data.Projects = append(data.Projects, graphProject{
+			Name:    label(p.name),
+			Active:  p.figures.ActiveCell().Text,
+			Warning: strings.Join(p.figures.TimeCaveats(), " "),
+		})
+		for _, block := range p.blocks {
+			seconds := int64(block.Duration() / time.Second)
+			data.Blocks = append(data.Blocks, [4]int64{int64(block.Session), int64(p.rank), s.clock(block.Start), seconds})
 		}
 	}
 	for i := range s.graph.Nodes {
 		data.Sessions[i] = s.graphSession(&s.graph.Nodes[i])
 	}
 	for i := range s.graph.Links {
-		l := &s.graph.Links[i]
-		data.Links[i] = graphLink{
-			From: l.From.No, To: l.To.No, Time: s.clock(l.Time), Type: label(string(l.Type)), Kind: label(cmp.Or(l.Class.Label, l.Kind)),
-			Evidence: label(l.Provenance), Lines: l.SourceLines, IsUnresolved: l.IsUnresolved(),
-		}
-		if l.IsInferred() {
-			data.Links[i].Inferred = label(cmp.Or(l.Confidence, "unknown"))
-		}
+		data.Links[i] = s.graphLink(&s.graph.Links[i])
 	}
 	encoded, err := json.Marshal(data)
 	if err != nil {
@@ -93,21 +98,48 @@ func (s *site) graphData() (markup, error) {
 
 func (s *site) graphSession(node *graph.Node) graphSession {
 	session := graphSession{
-		ID: node.ID, Thread: node.Thread, Title: label(node.Name), Folder: label(node.Folder), Provider: s.providerRank(node.Provider),
-		Project: s.projectsByKey[node.Project].rank, Start: s.clock(node.Began()), End: s.clock(node.Ended()), Lines: node.Lines,
-		Active: activeText(s.sessionTimes[node.ID]), IsSubagent: node.IsSubagent, IsGone: !node.Present, IsNotable: node.IsNotable,
+		ID:         node.ID,
+		Thread:     node.Thread,
+		Title:      label(node.Name),
+		Folder:     label(node.Folder),
+		Provider:   s.providerRank(node.Provider),
+		Project:    s.projectsByKey[node.Project].rank,
+		Start:      s.clock(node.Began()),
+		End:        s.clock(node.Ended()),
+		Lines:      node.Lines,
+		Active:     answers.NewTimeSpent(s.sessionTimes[node.ID]).ActiveCell().Text,
+		IsSubagent: node.IsSubagent,
+		IsGone:     !node.Present,
+		IsNotable:  node.IsNotable,
 	}
 	switch {
 	case node.Observation == 0:
-		session.Active, session.Warning = unknown, "Another file names it, but it was never read."
-	case hasFewTimes(node.Session):
+		session.Active = render.Unknown
+		session.Warning = "Another file names it, but it was never read."
+	case node.Messages > 0 && quality.HasFewTimes(node.TimedEvents, node.Events):
 		session.Warning = "Fewer than half of its rows have a time, so its active time may be short."
 	}
 	return session
 }
 
-func label(text string) string { return render.Shorten(render.TerminalText(text), 300) }
+func (s *site) graphLink(edge *graph.Link) graphLink {
+	shown := graphLink{
+		From:         edge.From.No,
+		To:           edge.To.No,
+		Time:         s.clock(edge.Time),
+		Type:         label(string(edge.Type)),
+		Kind:         label(cmp.Or(edge.Class.Label, edge.Kind)),
+		Evidence:     label(edge.Provenance),
+		Lines:        edge.SourceLines,
+		IsUnresolved: edge.IsUnresolved(),
+	}
+	if edge.IsInferred() {
+		shown.Inferred = label(cmp.Or(edge.Confidence, render.Unknown))
+	}
+	return shown
+}
 
+// clock returns a time as seconds on the report's clock, or 0 if it is unknown.
 func (s *site) clock(at record.Time) int64 {
 	if at == 0 {
 		return 0

@@ -1,8 +1,6 @@
 package site
 
 import (
-	"cmp"
-	"errors"
 	"strings"
 
 	"astore/load/encode"
@@ -14,49 +12,74 @@ import (
 type graphPage struct{ name, title, lead string }
 
 var graphPages = []graphPage{
-	{"timeline-projects", "Timeline Projects", "When each project was worked on, and where sessions moved between them."},
-	{"timeline-sessions", "Timeline Sessions", "A row for each session, under the one that it came from. The axis follows the rows in view."},
-	{"lineage-full", "Lineage Full", "Which session came from which, with starts and the source's state at each step."},
-	{"lineage-focused", "Lineage Focused", "Only the sessions that were forked, resumed, moved or delegated."},
+	{
+		name: "timeline-projects", title: "Timeline Projects",
+		lead: "When each project was worked on, and where sessions moved between them.",
+	},
+	{
+		name: "timeline-sessions", title: "Timeline Sessions",
+		lead: "A row for each session, under the one that it came from. The axis follows the rows in view.",
+	},
+	{
+		name: "lineage-full", title: "Lineage Full",
+		lead: "Which session came from which, with starts and the source's state at each step.",
+	},
+	{
+		name: "lineage-focused", title: "Lineage Focused",
+		lead: "Only the sessions that were forked, resumed, moved or delegated.",
+	},
 }
 
 func graphLinks(prefix string) []link {
 	links := make([]link, len(graphPages))
 	for i, g := range graphPages {
-		links[i] = link{prefix + g.name + ".html", g.title}
+		links[i] = link{path: prefix + g.name + ".html", title: g.title}
 	}
 	return links
 }
 
 // writeGraphs writes the site's graph pages, which share one data file.
 func (s *site) writeGraphs(files output.Files) error {
-	data, err := s.graphData()
-	err = cmp.Or(err, files(dataPath, encode.Text(string(data))))
+	data, err := s.graphScript()
+	if err != nil {
+		return err
+	}
+	if err := files(dataPath, encode.Text(string(data))); err != nil {
+		return err
+	}
 	for _, g := range graphPages {
 		p := s.newPage(g.name+".html", g.title, "Graphs")
 		p.graph(g, g.title, "", graph.Options{AllStarts: strings.HasPrefix(g.name, "timeline")})
 		p.add(`<script src="{}"></script>`, dataPath)
-		err = cmp.Or(err, files(g.name+".html", s.finish(p)))
+		if err := files(g.name+".html", s.finish(p)); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // WriteGraphs writes the four graphs as pages that each stand alone. Their titles begin with a
 // stamp, and they link to each other by names that begin with it too.
 func WriteGraphs(g *graph.Graph, stamp string, files output.Files) error {
 	s := newSite(g, Options{})
-	data, err := s.graphData()
+	data, err := s.graphScript()
+	if err != nil {
+		return err
+	}
 	for _, which := range graphPages {
-		p, title := &page{}, stamp+" — "+which.title
+		title := stamp + " — " + which.title
+		p := &page{}
 		p.add(opening, title)
 		p.add(`<style>{}</style></head><body><main id="main">`, style())
 		p.graph(which, title, stamp+"-", g.Options)
 		p.add(`</main>`)
 		s.footer(p)
 		p.add("<script>{}</script><script>{}</script></body></html>\n", data, script())
-		err = errors.Join(err, files(which.name+".html", encode.Text(p.text)))
+		if err := files(which.name+".html", encode.Text(p.text)); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (p *page) graph(g graphPage, title, prefix string, options graph.Options) {
@@ -65,13 +88,17 @@ func (p *page) graph(g graphPage, title, prefix string, options graph.Options) {
 	p.add(`<nav class="tabs" aria-label="Graphs">`)
 	p.links(graphLinks(prefix), g.title)
 	p.add(`</nav></div><section class="card graph" data-graph="{}"><div class="toolbar">`, g.name)
-	p.add(`<input type="search" id="filter" placeholder="Filter by title, project, folder, provider or id" aria-label="Filter">`)
-	p.add(`<label{}><input type="checkbox" id="all"{}> Small sessions</label>`, when(g.name == "lineage-focused", ` hidden`), when(options.AllStarts, ` checked`))
+	p.add(`<input type="search" id="filter" placeholder="Filter by title, project, folder, provider or id"` +
+		` aria-label="Filter">`)
+	p.add(`<label{}><input type="checkbox" id="all"{}> Small sessions</label>`,
+		when(g.name == "lineage-focused", ` hidden`), when(options.AllStarts, ` checked`))
 	p.add(`<label><input type="checkbox" id="subagents" checked> Sub-agents</label>`)
 	p.add(`<label><input type="checkbox" id="unresolved"{}> Unresolved edges</label>`, when(options.Unresolved, ` checked`))
 	p.add(`<output id="count"></output><span class="zoom"><button id="zoom-out" aria-label="Zoom out">−</button>` +
 		`<button id="zoom-in" aria-label="Zoom in">+</button><button id="reset">Reset</button></span></div>` +
-		`<div class="stage" tabindex="0" role="group" aria-label="The graph"><div><svg></svg></div></div><ul class="legend"></ul>` +
-		`<p class="note">Drag or scroll to move. Ctrl and the wheel, or + and −, zoom. N and P step through the details.</p>` +
+		`<div class="stage" tabindex="0" role="group" aria-label="The graph"><div><svg></svg></div></div>` +
+		`<ul class="legend"></ul>` +
+		`<p class="note">Drag or scroll to move. Ctrl and the wheel, or + and −, zoom. N and P ` +
+		`step through the details.</p>` +
 		`<noscript><p class="empty">This graph is drawn by a script in the page. Allow it to run.</p></noscript></section>`)
 }

@@ -12,7 +12,9 @@ import (
 )
 
 const (
-	heatRow, heatTop = 19.0, 18.0
+	// heatRow is the height of a row, and heatTop that of the headings, in pixels.
+	heatRow = 19.0
+	heatTop = 18.0
 	// halfYear is as many weeks as fit beside another card.
 	halfYear = 27
 	// maxYears bounds the calendars of a store with a wrong date in it.
@@ -26,23 +28,22 @@ type shades [3]time.Duration
 
 func newShades(values []time.Duration) (limits shades) {
 	values = slices.DeleteFunc(slices.Clone(values), func(d time.Duration) bool { return d == 0 })
-	if slices.Sort(values); len(values) > 0 {
-		for i := range limits {
-			limits[i] = values[len(values)*(i+1)/4]
-		}
+	if len(values) == 0 {
+		return limits
+	}
+	slices.Sort(values)
+	for i := range limits {
+		limits[i] = values[len(values)*(i+1)/4]
 	}
 	return limits
 }
 
+// of returns a colour from 1 to 4, or 0 for no activity.
 func (s shades) of(value time.Duration) int {
 	if value == 0 {
 		return 0
 	}
-	level := 1
-	for level < 4 && value >= s[level-1] {
-		level++
-	}
-	return level
+	return 1 + limitsReached(s[:], value)
 }
 
 func (p *page) shadeLegend(limits shades) {
@@ -53,63 +54,92 @@ func (p *page) shadeLegend(limits shades) {
 	p.add(`</ul>`)
 }
 
-// heatMap draws seven rows of cells, a weekday each. cell gives no tip where there is none.
-func (p *page) heatMap(title string, columns int, heading func(column int) string, cell func(column, row int) (shade int, detail markup)) {
-	p.add(`<div class="scroll latest"><div class="heat{}"><svg class="chart" height="{}" tabindex="0" role="img" aria-label="{}">`,
-		when(columns > halfYear, " year"), heatTop+7*heatRow, title)
-	for row := 0; row < 7; row += 2 {
+// heatMap is a grid with a row for each weekday.
+type heatMap struct {
+	title   string
+	columns int
+	heading func(column int) string
+	// cell returns a cell's shade and its tip. A cell without a tip is not drawn.
+	cell func(column, weekday int) (shade int, tip markup)
+}
+
+func (p *page) heatMap(m heatMap) {
+	p.add(`<div class="scroll latest"><div class="heat{}">`, when(m.columns > halfYear, " year"))
+	p.add(`<svg class="chart" height="{}" tabindex="0" role="img" aria-label="{}">`, heatTop+7*heatRow, m.title)
+	for row := 0; row < len(weekdays); row += 2 {
 		p.add(`<text x="-30" y="{}">{}</text>`, heatTop+float64(row)*heatRow+12, weekdays[row])
 	}
-	slot := 100 / float64(columns)
-	for column := range columns {
-		if text := heading(column); text != "" {
-			p.add(`<text x="{}%" y="10">{}</text>`, float64(column)*slot, text)
+	slot := 100 / float64(m.columns)
+	for column := range m.columns {
+		x := float64(column) * slot
+		if heading := m.heading(column); heading != "" {
+			p.add(`<text x="{}%" y="10">{}</text>`, x, heading)
 		}
-		for row := range 7 {
-			if shade, detail := cell(column, row); detail != "" {
+		for row := range weekdays {
+			if shade, detail := m.cell(column, row); detail != "" {
 				p.add(`<rect class="h{}" x="{}%" y="{}" width="{}%" height="{}" rx="3"{}/>`,
-					shade, float64(column)*slot, heatTop+float64(row)*heatRow, slot*0.85, heatRow-3, detail)
+					shade, x, heatTop+float64(row)*heatRow, slot*0.85, heatRow-3, detail)
 			}
 		}
 	}
 	p.add(`</svg></div></div>`)
 }
 
+// calendar is the active time of each day, up to the last that is drawn.
+type calendar struct {
+	byDay   map[string]totals.TimeSum
+	limits  shades
+	lastDay time.Time
+}
+
+func (c calendar) heatMap(firstMonday time.Time, weeks int) heatMap {
+	return heatMap{
+		title:   "Active time by day",
+		columns: weeks,
+		heading: func(week int) string {
+			monday := firstMonday.AddDate(0, 0, 7*week)
+			if monday.Day() > 7 || week == weeks-1 {
+				return ""
+			}
+			return monday.Format("Jan")
+		},
+		cell: func(week, weekday int) (int, markup) {
+			day := firstMonday.AddDate(0, 0, 7*week+weekday)
+			if day.After(c.lastDay) {
+				return 0, ""
+			}
+			active := c.byDay[day.Format(time.DateOnly)].Active
+			return c.limits.of(active), tip(day.Format("Mon "+dateLayout), describeActive(active))
+		},
+	}
+}
+
 // calendarCard draws the days of the last weeks, and those of earlier years on request.
 func (s *site) calendarCard(p *page, class markup, weeks int) {
 	days := totals.Time(s.Ledger, s.Query(totals.ByDay))
-	byDay, values, lastDay := timesByKey(days), []time.Duration{}, s.lastDay()
+	var values []time.Duration
 	for _, day := range days.Groups {
 		values = append(values, day.Active)
 	}
-	limits := newShades(values)
-	draw := func(first time.Time, weeks int) {
-		p.heatMap("Active time by day", weeks, func(column int) string {
-			if monday := first.AddDate(0, 0, 7*column); monday.Day() <= 7 && column < weeks-1 {
-				return monday.Format("Jan")
-			}
-			return ""
-		}, func(column, row int) (int, markup) {
-			day := first.AddDate(0, 0, 7*column+row)
-			active := byDay[day.Format(time.DateOnly)].Active
-			return limits.of(active), when(!day.After(lastDay), tip(day.Format("Mon "+dateLayout), spent(active)))
-		})
+	c := calendar{byDay: timesByKey(days), limits: newShades(values), lastDay: s.lastDay()}
+	hasActivityBefore := func(day time.Time) bool {
+		return len(days.Groups) > 0 && days.Groups[0].Key[0] < day.Format(time.DateOnly)
 	}
-	first := mondayOf(lastDay).AddDate(0, 0, -7*(weeks-1))
+	first := mondayOf(c.lastDay).AddDate(0, 0, -7*(weeks-1))
 	p.card(class, "Calendar", render.Plural(len(days.Groups), "day")+" with activity in all.", func() {
-		draw(first, weeks)
-		p.shadeLegend(limits)
-		for year := 1; year < maxYears && len(days.Groups) > 0 && days.Groups[0].Key[0] < first.Format(time.DateOnly); year++ {
+		p.heatMap(c.heatMap(first, weeks))
+		p.shadeLegend(c.limits)
+		for year := 1; year < maxYears && hasActivityBefore(first); year++ {
 			last := first.AddDate(0, 0, -1)
 			first = first.AddDate(0, 0, -7*maxWeeks)
 			p.add(`<details><summary>{} – {}</summary>`, first.Format(dateLayout), last.Format(dateLayout))
-			draw(first, maxWeeks)
+			p.heatMap(c.heatMap(first, maxWeeks))
 			p.add(`</details>`)
 		}
 	})
 }
 
-func spent(active time.Duration) string {
+func describeActive(active time.Duration) string {
 	if active == 0 {
 		return "No activity"
 	}
@@ -123,27 +153,35 @@ func byHourOfWeek(blocks []totals.Block, zone *time.Location) (hours [7 * 24]tim
 			clock := start.In(zone)
 			elapsed := record.Time((clock.Minute()*60+clock.Second())*1000 + clock.Nanosecond()/1e6)
 			end := min(block.End, start-elapsed+record.Time(time.Hour.Milliseconds()))
-			hours[(int(clock.Weekday())+6)%7*24+clock.Hour()] += totals.Block{Start: start, End: end}.Duration()
+			hours[daysSinceMonday(clock)*24+clock.Hour()] += totals.Block{Start: start, End: end}.Duration()
 			start = end
 		}
 	}
 	return hours
 }
 
+func describeHourOfWeek(hour int) string {
+	return fmt.Sprintf("%s %02d:00–%02d:00", weekdays[hour/24], hour%24, hour%24+1)
+}
+
 func (s *site) hoursCard(p *page, class markup) {
 	hours := byHourOfWeek(s.time.Union(), s.Zone)
-	limits, busiest := newShades(hours[:]), slices.Index(hours[:], slices.Max(hours[:]))
-	name := func(hour int) string {
-		return fmt.Sprintf("%s %02d:00–%02d:00", weekdays[hour/24], hour%24, hour%24+1)
-	}
-	p.card(class, "Hours of the week", "Busiest on "+name(busiest)+".", func() {
-		p.heatMap("Active time by hour of the week", 24, func(hour int) string {
-			if hour%3 != 0 {
-				return ""
-			}
-			return strconv.Itoa(hour) + "h"
-		}, func(hour, day int) (int, markup) {
-			return limits.of(hours[day*24+hour]), tip(name(day*24+hour), spent(hours[day*24+hour]))
+	limits := newShades(hours[:])
+	busiest := slices.Index(hours[:], slices.Max(hours[:]))
+	p.card(class, "Hours of the week", "Busiest on "+describeHourOfWeek(busiest)+".", func() {
+		p.heatMap(heatMap{
+			title:   "Active time by hour of the week",
+			columns: 24,
+			heading: func(hour int) string {
+				if hour%3 != 0 {
+					return ""
+				}
+				return strconv.Itoa(hour) + "h"
+			},
+			cell: func(hour, weekday int) (int, markup) {
+				i := weekday*24 + hour
+				return limits.of(hours[i]), tip(describeHourOfWeek(i), describeActive(hours[i]))
+			},
 		})
 		p.shadeLegend(limits)
 	})

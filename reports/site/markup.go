@@ -11,10 +11,10 @@ import (
 )
 
 // markup is HTML that is already safe. A constant converts to it by itself, and people's text does not.
-type markup string
+type markup = render.HTML
 
-// writer builds markup. It stands in for html/template, which takes too long over the thousands of
-// cells that every run draws.
+// writer builds markup. html/template takes too long over the thousands of cells
+// that every run draws.
 type writer struct{ text []byte }
 
 // add appends a pattern with each {} replaced by an argument. A string is escaped, for use as text
@@ -26,7 +26,8 @@ func (w *writer) add(pattern markup, args ...any) {
 		if !found {
 			panic("site: too many arguments for " + pattern)
 		}
-		w.text, rest = append(w.text, before...), after
+		w.text = append(w.text, before...)
+		rest = after
 		switch value := arg.(type) {
 		case markup:
 			w.text = append(w.text, value...)
@@ -44,18 +45,13 @@ func (w *writer) add(pattern markup, args ...any) {
 }
 
 func format(pattern markup, args ...any) markup {
-	w := writer{make([]byte, 0, len(pattern)+64)}
+	w := writer{text: make([]byte, 0, len(pattern)+64)}
 	w.add(pattern, args...)
 	return markup(w.text)
 }
 
 func escape(text string) markup {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\'' {
-			return markup(html.EscapeString(render.TerminalText(strings.ToValidUTF8(text, "\uFFFD"))))
-		}
-	}
-	return markup(text)
+	return markup(html.EscapeString(render.TerminalText(strings.ToValidUTF8(text, "\uFFFD"))))
 }
 
 // tip is the attribute that shows lines of detail on hover and on focus. The first is the heading.
@@ -70,7 +66,7 @@ func tip(lines ...string) markup {
 	return markup(append(text, '"'))
 }
 
-// when gives markup only if a condition holds.
+// when returns markup only if a condition holds.
 func when(holds bool, text markup) markup {
 	if holds {
 		return text

@@ -1,17 +1,17 @@
 package site
 
 import (
-	"math"
-	"strconv"
+	"fmt"
 	"time"
 
 	"astore/extract/record"
 	"astore/load/encode"
+	"astore/reports/answers"
 	"astore/reports/render"
 	"astore/transform/totals"
 )
 
-func (s *site) overview(weeks []time.Time, byProject weekSums) encode.Content {
+func (s *site) overviewPage(weeks []time.Time, byProject weekSums) encode.Content {
 	p := s.newPage("index.html", "Overview", "Overview")
 	if len(s.Ledger.Sessions) == 0 {
 		p.heading("Overview", "")
@@ -25,7 +25,8 @@ func (s *site) overview(weeks []time.Time, byProject weekSums) encode.Content {
 	case s.time.Active == 0:
 		s.ledgerCard(p, "")
 	case len(weeks) <= halfYear:
-		s.calendarCard(p, "half", max(len(weeks), 24))
+		const minCalendarWeeks = 24
+		s.calendarCard(p, "half", max(len(weeks), minCalendarWeeks))
 		s.hoursCard(p, "half")
 		s.parallelCard(p, "third")
 		s.lengthCard(p, "third")
@@ -38,80 +39,81 @@ func (s *site) overview(weeks []time.Time, byProject weekSums) encode.Content {
 		s.lengthCard(p, "half")
 	}
 	p.card("", "Projects", "The largest by active time, since the beginning.", func() {
-		const most = 8
-		s.projectTable(p, s.projects[:min(len(s.projects), most)])
+		const shownProjects = 8
+		s.projectTable(p, firstN(s.projects, shownProjects))
 		p.add(`<p class="note"><a href="projects.html">All {}</a></p>`, render.Plural(len(s.projects), "project"))
 	})
 	p.add(`</div>`)
 	return s.finish(p)
 }
 
-// period is the totals of a range of days.
-type period struct {
-	time     totals.TimeSum
-	usage    totals.UsageSum
-	sessions int
-}
-
-// sumDays adds up a number of days that end with last.
-func (s *site) sumDays(last time.Time, days int) period {
+// figuresOfDays adds up a number of days that end with last.
+func (s *site) figuresOfDays(last time.Time, days int) answers.Figures {
+	year, month, day := last.Date()
 	query := s.Query()
-	query.Since = record.TimeOf(totals.StartOfDay(last.Year(), last.Month(), last.Day()+1-days, s.Zone))
-	query.Until = record.TimeOf(totals.StartOfDay(last.Year(), last.Month(), last.Day()+1, s.Zone))
-	sums := period{time: totals.Time(s.Ledger, query).Total, usage: totals.Usage(s.Ledger, query).Total}
-	for i := range s.Ledger.Sessions {
-		if start := s.Ledger.Sessions[i].Start; start >= query.Since && start < query.Until {
-			sums.sessions++
-		}
-	}
-	return sums
+	query.Since = record.TimeOf(totals.StartOfDay(year, month, day+1-days, s.Zone))
+	query.Until = record.TimeOf(totals.StartOfDay(year, month, day+1, s.Zone))
+	_, total := totals.Overviews(s.Ledger, query)
+	return answers.NewFigures(total)
 }
 
-// headline shows the main figures of each period against those of the one before it.
+// headline shows the main figures of a few periods, and of all time.
 func (s *site) headline(p *page) {
-	lengths, last := []int{7, 30, 90}, s.lastDay()
-	var first, latest record.Time
-	subagents := 0
-	for i := range s.Ledger.Sessions {
-		session := &s.Ledger.Sessions[i]
-		if first, latest = record.Earliest(first, session.Start), max(latest, session.End); session.IsSubagent {
-			subagents++
-		}
-	}
-	heading := func() {
-		lead := format(`{} in {}, {}.`, render.Plural(len(s.Ledger.Sessions), "session"), render.Plural(len(s.projects), "project"), s.dates(first, latest))
-		if count := len(s.Ledger.Problems); count > 0 {
-			lead += format(` <a href="quality.html">{}</a> may leave the figures short.`, render.Plural(count, "problem"))
-		}
-		p.heading("Overview", lead)
-	}
-	p.tabs("Period", []string{"7 days", "30 days", "90 days", "All time"}, 1, heading, func(i int) {
-		if i == len(lengths) {
-			p.totals(period{s.time, s.usage, len(s.Ledger.Sessions)}, escape(render.Plural(subagents, "sub-agent")+" among them"))
+	periodDays := []int{7, 30, 90}
+	p.tabs(tabs{
+		name:     "Period",
+		labels:   []string{"7 days", "30 days", "90 days", "All time"},
+		selected: 1,
+		heading:  func() { p.heading("Overview", s.lead()) },
+		pane: func(i int) {
+			if i < len(periodDays) {
+				s.periodTiles(p, periodDays[i])
+				return
+			}
+			p.totalTiles(s.total)
 			p.note("Since the beginning. " + s.priceNote())
-			return
-		}
-		now, before := s.sumDays(last, lengths[i]), s.sumDays(last.AddDate(0, 0, -lengths[i]), lengths[i])
-		p.add(`<dl class="figures">`)
-		p.figure("Active time", activeOf(now.time), change(now.time.Active, before.time.Active, activeText(before.time)))
-		p.figure("Agent time", agentTimeOf(now.time), change(now.time.Agent, before.time.Agent, render.Duration(before.time.Agent)))
-		p.figure("Estimated cost", costOf(now.usage), change(now.usage.Cost, before.usage.Cost, costText(before.usage)))
-		p.figure("Tokens", tokensOf(now.usage), change(now.usage.Sum(), before.usage.Sum(), tokensText(before.usage)))
-		p.figure("Sessions", escape(render.Count(now.sessions)), change(now.sessions, before.sessions, render.Count(before.sessions)))
-		p.add(`</dl>`)
-		p.note(last.AddDate(0, 0, 1-lengths[i]).Format(dateLayout) + " – " + last.Format(dateLayout) + ", against the " +
-			strconv.Itoa(lengths[i]) + " days before. Active time counts parallel agents once; agent time adds them up.")
+		},
 	})
 }
 
-// totals shows the main figures by themselves.
-func (p *page) totals(sums period, aboutSessions markup) {
+func (s *site) lead() markup {
+	lead := format(`{} in {}, {}.`,
+		describeSessions(s.total), render.Plural(len(s.projects), "project"), s.dates(s.total.FirstActive, s.total.LastActive))
+	if problems := len(s.Ledger.Problems); problems > 0 {
+		lead += format(` <a href="quality.html">{}</a> may leave the figures short.`, render.Plural(problems, "problem"))
+	}
+	return lead
+}
+
+// periodTiles shows the figures of the last days against those of as many days before.
+func (s *site) periodTiles(p *page, days int) {
+	last := s.lastDay()
+	first := last.AddDate(0, 0, 1-days)
+	now := s.figuresOfDays(last, days)
+	before := s.figuresOfDays(last.AddDate(0, 0, -days), days)
 	p.add(`<dl class="figures">`)
-	p.figure("Active time", activeOf(sums.time), "Overlap counts once")
-	p.figure("Agent time", agentTimeOf(sums.time), "Overlap adds up")
-	p.figure("Estimated cost", costOf(sums.usage), "At API prices")
-	p.figure("Tokens", tokensOf(sums.usage), when(sums.usage.Sum() > 0, escape(percent(share(sums.usage.CacheRead, sums.usage.Sum()))+" read from cache")))
-	p.figure("Sessions", escape(render.Count(sums.sessions)), aboutSessions)
+	p.tile("Active time", activeFigure(now), change(now.ActiveSeconds, before.ActiveSeconds, before.ActiveCell()))
+	p.tile("Agent time", agentTimeFigure(now), change(now.AgentSeconds, before.AgentSeconds, before.AgentCell()))
+	p.tile("Estimated cost", costFigure(now), change(now.KnownCost(), before.KnownCost(), before.CostCell()))
+	p.tile("Tokens", tokensFigure(now), change(now.KnownTokens(), before.KnownTokens(), shortTokensCell(before)))
+	p.tile("Sessions", sessionsFigure(now), change(now.Sessions, before.Sessions, render.CountCell(before.Sessions)))
+	p.add(`</dl>`)
+	p.note(fmt.Sprintf("%s – %s, against the %d days before. %s",
+		first.Format(dateLayout), last.Format(dateLayout), days, answers.ParallelWorkNote))
+}
+
+// totalTiles shows the main figures by themselves.
+func (p *page) totalTiles(f answers.Figures) {
+	var cached markup
+	if f.KnownTokens() > 0 {
+		cached = escape(percentOf(*f.CacheRead, f.KnownTokens()) + " read from cache")
+	}
+	p.add(`<dl class="figures">`)
+	p.tile("Active time", activeFigure(f), "Overlap counts once")
+	p.tile("Agent time", agentTimeFigure(f), "Overlap adds up")
+	p.tile("Estimated cost", costFigure(f), "At API prices")
+	p.tile("Tokens", tokensFigure(f), cached)
+	p.tile("Sessions", sessionsFigure(f), escape("With "+render.Plural(f.Subagents, "sub-agent")))
 	p.add(`</dl>`)
 }
 
@@ -122,16 +124,15 @@ func (s *site) priceNote() string {
 	return "Cost is an estimate from the prices of " + s.Prices.Day() + ", not a bill."
 }
 
-func change[T ~int | ~int64 | ~float64](now, before T, beforeText string) markup {
+// change says how a figure differs from that of the period before.
+func change[T ~int | ~int64 | ~float64](now, before T, beforeCell render.Cell) markup {
 	switch {
 	case before == 0 || now == 0:
-		return format(`{} before`, beforeText)
+		return format(`{} before`, beforeCell.Text)
 	case now == before:
 		return "No change"
+	case now < before:
+		return format(`<b>▼ {}</b> from {}`, percentOf(before-now, before), beforeCell.Text)
 	}
-	arrow, step := markup("▲"), share(now-before, before)
-	if step < 0 {
-		arrow = "▼"
-	}
-	return format(`<b>{} {}</b> from {}`, arrow, percent(math.Abs(step)), beforeText)
+	return format(`<b>▲ {}</b> from {}`, percentOf(now-before, before), beforeCell.Text)
 }

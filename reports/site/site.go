@@ -1,16 +1,18 @@
-// Package site writes the HTML reports: static pages that open from disk and load nothing from a
-// network. Every figure is one of transform's totals, under the same query as at the prompt.
+// Package site takes a ledger, and writes the HTML reports: static pages that open from disk and load
+// nothing from a network. Their figures and caveats are those of package answers, as at the prompt.
 package site
 
 import (
 	"cmp"
-	"path"
+	"maps"
 	"slices"
 
 	"astore/extract/record"
 	"astore/load/encode"
 	"astore/load/output"
+	"astore/reports/answers"
 	"astore/reports/graph"
+	"astore/transform/folderpath"
 	"astore/transform/ledger"
 	"astore/transform/totals"
 )
@@ -35,33 +37,33 @@ type site struct {
 	Options
 	graph *graph.Graph
 
-	time  totals.TimeSum
-	usage totals.UsageSum
+	total answers.Figures
+	// time has the blocks of all activity, for the charts.
+	time totals.TimeSum
 	// projects are sorted by active time. Work in no known folder has one too, with an empty key.
 	projects      []*project
 	projectsByKey map[string]*project
-	providers     []string
-	sessionTimes  map[string]totals.TimeSum
+	// providers are sorted by key.
+	providers    []string
+	sessionTimes map[string]totals.TimeSum
 }
 
 // project is a project with its totals.
 type project struct {
 	*ledger.Project
 	// name tells it from the other projects.
-	name  string
-	rank  int
-	time  totals.TimeSum
-	usage totals.UsageSum
-	last  record.Time
+	name    string
+	rank    int
+	figures answers.Figures
+	blocks  []totals.Block
 	// page is empty for a project beyond maxProjectPages.
 	page string
 }
 
 // Write writes index.html and its pages, with paths from the top of the site.
-func Write(edition *output.Inputs, options Options, files output.Files) error {
-	s := newSite(graph.New(edition, graph.Options{}), options)
-	s.addUsage()
-	weeks := s.newWeeks()
+func Write(in *output.Inputs, options Options, files output.Files) error {
+	s := newSite(graph.New(in, graph.Options{}), options)
+	weeks := s.chartWeeks()
 	byProject := s.sumWeeks(totals.ByProject)
 	for _, file := range []struct {
 		path    string
@@ -69,79 +71,88 @@ func Write(edition *output.Inputs, options Options, files output.Files) error {
 	}{
 		{stylePath, encode.Text(string(style()))},
 		{scriptPath, encode.Text(string(script()))},
-		{"index.html", s.overview(weeks, byProject)},
-		{"projects.html", s.projectList()},
-		{"roster.html", s.agents()},
-		{"quality.html", s.quality()},
+		{"index.html", s.overviewPage(weeks, byProject)},
+		{"projects.html", s.projectsPage()},
+		{"roster.html", s.agentsPage()},
+		{"quality.html", s.qualityPage()},
 	} {
 		if err := files(file.path, file.content); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(s.writeProjects(weeks, byProject, files), s.writeGraphs(files))
+	if err := s.writeProjects(weeks, byProject, files); err != nil {
+		return err
+	}
+	return s.writeGraphs(files)
 }
 
 func newSite(g *graph.Graph, options Options) *site {
-	edition := *g.Edition
-	edition.Ledger = totals.JoinIntervals(edition.Ledger, edition.Idle)
-	s := &site{Inputs: &edition, Options: options, graph: g, projectsByKey: map[string]*project{}}
-	s.sessionTimes = timesByKey(totals.Time(s.Ledger, s.Query(totals.BySession)))
-	for i := range s.Ledger.Projects {
-		s.projectsByKey[s.Ledger.Projects[i].Key] = &project{Project: &s.Ledger.Projects[i]}
+	// The pages add up the intervals many times, which is quicker once they are joined.
+	in := *g.Inputs
+	in.Ledger = totals.JoinIntervals(in.Ledger, in.Idle)
+	l := in.Ledger
+	s := &site{
+		Inputs:        &in,
+		Options:       options,
+		graph:         g,
+		projectsByKey: map[string]*project{},
+		sessionTimes:  timesByKey(totals.Time(l, in.Query(totals.BySession))),
 	}
-	for i := range s.Ledger.Sessions {
-		session := &s.Ledger.Sessions[i]
-		if at, isListed := slices.BinarySearch(s.providers, session.Provider); !isListed {
-			s.providers = slices.Insert(s.providers, at, session.Provider)
-		}
-		p := s.project(session.Project)
-		p.last = max(p.last, session.End)
+	for i := range l.Projects {
+		s.projectsByKey[l.Projects[i].Key] = &project{Project: &l.Projects[i]}
 	}
-	times := totals.Time(s.Ledger, s.Query(totals.ByProject))
-	s.time = times.Total
-	for _, sum := range times.Groups {
-		s.project(sum.Key[0]).time = sum
+	isProvider := map[string]bool{}
+	for i := range l.Sessions {
+		isProvider[l.Sessions[i].Provider] = true
+		s.ensureProject(l.Sessions[i].Project)
+	}
+	s.providers = slices.Sorted(maps.Keys(isProvider))
+
+	groups, total := totals.Overviews(l, in.Query(totals.ByProject))
+	s.total = answers.NewFigures(total)
+	s.time = total.Time
+	for _, group := range groups {
+		p := s.ensureProject(group.Key[0])
+		p.figures = answers.NewFigures(group)
+		p.blocks = group.Time.Blocks
 	}
 	s.rankProjects()
+	s.assignPages()
 	return s
 }
 
-func (s *site) addUsage() {
-	usage := totals.Usage(s.Ledger, s.Query(totals.ByProject))
-	s.usage = usage.Total
-	for _, sum := range usage.Groups {
-		s.project(sum.Key[0]).usage = sum
-	}
-}
-
-func (s *site) project(key string) *project {
+// ensureProject returns the project of a key, and adds one for a key that the ledger does not list.
+func (s *site) ensureProject(key string) *project {
 	if s.projectsByKey[key] == nil {
-		s.projectsByKey[key] = &project{Project: &ledger.Project{Key: key, Name: cmp.Or(key, "unknown folder")}, name: "unknown folder"}
+		s.projectsByKey[key] = &project{Project: &ledger.Project{Key: key, Name: cmp.Or(key, "unknown folder")}}
 	}
 	return s.projectsByKey[key]
 }
 
+// rankProjects sorts the projects, and tells those of one name apart by their parent folders.
 func (s *site) rankProjects() {
-	uses := map[string]int{}
-	for _, p := range s.projectsByKey {
-		s.projects = append(s.projects, p)
-		uses[p.Name]++
-		for _, use := range p.History {
-			p.last = max(p.last, use.Last)
-		}
-	}
-	slices.SortFunc(s.projects, func(a, b *project) int {
-		return cmp.Or(cmp.Compare(b.time.Active, a.time.Active), cmp.Compare(a.Key, b.Key))
+	s.projects = slices.SortedFunc(maps.Values(s.projectsByKey), func(a, b *project) int {
+		return cmp.Or(cmp.Compare(b.figures.ActiveSeconds, a.figures.ActiveSeconds), cmp.Compare(a.Key, b.Key))
 	})
+	uses := map[string]int{}
+	for _, p := range s.projects {
+		uses[p.Name]++
+	}
 	for rank, p := range s.projects {
-		if p.rank, p.name = rank, p.Name; uses[p.Name] > 1 {
-			p.name += " (" + path.Dir(p.Key) + ")"
+		p.rank = rank
+		p.name = p.Name
+		if uses[p.Name] > 1 {
+			p.name += " (" + cmp.Or(folderpath.Dir(p.Key), p.Key) + ")"
 		}
 	}
-	// Half of the pages go to the largest projects, and the rest to the latest.
-	paged := slices.Clone(s.projects)
-	slices.SortStableFunc(paged[min(len(paged), maxProjectPages/2):], func(a, b *project) int { return cmp.Compare(b.last, a.last) })
-	for _, p := range paged[:min(len(paged), maxProjectPages)] {
+}
+
+// assignPages gives half of the pages to the largest projects, and the rest to the latest.
+func (s *site) assignPages() {
+	ordered := slices.Clone(s.projects)
+	smaller := ordered[min(len(ordered), maxProjectPages/2):]
+	slices.SortStableFunc(smaller, func(a, b *project) int { return cmp.Compare(b.figures.LastActive, a.figures.LastActive) })
+	for _, p := range firstN(ordered, maxProjectPages) {
 		p.page = ProjectsFolder + "/" + record.PublicID("project", p.Key) + ".html"
 	}
 }
@@ -151,6 +162,16 @@ func (s *site) providerRank(provider string) int {
 	return rank
 }
 
+// figuresBy returns the figures of each key of a dimension.
+func (s *site) figuresBy(dimension *totals.Dimension) map[string]answers.Figures {
+	groups, _ := totals.Overviews(s.Ledger, s.Query(dimension))
+	byKey := make(map[string]answers.Figures, len(groups))
+	for _, group := range groups {
+		byKey[group.Key[0]] = answers.NewFigures(group)
+	}
+	return byKey
+}
+
 func timesByKey(sums totals.TimeSums) map[string]totals.TimeSum {
 	byKey := make(map[string]totals.TimeSum, len(sums.Groups))
 	for _, sum := range sums.Groups {
@@ -158,3 +179,5 @@ func timesByKey(sums totals.TimeSums) map[string]totals.TimeSum {
 	}
 	return byKey
 }
+
+func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }

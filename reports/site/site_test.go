@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"astore/extract/record"
 	"astore/load/encode"
 	"astore/load/output"
+	"astore/reports/answers"
 	"astore/transform/ledger"
 	"astore/transform/totals"
 )
@@ -59,11 +61,13 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestUnknownIsNeverZero(t *testing.T) {
+	untimed := totals.TimeSum{SessionsWithoutTimes: 2}
+	unbilled := totals.UsageSum{SessionsWithoutUsage: 1}
 	unpriced := totals.UsageSum{Tokens: record.Tokens{Input: 5}, Records: 1, UnpricedTokens: 5, UnpricedModels: []string{"home-made"}}
 	for want, got := range map[string]markup{
-		`>unknown<.*rows have none`:         activeOf(totals.TimeSum{SessionsWithoutTimes: 2}),
-		`>unknown<.*without a usage record`: tokensOf(totals.UsageSum{SessionsWithoutUsage: 1}),
-		`>unpriced<.*home-made`:             costOf(unpriced),
+		`>unknown<.*rows have none`:         activeFigure(answers.NewFigures(totals.Overview{Time: untimed})),
+		`>unknown<.*without a usage record`: tokensFigure(answers.NewFigures(totals.Overview{Usage: unbilled})),
+		`>unpriced<.*home-made`:             costFigure(answers.NewFigures(totals.Overview{Usage: unpriced})),
 	} {
 		value, caveat, _ := strings.Cut(want, ".*")
 		if !strings.Contains(string(got), value) || !strings.Contains(string(got), caveat) {
@@ -81,20 +85,20 @@ func collect(files map[string]string) output.Files {
 	}
 }
 
-func TestTwin(t *testing.T) {
-	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxTwinRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
+func TestHTMLCopy(t *testing.T) {
+	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxCopyRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
 	files := map[string]string{}
 	if err := WithHTMLCopies(collect(files))("a/b.md", encode.Text(source)); err != nil || files["a/b.md"] != source {
 		t.Fatal("the Markdown was not passed on:", err)
 	}
-	twin := files["a/b.html"]
+	page := files["a/b.html"]
 	for _, part := range []string{"<title>Title</title>", "has 3 more rows", "<h2>After</h2>", "</code></pre></details>"} {
-		if !strings.Contains(twin, part) {
-			t.Errorf("the twin lacks %s", part)
+		if !strings.Contains(page, part) {
+			t.Errorf("the copy lacks %s", part)
 		}
 	}
-	if strings.Contains(twin, "<script") || strings.Count(twin, ">7</td>") != maxTwinRows {
-		t.Error("the twin has raw HTML, or the wrong rows")
+	if strings.Contains(page, "<script") || strings.Count(page, ">7</td>") != maxCopyRows {
+		t.Error("the copy has raw HTML, or the wrong rows")
 	}
 }
 
@@ -120,5 +124,64 @@ func TestPagesAreBoundedAndKeepTheLatestProject(t *testing.T) {
 	}
 	if !strings.Contains(list, ">/src/p0</a>") || !strings.Contains(list, ">/src/p4999</a>") || !strings.Contains(list, ">/src/p2500<small>") {
 		t.Error("the largest and the latest project need a link, and the others a row")
+	}
+}
+
+func TestPagesCountSessionsAndWordCaveatsAsThePromptDoes(t *testing.T) {
+	now := time.Date(2026, 3, 31, 12, 0, 0, 0, time.UTC)
+	l := &ledger.Ledger{}
+	l.Projects = []ledger.Project{{Key: "shop", Name: "shop"}}
+	l.Dimensions = []ledger.Dimensions{{Project: "shop", Model: "home-made"}}
+	addSession := func(id, top string, daysAgo ...int) {
+		session := ledger.Session{ID: id, Top: top, IsSubagent: id != top, Provider: "pi", Project: "shop", HasUsage: true}
+		for _, days := range daysAgo {
+			var usage ledger.Usage
+			usage.Session = ledger.SessionNo(len(l.Sessions))
+			usage.Time = record.TimeOf(now.AddDate(0, 0, -days))
+			usage.Input = 10
+			usage.WholeSession = true
+			l.Usage = append(l.Usage, usage)
+			session.Start = record.Earliest(session.Start, usage.Time)
+		}
+		l.Sessions = append(l.Sessions, session)
+	}
+	addSession("resumed", "resumed", 60, 1)
+	addSession("helper", "resumed", 1)
+	addSession("older", "older", 20)
+	addSession("never read", "never read")
+	in := &output.Inputs{Ledger: l, Zone: time.UTC, Idle: time.Hour, Now: now}
+	files := map[string]string{}
+	if err := Write(in, Options{}, collect(files)); err != nil {
+		t.Fatal(err)
+	}
+	prompt := answers.NewProjectList(l, in.Query(), "time").Total
+	if prompt.Sessions != 2 || prompt.Subagents != 1 {
+		t.Fatalf("the prompt has %d sessions and %d sub-agents", prompt.Sessions, prompt.Subagents)
+	}
+
+	projectPage := ProjectsFolder + "/" + record.PublicID("project", "shop") + ".html"
+	sessionCount := regexp.MustCompile(`class="sessions" value="(\d+)"`)
+	for name, want := range map[string][]string{
+		"index.html":    {"1", "2", "2", "2", "2"}, // 7, 30 and 90 days, all time, and the project's row.
+		"projects.html": {"2"},
+		"roster.html":   {"2"},
+		projectPage:     {"2"},
+	} {
+		var got []string
+		for _, match := range sessionCount.FindAllStringSubmatch(files[name], -1) {
+			got = append(got, match[1])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s counts %v sessions, want %v", name, got, want)
+		}
+	}
+	caveats := prompt.CostCaveats()
+	if len(caveats) != 2 {
+		t.Fatalf("the prompt's caveats are %q", caveats)
+	}
+	for _, text := range append(caveats, "2 sessions with 1 sub-agent in 1 project") {
+		if !strings.Contains(files["index.html"], string(escape(text))) {
+			t.Errorf("the overview lacks %q", text)
+		}
 	}
 }
