@@ -1,11 +1,10 @@
-// Package redact makes a copy of a ledger that can be shared. It works from an allow-list: every
-// string is replaced unless its field is known to be harmless, so a new field is safe by default.
-// Equal strings get equal replacements, which keeps every reference and total intact.
+// Package redact takes a ledger, and returns a copy that can be shared. It works from an allow-list:
+// every string is replaced unless its field is known to be harmless, so a new field is safe by
+// default. Equal strings get equal replacements, which keeps every reference and total intact.
 package redact
 
 import (
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,57 +14,79 @@ import (
 )
 
 // Copy returns the inputs without paths, names, titles or ids. Times, amounts and the given provider keys stay.
-func Copy(edition *output.Inputs, providers []string) *output.Inputs {
-	r := &redactor{providers: providers, replacements: map[string]string{"": ""}, counts: map[string]int{}, holdsText: map[reflect.Type]bool{}}
-	for _, project := range edition.Ledger.Projects {
+func Copy(in *output.Inputs, providers []string) *output.Inputs {
+	r := newRedactor(providers)
+	// Projects come first, so that each is called project-N wherever its key appears.
+	for _, project := range in.Ledger.Projects {
 		r.replace(project.Key, "project")
 	}
-	l := *edition.Ledger
-	r.walk(reflect.ValueOf(&l).Elem(), "", "")
-	for i := range l.Projects {
-		l.Projects[i].Name = l.Projects[i].Key
+	redacted := *in.Ledger
+	r.walk(reflect.ValueOf(&redacted).Elem(), field{})
+	for i := range redacted.Projects {
+		redacted.Projects[i].Name = redacted.Projects[i].Key
 	}
-	return &output.Inputs{Ledger: &l, Zone: edition.Zone, Idle: edition.Idle, Now: edition.Now, Prices: prices(edition, &l)}
+	return &output.Inputs{
+		Ledger: &redacted,
+		Zone:   in.Zone,
+		Idle:   in.Idle,
+		Now:    in.Now,
+		Prices: renamedPrices(in, &redacted),
+	}
 }
 
-// prices returns a table that prices each model, under its new name, as before.
-func prices(edition *output.Inputs, redacted *ledger.Ledger) *pricing.Table {
+// renamedPrices returns a table that prices each model, under its new name, as before.
+func renamedPrices(in *output.Inputs, redacted *ledger.Ledger) *pricing.Table {
 	originals := map[string]string{}
-	for no, dimensions := range edition.Ledger.Dimensions {
+	for no, dimensions := range in.Ledger.Dimensions {
 		originals[redacted.Dimensions[no].Model] = dimensions.Model
 	}
-	return edition.Prices.Renamed(originals)
+	return in.Prices.Renamed(originals)
 }
+
+// field is a struct's field, by the names of both.
+type field struct{ owner, name string }
+
+func (f field) String() string { return f.owner + "." + f.name }
 
 type redactor struct {
-	providers    []string
+	allowed      allowList
 	replacements map[string]string
-	counts       map[string]int
-	holdsText    map[reflect.Type]bool
+	// counts has how many replacements each noun has had.
+	counts map[string]int
+	// holdsText remembers the answers of mayHoldText.
+	holdsText map[reflect.Type]bool
 }
 
-// walk redacts a value that is the named field of a struct. It copies whatever the value refers to
-// before changing it, and drops what it cannot look into.
-func (r *redactor) walk(value reflect.Value, owner, field string) {
-	if !r.mayHoldText(value.Type()) {
-		return
+func newRedactor(providers []string) *redactor {
+	return &redactor{
+		allowed:      newAllowList(providers),
+		replacements: map[string]string{"": ""},
+		counts:       map[string]int{},
+		holdsText:    map[reflect.Type]bool{},
 	}
-	switch kind := value.Kind(); {
-	case kind == reflect.String:
-		value.SetString(r.text(value.String(), owner, field))
-	case kind == reflect.Struct:
-		public := reflect.New(value.Type()).Elem()
-		for i := range value.NumField() {
-			if member := public.Field(i); member.CanSet() {
+}
+
+// walk redacts the value of a field. It copies whatever the value refers to before changing it, and
+// clears what it cannot look into: unexported fields, bytes, maps and pointers.
+func (r *redactor) walk(value reflect.Value, at field) {
+	t := value.Type()
+	switch {
+	case !r.mayHoldText(t):
+	case t.Kind() == reflect.String:
+		value.SetString(r.redactText(value.String(), at))
+	case t.Kind() == reflect.Struct:
+		exported := reflect.New(t).Elem()
+		for i := range t.NumField() {
+			if member := exported.Field(i); member.CanSet() {
 				member.Set(value.Field(i))
-				r.walk(member, value.Type().Name(), value.Type().Field(i).Name)
+				r.walk(member, field{owner: t.Name(), name: t.Field(i).Name})
 			}
 		}
-		value.Set(public)
-	case kind == reflect.Slice && value.Type().Elem().Kind() != reflect.Uint8:
-		value.Set(reflect.AppendSlice(reflect.Zero(value.Type()), value))
+		value.Set(exported)
+	case t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8:
+		value.Set(reflect.AppendSlice(reflect.Zero(t), value))
 		for i := range value.Len() {
-			r.walk(value.Index(i), owner, field)
+			r.walk(value.Index(i), at)
 		}
 	default:
 		value.SetZero()
@@ -74,38 +95,44 @@ func (r *redactor) walk(value reflect.Value, owner, field string) {
 
 // mayHoldText is false for numbers and what is made of them, such as the large tables.
 func (r *redactor) mayHoldText(t reflect.Type) bool {
-	holds, isKnown := r.holdsText[t]
-	if isKnown {
+	if holds, isKnown := r.holdsText[t]; isKnown {
 		return holds
 	}
-	r.holdsText[t] = true // A type that contains itself.
+	r.holdsText[t] = true // This ends the recursion of a type that contains itself.
+	holds := false
 	switch t.Kind() {
 	case reflect.Struct:
-		for field := range t.Fields() {
-			holds = holds || r.mayHoldText(field.Type)
+		for member := range t.Fields() {
+			holds = holds || r.mayHoldText(member.Type)
 		}
 	case reflect.Slice:
 		holds = t.Elem().Kind() == reflect.Uint8 || r.mayHoldText(t.Elem())
 	default:
-		holds = t.Kind() > reflect.Float64
+		holds = t.Kind() > reflect.Float64 // The kinds up to Float64 are bools and numbers.
 	}
 	r.holdsText[t] = holds
 	return holds
 }
 
-func (r *redactor) text(text, owner, field string) string {
-	switch name := owner + "." + field; {
-	case ownWords[name], publicFields[name] && (isPublic(text) || slices.Contains(r.providers, text)):
+func (r *redactor) redactText(text string, at field) string {
+	switch {
+	case r.allowed.allows(at, text):
 		return text
-	case field == "Message":
+	case at.name == "Message":
 		return "(left out)"
-	case name == "Kind.Type":
-		if server, tool, isMCP := strings.Cut(strings.TrimPrefix(text, "mcp__"), "__"); isMCP {
-			return "mcp__" + r.replace(server, "server") + "__" + r.replace(tool, "tool")
-		}
-		return r.replace(text, "tool")
+	case at == field{owner: "Kind", name: "Type"}:
+		return r.replaceToolName(text)
 	}
-	return r.replace(text, nounOf(owner, field))
+	return r.replace(text, nounFor(at))
+}
+
+// replaceToolName keeps the form mcp__SERVER__TOOL, so that tools still group by server.
+func (r *redactor) replaceToolName(name string) string {
+	server, tool, isMCP := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
+	if !isMCP {
+		return r.replace(name, "tool")
+	}
+	return "mcp__" + r.replace(server, "server") + "__" + r.replace(tool, "tool")
 }
 
 // replace numbers texts as they come. A hash would let a guessed name be confirmed.
@@ -119,16 +146,25 @@ func (r *redactor) replace(text, noun string) string {
 	return replacement
 }
 
-func nounOf(owner, field string) string {
+// nounFor returns the word that a field's replacements begin with.
+func nounFor(at field) string {
+	switch at.String() {
+	case "Session.ID", "Edge.ID":
+		return strings.ToLower(at.owner)
+	case "Kind.Subtype":
+		return "server"
+	}
+	switch at.name {
+	case "Title", "Model", "Thread", "Agent", "Skill":
+		return strings.ToLower(at.name)
+	case "AgentType":
+		return "agent-type"
+	}
 	switch {
-	case field == "ID" && (owner == "Session" || owner == "Edge"):
-		return strings.ToLower(owner)
-	case strings.HasPrefix(field, "Folder") || strings.HasSuffix(field, "Cwd"):
+	case strings.HasPrefix(at.name, "Folder"), strings.HasSuffix(at.name, "Cwd"):
 		return "folder"
-	case strings.HasSuffix(field, "Path"):
+	case strings.HasSuffix(at.name, "Path"):
 		return "file"
-	case field == "Title" || field == "Model" || field == "Thread" || field == "Agent":
-		return strings.ToLower(field)
 	}
 	return "name"
 }

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"astore/extract/record"
 	"astore/load/output"
 	"astore/transform/ledger"
 	"astore/transform/pricing"
@@ -17,7 +19,7 @@ const secret = "Hushhush"
 // fill puts the secret wherever a value can hold text, but for astore's own words.
 func fill(value reflect.Value, name string) {
 	switch kind := value.Kind(); {
-	case !value.CanSet() || ownWords[name]:
+	case !value.CanSet() || constantFields[name]:
 	case value.Type() == reflect.TypeFor[json.RawMessage]():
 		value.SetBytes([]byte(`"` + secret + `"`))
 	case kind == reflect.String:
@@ -35,27 +37,27 @@ func fill(value reflect.Value, name string) {
 	}
 }
 
-func dump(t *testing.T, edition *output.Inputs) string {
-	encoded, err := json.Marshal(edition.Ledger)
+func dump(t *testing.T, in *output.Inputs) string {
+	encoded, err := json.Marshal(in.Ledger)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// JSON follows pointers, and fmt shows the fields that JSON leaves out.
-	return string(encoded) + fmt.Sprintf("%+v", *edition.Ledger) + string(edition.Dir)
+	return string(encoded) + fmt.Sprintf("%+v", *in.Ledger) + string(in.Dir)
 }
 
 // This covers every field of the ledger, whenever it was added.
 func TestNoFieldLeaks(t *testing.T) {
-	edition := &output.Inputs{Ledger: &ledger.Ledger{}, Dir: secret}
-	fill(reflect.ValueOf(edition.Ledger).Elem(), "")
-	before := dump(t, edition)
+	in := &output.Inputs{Ledger: &ledger.Ledger{}, Dir: secret}
+	fill(reflect.ValueOf(in.Ledger).Elem(), "")
+	before := dump(t, in)
 	if count := strings.Count(before, secret); count < 200 {
 		t.Fatalf("only %d secrets were planted", count)
 	}
-	if _, field, isLeft := strings.Cut(dump(t, Copy(edition, nil)), secret); isLeft {
+	if _, field, isLeft := strings.Cut(dump(t, Copy(in, nil)), secret); isLeft {
 		t.Errorf("a secret is left: %.80s", field)
 	}
-	if dump(t, edition) != before {
+	if dump(t, in) != before {
 		t.Error("the original was changed")
 	}
 }
@@ -73,5 +75,54 @@ func TestPublicNamesStayAndPricesFollow(t *testing.T) {
 	}
 	if redacted.Prices.History("model-1") == nil || redacted.Prices.History("model-2") != nil || redacted.Prices.Source() != "" {
 		t.Errorf("prices: %+v", redacted.Prices)
+	}
+}
+
+func TestOnlyTheGivenProvidersStay(t *testing.T) {
+	l := &ledger.Ledger{Sessions: []ledger.Session{{Provider: "new-client"}, {Provider: "acme-client"}}}
+	l.Edges = []ledger.Edge{{Provenance: "new-client-parent"}}
+	redacted := Copy(&output.Inputs{Ledger: l}, []string{"pi", "new-client"}).Ledger
+	got := []string{redacted.Sessions[0].Provider, redacted.Sessions[1].Provider, redacted.Edges[0].Provenance}
+	if want := []string{"new-client", "name-1", "new-client-parent"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAttributesStayOnlyIfPublic(t *testing.T) {
+	public := record.Attributes{
+		Tier:            "priority",
+		Region:          "us",
+		Biller:          "amazon-bedrock",
+		Entry:           "codex_cli_rs",
+		Effort:          "xhigh",
+		ClientVersion:   "0.98.0-alpha.4",
+		CacheMissReason: "tools_changed",
+	}
+	for _, c := range []struct{ given, want record.Attributes }{
+		{given: public, want: public},
+		{
+			given: record.Attributes{Biller: "acme-gateway", ClientVersion: "2.1.0-acme"},
+			want:  record.Attributes{Biller: "name-1", ClientVersion: "name-2"},
+		},
+		{
+			// A user chose these, even if their words are public.
+			given: record.Attributes{Skill: "search", AgentType: "plan"},
+			want:  record.Attributes{Skill: "skill-1", AgentType: "agent-type-1"},
+		},
+	} {
+		got := c.given
+		newRedactor(nil).walk(reflect.ValueOf(&got).Elem(), field{})
+		if got != c.want {
+			t.Errorf("got %+v, want %+v", got, c.want)
+		}
+	}
+}
+
+func TestAnMCPServerHasOneReplacement(t *testing.T) {
+	l := &ledger.Ledger{Kinds: []record.Kind{{Type: "mcp__github__search"}, {Type: "search", Subtype: "github"}}}
+	got := Copy(&output.Inputs{Ledger: l}, nil).Ledger.Kinds
+	want := []record.Kind{{Type: "mcp__server-1__tool-1"}, {Type: "search", Subtype: "server-1"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
