@@ -2,12 +2,12 @@ package lineage
 
 import (
 	"strconv"
-	"strings"
 
 	"astore/extract/record"
 	"astore/load/encode"
 	"astore/load/output"
 	"astore/reports/render"
+	"astore/transform/ledger"
 )
 
 // Archive is provider-format-inventory.json: what an archive holds, by provider.
@@ -57,50 +57,84 @@ type shape struct {
 }
 
 // NewArchive lays out the folders of an archive, and says of each how much the store has read.
-func NewArchive(edition *output.Inputs, root string, folders []record.ArchiveFolder) *Archive {
-	archive := &Archive{GeneratedAt: record.TimeOf(edition.Now), ArchiveRoot: root}
+func NewArchive(in *output.Inputs, root string, folders []record.ArchiveFolder) *Archive {
+	archive := &Archive{GeneratedAt: record.TimeOf(in.Now), ArchiveRoot: root}
 	for _, folder := range folders {
 		listed := newInventory(folder)
-		read := 0
-		for i := range edition.Ledger.Observations {
-			if seen := &edition.Ledger.Observations[i]; seen.Present && strings.HasPrefix(seen.Path, folder.Root+"/") {
-				read++
-			}
-		}
-		switch {
-		case !folder.Exists:
-			listed.Recommended, listed.SkippedReason = "skip", "root missing"
-		case folder.Files == 0:
-			listed.Recommended, listed.SkippedReason = "skip", "no files"
-		case read > 0:
-			listed.Recommended = folder.Strategy + "; the store has " + render.Plural(read, "session") + " from here"
-		default:
-			listed.Recommended = folder.Strategy + "; the store has no session from here: try astore run --root " + render.ShellWord(folder.Root)
+		if listed.SkippedReason == "" {
+			listed.Recommended = folder.Strategy + "; " + describeImported(in.Ledger, folder.Root)
 		}
 		archive.Inventories = append(archive.Inventories, listed)
 	}
 	return archive
 }
 
+func describeImported(l *ledger.Ledger, root string) string {
+	count := 0
+	for i := range l.Observations {
+		if file := &l.Observations[i]; file.Present && isAtOrBelow(file.Path, root) {
+			count++
+		}
+	}
+	if count == 0 {
+		return "the store has no session from here: try astore run --root " + render.ShellWord(root)
+	}
+	return "the store has " + render.Plural(count, "session") + " from here"
+}
+
 func newInventory(folder record.ArchiveFolder) inventory {
 	listed := inventory{
-		Provider: folder.Provider, Root: folder.Root, Exists: folder.Exists, Strategy: folder.Strategy, FileCount: folder.Files,
-		TotalBytes: folder.Bytes, Extensions: folder.Extensions, Samples: []sample{}, Unreadable: encode.List(folder.Faults),
-		TimeFields: map[string]int{}, CwdFields: map[string]int{}, TitleFields: map[string]int{}, ModelFields: map[string]int{},
+		Provider:    folder.Provider,
+		Root:        folder.Root,
+		Exists:      folder.Exists,
+		Strategy:    folder.Strategy,
+		FileCount:   folder.Files,
+		TotalBytes:  folder.Bytes,
+		Extensions:  folder.Extensions,
+		Samples:     []sample{},
+		TimeFields:  map[string]int{},
+		CwdFields:   map[string]int{},
+		TitleFields: map[string]int{},
+		ModelFields: map[string]int{},
+		Recommended: "skip",
+		Unreadable:  encode.List(folder.Faults),
 	}
-	counted := func(counts map[string]int, keys []string) []string {
-		for _, key := range keys {
-			counts[key]++
-		}
-		return encode.List(keys)
+	switch {
+	case !folder.Exists:
+		listed.SkippedReason = "root missing"
+	case folder.Files == 0:
+		listed.SkippedReason = "no files"
 	}
 	for _, s := range folder.Samples {
-		listed.Samples = append(listed.Samples, sample{s.Path, s.Size, encode.Nullable(s.SHA256), shape{
-			s.Kind, s.Parseable, encode.List(s.Keys), counted(listed.TimeFields, s.TimeKeys), counted(listed.CwdFields, s.CwdKeys),
-			counted(listed.TitleFields, s.TitleKeys), counted(listed.ModelFields, s.ModelKeys), s.Rows, encode.List(s.Notes),
-		}})
+		detected := shape{
+			Kind:        s.Kind,
+			Parseable:   s.Parseable,
+			Keys:        encode.List(s.Keys),
+			TimeFields:  encode.List(s.TimeKeys),
+			CwdFields:   encode.List(s.CwdKeys),
+			TitleFields: encode.List(s.TitleKeys),
+			ModelFields: encode.List(s.ModelKeys),
+			EventCount:  s.Rows,
+			Notes:       encode.List(s.Notes),
+		}
+		listed.Samples = append(listed.Samples, sample{
+			Path:     s.Path,
+			Size:     s.Size,
+			SHA256:   encode.Nullable(s.SHA256),
+			Detected: detected,
+		})
+		countEach(listed.TimeFields, s.TimeKeys)
+		countEach(listed.CwdFields, s.CwdKeys)
+		countEach(listed.TitleFields, s.TitleKeys)
+		countEach(listed.ModelFields, s.ModelKeys)
 	}
 	return listed
+}
+
+func countEach(counts map[string]int, keys []string) {
+	for _, key := range keys {
+		counts[key]++
+	}
 }
 
 // Table has a row for each provider.

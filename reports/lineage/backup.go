@@ -44,35 +44,51 @@ type rememberedFile struct {
 }
 
 // NewReadiness judges the backup at a path.
-func NewReadiness(edition *output.Inputs, facts *ledger.Facts, path string, backup redundancy.Backup) *Readiness {
+func NewReadiness(in *output.Inputs, facts *ledger.Facts, path string, backup redundancy.Backup) *Readiness {
 	r := &Readiness{
-		GeneratedAt: record.TimeOf(edition.Now), Path: path, Files: []fileVerdict{}, Remembered: []rememberedFile{},
-		Counts: map[redundancy.Verdict]int{redundancy.Redundant: 0, redundancy.OnlyCopy: 0, redundancy.NotUnderstood: 0},
+		GeneratedAt: record.TimeOf(in.Now),
+		Path:        path,
+		Counts:      map[redundancy.Verdict]int{redundancy.Redundant: 0, redundancy.OnlyCopy: 0, redundancy.NotUnderstood: 0},
+		Files:       []fileVerdict{},
+		Remembered:  []rememberedFile{},
 	}
-	isListed := map[string]bool{}
-	for _, v := range redundancy.CheckBackup(facts, edition.Ledger, backup) {
-		r.Files = append(r.Files, fileVerdict{v.File.Path, v.Verdict, v.File.Size, v.Events, v.Unique, encode.List(v.Copies), encode.Nullable(v.Cause)})
-		r.Counts[v.Verdict]++
-		isListed[v.File.Path] = true
+	isOnDisk := map[string]bool{}
+	for _, checked := range redundancy.CheckBackup(facts, in.Ledger, backup) {
+		r.Files = append(r.Files, fileVerdict{
+			Path:    checked.File.Path,
+			Verdict: checked.Verdict,
+			Size:    checked.File.Size,
+			Events:  checked.Events,
+			Unique:  checked.Unique,
+			Copies:  encode.List(checked.Copies),
+			Cause:   encode.Nullable(checked.Cause),
+		})
+		r.Counts[checked.Verdict]++
+		isOnDisk[checked.File.Path] = true
 	}
 	r.Ready = len(r.Files) > 0 && r.Counts[redundancy.Redundant] == len(r.Files)
-	for _, seen := range edition.Ledger.Observations {
-		if strings.HasPrefix(seen.Path, path+string(filepath.Separator)) && !isListed[seen.Path] {
-			r.Remembered = append(r.Remembered, rememberedFile{seen.Path, seen.Events, encode.Nullable(seen.SHA256)})
+	for _, file := range in.Ledger.Observations {
+		if !isOnDisk[file.Path] && isAtOrBelow(file.Path, path) {
+			r.Remembered = append(r.Remembered, rememberedFile{
+				Path:   file.Path,
+				Events: file.Events,
+				SHA256: encode.Nullable(file.SHA256),
+			})
 		}
 	}
 	return r
 }
 
 func (r *Readiness) status() string {
-	switch {
-	case len(r.Files) == 0:
+	if len(r.Files) == 0 {
 		return "NOT READY: there are no files in " + r.Path + ", so nothing was checked."
-	case r.Ready:
-		return fmt.Sprintf("READY: every event of the %s in %s also exists in a file outside it.", render.Plural(len(r.Files), "file"), r.Path)
 	}
-	return fmt.Sprintf("NOT READY: of %s in %s, %s would lose events and %s could not be judged.", render.Plural(len(r.Files), "file"), r.Path,
-		render.Count(r.Counts[redundancy.OnlyCopy]), render.Count(r.Counts[redundancy.NotUnderstood]))
+	files := render.Plural(len(r.Files), "file") + " in " + r.Path
+	if r.Ready {
+		return "READY: every event of the " + files + " also exists in a file outside it."
+	}
+	return fmt.Sprintf("NOT READY: of %s, %s would lose events and %s could not be judged.",
+		files, render.Count(r.Counts[redundancy.OnlyCopy]), render.Count(r.Counts[redundancy.NotUnderstood]))
 }
 
 func (v fileVerdict) explanation() string {

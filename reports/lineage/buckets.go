@@ -44,23 +44,43 @@ type bucket struct {
 }
 
 // NewBuckets checks the buckets against a disk, whose checkouts were found below gitRoot.
-func NewBuckets(edition *output.Inputs, disk forensic.Disk, gitRoot string) *Buckets {
+func NewBuckets(in *output.Inputs, disk forensic.Disk, gitRoot string) *Buckets {
 	answer := &Buckets{
-		GeneratedAt: record.TimeOf(edition.Now), Roots: []string{}, GitRoot: gitRoot, GitRepoCount: len(disk.Checkouts),
-		ByStatus: map[string]int{}, Buckets: []bucket{},
+		GeneratedAt:  record.TimeOf(in.Now),
+		Roots:        []string{},
+		GitRoot:      gitRoot,
+		GitRepoCount: len(disk.Checkouts),
+		ByStatus:     map[string]int{},
+		Buckets:      []bucket{},
 	}
-	for _, b := range forensic.Buckets(edition.Ledger, disk) {
-		listed := bucket{
-			b.Root, b.Name, encode.Nullable(b.Folder()), b.Exists[b.Folder()], encode.List(b.Cwds), b.Exists, encode.List(b.ManifestCwds),
-			encode.List(b.Labels), encode.List(b.Namesakes), b.Status, b.Confidence, []string{b.Reason}, len(b.Files), b.Earliest, b.Latest, nil,
+	for _, found := range forensic.Buckets(in.Ledger, disk) {
+		var paths []string
+		for _, file := range found.Files {
+			paths = append(paths, file.Path)
 		}
-		for _, file := range b.Files {
-			listed.Files = append(listed.Files, file.Path)
-		}
-		answer.Roots, answer.Buckets = append(answer.Roots, b.Root), append(answer.Buckets, listed)
-		answer.ByStatus[b.Status]++
+		answer.Buckets = append(answer.Buckets, bucket{
+			Root:                   found.Root,
+			Bucket:                 found.Name,
+			DecodedPath:            encode.Nullable(found.Folder()),
+			DecodedExists:          found.Exists[found.Folder()],
+			CwdCandidates:          encode.List(found.Cwds),
+			CwdExists:              found.Exists,
+			ManifestCwds:           encode.List(found.ManifestCwds),
+			OverlayLabels:          encode.List(found.Labels),
+			SameBasenameCandidates: encode.List(found.Namesakes),
+			Status:                 found.Status,
+			Confidence:             found.Confidence,
+			Reasons:                []string{found.Reason},
+			SessionCount:           len(found.Files),
+			Earliest:               found.Earliest,
+			Latest:                 found.Latest,
+			Files:                  paths,
+		})
+		answer.Roots = append(answer.Roots, found.Root)
+		answer.ByStatus[found.Status]++
 	}
-	answer.Roots, answer.BucketCount = slices.Compact(answer.Roots), len(answer.Buckets)
+	answer.Roots = slices.Compact(answer.Roots)
+	answer.BucketCount = len(answer.Buckets)
 	return answer
 }
 

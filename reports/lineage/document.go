@@ -78,3 +78,7 @@ func formatKey(key record.Key) string { return fmt.Sprintf("%016x", uint64(key))
 
 // bucketOf returns the name of the folder that a session's file lies in.
 func bucketOf(path string) string { return folderpath.Base(folderpath.Dir(path)) }
+
+func isAtOrBelow(path, folder string) bool {
+	return folderpath.IsAtOrBelow(folderpath.Key(path), folderpath.Key(folder))
+}

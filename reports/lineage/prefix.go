@@ -10,6 +10,7 @@ import (
 	"astore/load/encode"
 	"astore/load/output"
 	"astore/reports/render"
+	"astore/transform/folderpath"
 	"astore/transform/forensic"
 	"astore/transform/ledger"
 )
@@ -99,78 +100,134 @@ type prefixManifest struct {
 }
 
 // NewPrefixes compares the files of a history.
-func NewPrefixes(edition *output.Inputs, history *forensic.History, timesOf TimesOf) *Prefixes {
-	p := &Prefixes{record.TimeOf(edition.Now), []prefixSession{}, []bestCandidate{}, []forkEntry{}, []prefixManifest{}}
+func NewPrefixes(in *output.Inputs, history *forensic.History, timesOf TimesOf) *Prefixes {
+	p := &Prefixes{
+		GeneratedAt:        record.TimeOf(in.Now),
+		Sessions:           []prefixSession{},
+		BestCandidates:     []bestCandidate{},
+		ManifestValidation: []prefixManifest{},
+	}
+	kinds := history.Ledger.Kinds
 	for _, file := range history.Existing() {
 		p.Sessions = append(p.Sessions, newPrefixSession(file, timesOf(file)))
 	}
-	kinds, copies := history.Ledger.Kinds, map[string][]string{}
 	for _, ancestry := range history.Ancestries() {
-		var candidates []prefixCandidate
+		var sources []prefixCandidate
 		for _, descent := range ancestry.Candidates {
-			candidates = append(candidates, newPrefixCandidate(descent, kinds))
+			sources = append(sources, newPrefixCandidate(descent, kinds))
 		}
-		if len(candidates) > 0 {
-			best := candidates[0]
-			p.BestCandidates = append(p.BestCandidates, bestCandidate{best.Destination, best, candidates[1:], ancestry.IsAmbiguous()})
-			copies[best.Source] = append(copies[best.Source], best.Destination)
-		}
-	}
-	for _, source := range slices.Sorted(maps.Keys(copies)) {
-		if len(copies[source]) > 1 {
-			p.ForkEntries = append(p.ForkEntries, forkEntry{source, copies[source]})
+		if len(sources) > 0 {
+			p.BestCandidates = append(p.BestCandidates, bestCandidate{
+				Destination:  sources[0].Destination,
+				Best:         sources[0],
+				Alternatives: sources[1:],
+				Ambiguous:    ancestry.IsAmbiguous(),
+			})
 		}
 	}
+	p.ForkEntries = findForks(p.BestCandidates)
 	for _, move := range history.Moves() {
 		p.ManifestValidation = append(p.ManifestValidation, newPrefixManifest(&move, kinds))
 	}
 	return p
 }
 
+// findForks lists the files that are the best source of more than one other.
+func findForks(best []bestCandidate) []forkEntry {
+	destinations := map[string][]string{}
+	for _, candidate := range best {
+		source := candidate.Best.Source
+		destinations[source] = append(destinations[source], candidate.Destination)
+	}
+	forks := []forkEntry{}
+	for _, source := range slices.Sorted(maps.Keys(destinations)) {
+		if len(destinations[source]) > 1 {
+			forks = append(forks, forkEntry{Source: source, Destinations: destinations[source]})
+		}
+	}
+	return forks
+}
+
 func newPrefixSession(file *forensic.File, times record.FileTimes) prefixSession {
 	session := prefixSession{
-		Path: file.Path, Bucket: bucketOf(file.Path), Filename: filepath.Base(file.Path), SessionID: encode.Nullable(file.ProviderID),
-		FilenameTs: times.Named, RelocatedTs: times.Copied, Birthtime: times.Born,
-		Mtime: file.Modified, Lines: file.Lines, FullHash: encode.Nullable(file.SHA256),
+		Path:        file.Path,
+		Bucket:      bucketOf(file.Path),
+		Filename:    folderpath.Base(file.Path),
+		SessionID:   encode.Nullable(file.ProviderID),
+		FilenameTs:  times.Named,
+		RelocatedTs: times.Copied,
+		Birthtime:   times.Born,
+		Mtime:       file.Modified,
+		Lines:       file.Lines,
+		FullHash:    encode.Nullable(file.SHA256),
 	}
 	var prefix record.Key
 	for _, row := range file.Rows {
 		prefix = prefix.WithInt(int64(row.Key))
-		session.LineHashes, session.PrefixHashes = append(session.LineHashes, formatKey(row.Key)), append(session.PrefixHashes, formatKey(prefix))
+		session.LineHashes = append(session.LineHashes, formatKey(row.Key))
+		session.PrefixHashes = append(session.PrefixHashes, formatKey(prefix))
 	}
 	return session
 }
 
 func newPrefixCandidate(d *forensic.Descent, kinds []record.Kind) prefixCandidate {
-	next := func(rows []record.Event) (kind encode.Nullable, time record.Time, isMissing bool) {
-		if len(rows) == 0 {
-			return "", 0, true
-		}
-		return encode.Nullable(kinds[rows[0].Kind].Type), rows[0].Time, false
+	sourceTail := d.Source.Rows[d.SourceEnd:]
+	destinationTail := d.Destination.Rows[d.DestinationEnd:]
+	first := divergence{
+		Line:               d.Destination.Rows[d.DestinationEnd-1].Row + 1,
+		SourceMissing:      len(sourceTail) == 0,
+		DestinationMissing: len(destinationTail) == 0,
 	}
-	tail := d.Destination.Rows[d.DestinationEnd:]
-	at := divergence{Line: d.Destination.Rows[d.DestinationEnd-1].Row + 1}
-	at.SourceType, at.SourceTimestamp, at.SourceMissing = next(d.Source.Rows[d.SourceEnd:])
-	at.DestinationType, at.DestinationTimestamp, at.DestinationMissing = next(tail)
+	if !first.SourceMissing {
+		first.SourceType = encode.Nullable(kinds[sourceTail[0].Kind].Type)
+		first.SourceTimestamp = sourceTail[0].Time
+	}
+	if !first.DestinationMissing {
+		first.DestinationType = encode.Nullable(kinds[destinationTail[0].Kind].Type)
+		first.DestinationTimestamp = destinationTail[0].Time
+	}
 	return prefixCandidate{
-		d.Source.Path, d.Destination.Path, d.Shared, len(d.Source.Rows), len(d.Destination.Rows), len(tail), at, d.Score, d.Confidence(), d.Reasons,
+		Source:               d.Source.Path,
+		Destination:          d.Destination.Path,
+		SharedLines:          d.Shared,
+		SourceLines:          len(d.Source.Rows),
+		DestinationLines:     len(d.Destination.Rows),
+		DestinationTailLines: len(destinationTail),
+		FirstDivergence:      first,
+		Score:                d.Score,
+		Confidence:           d.Confidence(),
+		Reasons:              d.Reasons,
 	}
 }
 
 func newPrefixManifest(move *forensic.Move, kinds []record.Kind) prefixManifest {
 	m := prefixManifest{
-		Index: move.Index, Kind: move.Kind(), Inferred: move.IsInferred(), RecordConfidence: ledger.High, ContinuationConfidence: ledger.Low,
-		FromCwd: encode.Nullable(move.FromCwd), ToCwd: encode.Nullable(move.ToCwd), Source: move.Source, Destination: move.Destination,
+		Index:                  move.Index,
+		Kind:                   move.Kind(),
+		Inferred:               move.IsInferred(),
+		RecordConfidence:       ledger.High,
+		ContinuationConfidence: ledger.Low,
+		FromCwd:                encode.Nullable(move.FromCwd),
+		ToCwd:                  encode.Nullable(move.ToCwd),
+		Source:                 move.Source,
+		Destination:            move.Destination,
 	}
 	if m.Inferred {
 		m.RecordConfidence = move.Confidence
 	}
-	if d := move.Descent; d != nil {
-		m.SourceExists, m.DestinationExists, m.ContinuationConfidence = d.Source.Present, d.Destination.Present, d.Confidence()
-		m.SharedLines, m.SourceCoverage, m.DestinationCoverage = d.Shared, d.SourceCoverage(), d.DestinationCoverage()
-		if m.PrefixMatched = d.Shared > 0; m.PrefixMatched {
-			m.Candidate = new(newPrefixCandidate(d, kinds))
-		}
+	descent := move.Descent
+	if descent == nil {
+		return m
+	}
+	m.ContinuationConfidence = descent.Confidence()
+	m.SourceExists = descent.Source.Present
+	m.DestinationExists = descent.Destination.Present
+	m.SharedLines = descent.Shared
+	m.SourceCoverage = descent.SourceCoverage()
+	m.DestinationCoverage = descent.DestinationCoverage()
+	m.PrefixMatched = descent.Shared > 0
+	if m.PrefixMatched {
+		m.Candidate = new(newPrefixCandidate(descent, kinds))
 	}
 	return m
 }

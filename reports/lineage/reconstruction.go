@@ -52,14 +52,24 @@ type reconstructedEdge struct {
 }
 
 // NewReconstruction finds each file's source.
-func NewReconstruction(edition *output.Inputs, history *forensic.History) *Reconstruction {
+func NewReconstruction(in *output.Inputs, history *forensic.History) *Reconstruction {
+	const hashedRows = 16
 	r := &Reconstruction{
-		record.TimeOf(edition.Now), []reconstructedSession{}, []reconstructedEdge{}, []reconstructedEdge{}, []reconstructedEdge{},
-		map[string][]reconstructedEdge{},
+		GeneratedAt:  record.TimeOf(in.Now),
+		Sessions:     []reconstructedSession{},
+		Edges:        []reconstructedEdge{},
+		Candidates:   []reconstructedEdge{},
+		Rejected:     []reconstructedEdge{},
+		Alternatives: map[string][]reconstructedEdge{},
 	}
 	for _, file := range history.Existing() {
+		firstRows := file.Rows[:min(len(file.Rows), hashedRows)]
 		r.Sessions = append(r.Sessions, reconstructedSession{
-			file.Path, file.Size, file.Lines, formatKey(file.Rows[0].Key), formatKey(forensic.Digest(file.Rows[:min(len(file.Rows), 16)])),
+			Path:          file.Path,
+			Size:          file.Size,
+			Lines:         file.Lines,
+			FirstLineHash: formatKey(firstRows[0].Key),
+			First16Hash:   formatKey(forensic.Digest(firstRows)),
 		})
 	}
 	for _, ancestry := range history.Ancestries() {
@@ -80,18 +90,27 @@ func NewReconstruction(edition *output.Inputs, history *forensic.History) *Recon
 
 func newReconstructedEdge(d *forensic.Descent) reconstructedEdge {
 	edge := reconstructedEdge{
-		SourceSession: d.Source.Path, DestinationSession: d.Destination.Path, EvidenceSession: d.Source.Path,
-		DestinationTs: d.Destination.Session.Start, Confidence: ledger.SharedEvents,
-		SourceMtimeMs: int64(d.Source.Modified), DestinationMtimeMs: int64(d.Destination.Modified),
-		DistanceFromEnd: len(d.Source.Rows) - d.SourceEnd, Score: d.Score, Reason: encode.List(d.Reasons),
-		Rejected: encode.Nullable(d.Fault()), ConfidenceLevel: d.Confidence(),
+		SourceSession:      d.Source.Path,
+		DestinationSession: d.Destination.Path,
+		EvidenceSession:    d.Source.Path,
+		DestinationTs:      d.Destination.Session.Start,
+		Confidence:         ledger.SharedEvents,
+		SourceMtimeMs:      int64(d.Source.Modified),
+		DestinationMtimeMs: int64(d.Destination.Modified),
+		DistanceFromEnd:    len(d.Source.Rows) - d.SourceEnd,
+		Score:              d.Score,
+		Reason:             encode.List(d.Reasons),
+		Rejected:           encode.Nullable(d.Fault()),
+		ConfidenceLevel:    d.Confidence(),
 	}
 	if d.Edge != nil {
-		edge.DestinationTs, edge.Confidence = cmp.Or(d.Edge.Time, edge.DestinationTs), d.Edge.Provenance
+		edge.DestinationTs = cmp.Or(d.Edge.Time, edge.DestinationTs)
+		edge.Confidence = d.Edge.Provenance
 	}
 	if d.Shared > 0 {
 		last := &d.Source.Rows[d.SourceEnd-1]
-		edge.EvidenceLine, edge.EntryTs = &last.Row, last.Time
+		edge.EvidenceLine = &last.Row
+		edge.EntryTs = last.Time
 	}
 	return edge
 }

@@ -82,47 +82,66 @@ type segmentGroup struct {
 }
 
 // NewSegments cuts the files of a history.
-func NewSegments(edition *output.Inputs, history *forensic.History) *Segments {
+func NewSegments(in *output.Inputs, history *forensic.History) *Segments {
 	s := &Segments{
-		GeneratedAt: record.TimeOf(edition.Now), Sessions: len(history.Existing()),
-		Segments: []segment{}, Edges: []segmentEdge{}, RankedEdges: []rankedEdge{},
+		GeneratedAt: record.TimeOf(in.Now),
+		Sessions:    len(history.Existing()),
+		Segments:    []segment{},
+		Edges:       []segmentEdge{},
+		RankedEdges: []rankedEdge{},
 	}
 	for _, cut := range history.Segments() {
 		s.add(cut)
 	}
 	slices.SortStableFunc(s.RankedEdges, func(a, b rankedEdge) int { return cmp.Compare(b.Score, a.Score) })
-	isReached := map[string]bool{}
-	s.BestByDestination = filter(s.RankedEdges, func(r rankedEdge) bool {
-		isBest := !isReached[r.Edge.Destination]
-		isReached[r.Edge.Destination] = true
-		return isBest
-	})
+	s.BestByDestination = firstByDestination(s.RankedEdges)
 	s.ManifestBacked = filter(s.RankedEdges, func(r rankedEdge) bool { return r.Edge.Class == manifestClass })
 	s.SegmentOnlyCandidates = filter(s.BestByDestination, func(r rankedEdge) bool { return r.Edge.Class != manifestClass })
 	s.UsableEdges = filter(s.Edges, func(e segmentEdge) bool { return e.Class != suppressedClass })
 	s.SuppressedEdges = filter(s.Edges, func(e segmentEdge) bool { return e.Class == suppressedClass })
 	s.UniqueTails = filter(s.Segments, func(listed segment) bool { return listed.IsUniqueTail })
-	s.DuplicatedSegments = groupSegments(filter(s.Segments, func(listed segment) bool { return listed.RepeatedInFiles > 1 }))
+	s.DuplicatedSegments = groupRepeated(s.Segments)
 	return s
 }
 
 func (s *Segments) add(cut *forensic.Segment) {
 	listed := segment{
-		ID: cut.ID, Session: cut.File.Path, SegmentIndex: cut.Index, StartLine: cut.Rows[0].Row, EndLine: cut.Rows[len(cut.Rows)-1].Row,
-		LineCount: len(cut.Rows), Hash: formatKey(cut.Digest), StartTs: cut.Start, EndTs: cut.End, Destinations: []string{},
-		Class: "unique", RepeatedInFiles: cut.Repeats, IsTail: cut.IsTail, IsUniqueTail: cut.IsTail && cut.Repeats == 1,
+		ID:              cut.ID,
+		Session:         cut.File.Path,
+		SegmentIndex:    cut.Index,
+		StartLine:       cut.Rows[0].Row,
+		EndLine:         cut.Rows[len(cut.Rows)-1].Row,
+		LineCount:       len(cut.Rows),
+		Hash:            formatKey(cut.Digest),
+		StartTs:         cut.Start,
+		EndTs:           cut.End,
+		Destinations:    []string{},
+		Class:           "unique",
+		RepeatedInFiles: cut.Repeats,
+		IsTail:          cut.IsTail,
+		IsUniqueTail:    cut.IsTail && cut.Repeats == 1,
 	}
 	if cut.Repeats > 1 {
 		listed.Class = "duplicateHistorical"
 	}
 	for _, d := range cut.Descents {
 		edge := segmentEdge{
-			FromSegment: cut.ID, ToSession: d.Destination.Path, Kind: "copied_to", EvidenceSession: cut.File.Path, EvidenceLine: listed.EndLine,
-			Destination: d.Destination.Path, DestinationsOnLine: len(cut.Descents), DestinationsInSegment: len(cut.Descents),
-			RepeatedInFiles: cut.Repeats, DestinationExists: d.Destination.Present, Class: suppressedClass,
+			FromSegment:           cut.ID,
+			ToSession:             d.Destination.Path,
+			Kind:                  "copied_to",
+			EvidenceSession:       cut.File.Path,
+			EvidenceLine:          listed.EndLine,
+			Destination:           d.Destination.Path,
+			DestinationsOnLine:    len(cut.Descents),
+			DestinationsInSegment: len(cut.Descents),
+			RepeatedInFiles:       cut.Repeats,
+			DestinationExists:     d.Destination.Present,
+			Class:                 suppressedClass,
 		}
 		if d.Edge != nil {
-			edge.Class, listed.HasRelocateEvidence, listed.Destinations = sharedClass, true, append(listed.Destinations, d.Destination.Path)
+			edge.Class = sharedClass
+			listed.HasRelocateEvidence = true
+			listed.Destinations = append(listed.Destinations, d.Destination.Path)
 		}
 		if d.IsInManifest() {
 			edge.Class = manifestClass
@@ -131,19 +150,43 @@ func (s *Segments) add(cut *forensic.Segment) {
 			edge.Kind = "relocated_to"
 		}
 		s.Edges = append(s.Edges, edge)
-		s.RankedEdges = append(s.RankedEdges, rankedEdge{Edge: edge, Score: d.Score, Reasons: d.Reasons, DestinationExists: edge.DestinationExists})
+		s.RankedEdges = append(s.RankedEdges, rankedEdge{
+			Edge:              edge,
+			Score:             d.Score,
+			Reasons:           d.Reasons,
+			DestinationExists: edge.DestinationExists,
+		})
 	}
 	s.Segments = append(s.Segments, listed)
 }
 
-func groupSegments(repeated []segment) []segmentGroup {
-	groups, places := []segmentGroup{}, map[string]int{}
-	for _, listed := range repeated {
-		if _, known := places[listed.Hash]; !known {
-			places[listed.Hash], groups = len(groups), append(groups, segmentGroup{Hash: listed.Hash})
+func firstByDestination(ranked []rankedEdge) []rankedEdge {
+	first := []rankedEdge{}
+	isListed := map[string]bool{}
+	for _, r := range ranked {
+		if !isListed[r.Edge.Destination] {
+			isListed[r.Edge.Destination] = true
+			first = append(first, r)
 		}
-		group := &groups[places[listed.Hash]]
-		group.Segments, group.Sessions = append(group.Segments, listed.ID), append(group.Sessions, listed.Session)
+	}
+	return first
+}
+
+// groupRepeated groups the segments that several files hold, by their hash.
+func groupRepeated(segments []segment) []segmentGroup {
+	groups := []segmentGroup{}
+	indexByHash := map[string]int{}
+	for _, s := range segments {
+		if s.RepeatedInFiles <= 1 {
+			continue
+		}
+		if _, isKnown := indexByHash[s.Hash]; !isKnown {
+			indexByHash[s.Hash] = len(groups)
+			groups = append(groups, segmentGroup{Hash: s.Hash})
+		}
+		group := &groups[indexByHash[s.Hash]]
+		group.Segments = append(group.Segments, s.ID)
+		group.Sessions = append(group.Sessions, s.Session)
 	}
 	return groups
 }

@@ -36,38 +36,50 @@ type thread struct {
 }
 
 // NewThreads describes the threads.
-func NewThreads(edition *output.Inputs) *Threads {
-	l := edition.Ledger
-	sessions, members := l.SessionsByID(), l.ThreadMembers()
+func NewThreads(in *output.Inputs) *Threads {
+	l := in.Ledger
+	byID := l.SessionsByID()
+	members := l.ThreadMembers()
 	relations := map[string]map[ledger.ThreadRelation]int{}
-	for _, t := range l.Threads {
-		relations[t.ID] = map[ledger.ThreadRelation]int{}
+	for _, stored := range l.Threads {
+		relations[stored.ID] = map[ledger.ThreadRelation]int{}
 	}
 	for _, edge := range l.ThreadEdges {
 		relations[edge.Thread][edge.Relation]++
 	}
-	threads := make([]thread, 0, len(l.Threads))
-	for _, t := range l.Threads {
-		last := slices.MaxFunc(members[t.ID], func(a, b *ledger.Session) int { return cmp.Compare(a.End, b.End) })
-		listed := thread{
-			ID: t.ID, Label: t.Label, Name: encode.Nullable(t.Name), Relations: relations[t.ID], Status: t.Status, Active: []string{},
-			FirstFolder: encode.Nullable(members[t.ID][0].Folder), LastFolder: encode.Nullable(last.Folder), End: last.End,
-		}
-		for _, member := range members[t.ID] {
-			listed.Sessions = append(listed.Sessions, member.ID)
-		}
-		for _, id := range t.Active {
-			listed.Active = append(listed.Active, sessions[id].Path)
-		}
-		if t.Recommended != "" {
-			listed.Recommended = encode.Nullable(sessions[t.Recommended].Path)
-		}
-		threads = append(threads, listed)
+	list := make([]thread, len(l.Threads))
+	for i, stored := range l.Threads {
+		list[i] = newThread(stored, members[stored.ID], byID)
+		list[i].Relations = relations[stored.ID]
 	}
-	slices.SortStableFunc(threads, func(a, b thread) int {
+	slices.SortStableFunc(list, func(a, b thread) int {
 		return cmp.Or(cmp.Compare(len(b.Sessions), len(a.Sessions)), cmp.Compare(b.End, a.End))
 	})
-	return &Threads{record.TimeOf(edition.Now), threads, l}
+	return &Threads{GeneratedAt: record.TimeOf(in.Now), Threads: list, ledger: l}
+}
+
+func newThread(stored ledger.Thread, members []*ledger.Session, byID map[string]*ledger.Session) thread {
+	last := slices.MaxFunc(members, func(a, b *ledger.Session) int { return cmp.Compare(a.End, b.End) })
+	t := thread{
+		ID:          stored.ID,
+		Label:       stored.Label,
+		Name:        encode.Nullable(stored.Name),
+		Status:      stored.Status,
+		Active:      []string{},
+		FirstFolder: encode.Nullable(members[0].Folder),
+		LastFolder:  encode.Nullable(last.Folder),
+		End:         last.End,
+	}
+	for _, member := range members {
+		t.Sessions = append(t.Sessions, member.ID)
+	}
+	for _, id := range stored.Active {
+		t.Active = append(t.Active, byID[id].Path)
+	}
+	if stored.Recommended != "" {
+		t.Recommended = encode.Nullable(byID[stored.Recommended].Path)
+	}
+	return t
 }
 
 // Table counts the threads by status.

@@ -63,45 +63,77 @@ type manifestRecord struct {
 }
 
 // NewTimeline checks every record of every manifest.
-func NewTimeline(edition *output.Inputs, history *forensic.History, timesOf TimesOf) *Timeline {
-	t := &Timeline{record.TimeOf(edition.Now), []*timedFile{}, []validation{}}
+func NewTimeline(in *output.Inputs, history *forensic.History, timesOf TimesOf) *Timeline {
+	t := &Timeline{GeneratedAt: record.TimeOf(in.Now), Sessions: []*timedFile{}, Validations: []validation{}}
 	timed := map[*forensic.File]*timedFile{}
 	for _, file := range history.Existing() {
 		if times := timesOf(file); times.Exists {
-			timed[file] = &timedFile{
-				file.Path, bucketOf(file.Path), times.Named, times.Born, times.Changed, file.Modified, file.Size, file.Lines, []string{},
-				times, cmp.Or(times.Named, file.First),
-			}
+			timed[file] = newTimedFile(file, times)
 			t.Sessions = append(t.Sessions, timed[file])
 		}
 	}
 	slices.SortStableFunc(t.Sessions, func(a, b *timedFile) int { return cmp.Compare(a.start, b.start) })
 	for _, move := range history.Moves() {
-		v := validation{Index: move.Index, Record: manifestRecord{
-			move.Time, encode.Nullable(move.FromCwd), encode.Nullable(move.ToCwd), move.Source, move.Destination, encode.Nullable(move.Parent),
-			nil, move.Mode, move.IsInferred(),
-		}}
-		if move.Replacements >= 0 {
-			v.Record.Replacements = &move.Replacements
-		}
-		if move.Descent != nil {
-			v.Source, v.Dest = timed[move.Descent.Source], timed[move.Descent.Destination]
-		}
-		source, dest := v.Source.play("source", move.Index), v.Dest.play("dest", move.Index)
-		v.DestNameDelta, v.DestBirthDelta = secondsSince(dest.Copied, move.Time), secondsSince(dest.Born, move.Time)
-		v.SourceBirthDelta, v.Warnings = secondsSince(source.Born, move.Time), encode.List(move.Warnings(source, dest))
-		t.Validations = append(t.Validations, v)
+		t.Validations = append(t.Validations, validate(&move, timed))
 	}
 	return t
 }
 
-// play notes a file's role in a record, and gives its times. A file that is gone has none.
-func (f *timedFile) play(role string, index int) record.FileTimes {
-	if f == nil {
-		return record.FileTimes{}
+func newTimedFile(file *forensic.File, times record.FileTimes) *timedFile {
+	return &timedFile{
+		Path:          file.Path,
+		Bucket:        bucketOf(file.Path),
+		FilenameTs:    times.Named,
+		Birthtime:     times.Born,
+		Ctime:         times.Changed,
+		Mtime:         file.Modified,
+		Size:          file.Size,
+		Lines:         file.Lines,
+		ManifestRoles: []string{},
+		times:         times,
+		start:         cmp.Or(times.Named, file.First),
 	}
-	f.ManifestRoles = append(f.ManifestRoles, role+"#"+strconv.Itoa(index))
-	return f.times
+}
+
+// validate compares a move with the times of its two files, and notes in each file its role in the move.
+func validate(move *forensic.Move, timed map[*forensic.File]*timedFile) validation {
+	v := validation{Index: move.Index, Record: newManifestRecord(move)}
+	if move.Descent != nil {
+		v.Source = timed[move.Descent.Source]
+		v.Dest = timed[move.Descent.Destination]
+	}
+	// A file that is gone has no times.
+	var source, dest record.FileTimes
+	if v.Source != nil {
+		source = v.Source.times
+		v.Source.ManifestRoles = append(v.Source.ManifestRoles, fmt.Sprint("source#", move.Index))
+	}
+	if v.Dest != nil {
+		dest = v.Dest.times
+		v.Dest.ManifestRoles = append(v.Dest.ManifestRoles, fmt.Sprint("dest#", move.Index))
+	}
+	v.DestNameDelta = secondsSince(dest.Copied, move.Time)
+	v.DestBirthDelta = secondsSince(dest.Born, move.Time)
+	v.SourceBirthDelta = secondsSince(source.Born, move.Time)
+	v.Warnings = encode.List(move.Warnings(source, dest))
+	return v
+}
+
+func newManifestRecord(move *forensic.Move) manifestRecord {
+	shown := manifestRecord{
+		Ts:                 move.Time,
+		FromCwd:            encode.Nullable(move.FromCwd),
+		ToCwd:              encode.Nullable(move.ToCwd),
+		SourceSession:      move.Source,
+		DestinationSession: move.Destination,
+		Parent:             encode.Nullable(move.Parent),
+		Mode:               move.Mode,
+		Inferred:           move.IsInferred(),
+	}
+	if move.Replacements >= 0 {
+		shown.Replacements = new(move.Replacements)
+	}
+	return shown
 }
 
 func secondsSince(from, to record.Time) *int64 {

@@ -1,3 +1,5 @@
+// Package resume takes a ledger and a choice of sessions, and returns the threads that are worth
+// resuming, each with the command that opens it.
 package resume
 
 import (
@@ -70,53 +72,59 @@ func LedgerParts(l *ledger.Ledger) []any {
 // New lists the threads that have a wanted session. Each is offered where it stands now,
 // which may be in another folder.
 func New(l *ledger.Ledger, query Query) *List {
-	answer := &List{Scope: query.Scope, Threads: []resumable{}, zone: query.Zone}
-	offers, members := newOffers(l, query), l.ThreadMembers()
+	list := &List{Scope: query.Scope, Threads: []resumable{}, zone: query.Zone}
+	index := newSessionIndex(l, query)
+	members := l.ThreadMembers()
 	for i := range l.Threads {
-		t := &l.Threads[i]
-		if !slices.ContainsFunc(members[t.ID], func(s *ledger.Session) bool { return s.Messages > 0 && !s.IsSubagent }) ||
-			!slices.ContainsFunc(members[t.ID], query.Wants) {
+		stored := &l.Threads[i]
+		if !slices.ContainsFunc(members[stored.ID], isConversation) || !slices.ContainsFunc(members[stored.ID], query.Wants) {
 			continue
 		}
-		listed := resumable{ID: t.ID, Label: t.Label, Status: ledger.Deterministic, Choices: offers.of(t.Active)}
-		if len(listed.Choices) > 1 {
-			listed.Status = ledger.BranchChoices
-		} else if len(listed.Choices) == 0 {
-			listed.Status, listed.Choices = ledger.RecoverableOnly, offers.of(t.Recoverable)
-		}
+		thread := index.describe(stored)
 		switch {
-		case len(listed.Choices) > 0:
-			listed.Label = cmp.Or(t.Name, string(listed.Choices[0].Title), string(listed.Choices[0].Folder), t.Label)
-			answer.Threads = append(answer.Threads, listed)
-		case slices.ContainsFunc(t.Recoverable, offers.isElsewhere):
-			answer.Elsewhere++
+		case len(thread.Choices) > 0:
+			list.Threads = append(list.Threads, thread)
+		case slices.ContainsFunc(stored.Recoverable, index.isElsewhere):
+			list.Elsewhere++
 		default:
-			answer.Gone++
+			list.Gone++
 		}
 	}
-	slices.SortStableFunc(answer.Threads, func(a, b resumable) int { return cmp.Compare(b.Choices[0].LastActiveAt, a.Choices[0].LastActiveAt) })
-	if query.Limit > 0 && len(answer.Threads) > query.Limit {
-		answer.Threads, answer.More = answer.Threads[:query.Limit], len(answer.Threads)-query.Limit
+	slices.SortStableFunc(list.Threads, func(a, b resumable) int {
+		return cmp.Compare(b.Choices[0].LastActiveAt, a.Choices[0].LastActiveAt)
+	})
+	if query.Limit > 0 && len(list.Threads) > query.Limit {
+		list.More = len(list.Threads) - query.Limit
+		list.Threads = list.Threads[:query.Limit]
 	}
-	return answer
+	return list
 }
 
-// offers describes sessions as choices.
-type offers struct {
-	Query
+// isConversation reports whether a person could carry on in a session.
+func isConversation(session *ledger.Session) bool { return session.Messages > 0 && !session.IsSubagent }
+
+// sessionIndex has what is needed to describe a session as a choice.
+type sessionIndex struct {
+	query    Query
 	sessions map[string]*ledger.Session
 	files    map[record.Key]*ledger.Observation
 	notes    map[string][]string
 }
 
-func newOffers(l *ledger.Ledger, query Query) *offers {
-	o := &offers{query, l.SessionsByID(), map[record.Key]*ledger.Observation{}, map[string][]string{}}
+func newSessionIndex(l *ledger.Ledger, query Query) *sessionIndex {
+	files := make(map[record.Key]*ledger.Observation, len(l.Observations))
 	for i := range l.Observations {
-		o.files[l.Observations[i].Key] = &l.Observations[i]
+		files[l.Observations[i].Key] = &l.Observations[i]
 	}
+	return &sessionIndex{query: query, sessions: l.SessionsByID(), files: files, notes: notesBySession(l)}
+}
+
+// notesBySession words the names and marks that people and their tools gave to sessions.
+func notesBySession(l *ledger.Ledger) map[string][]string {
+	notes := map[string][]string{}
 	for _, label := range l.Labels {
 		if label.Type == ledger.PinnedName {
-			o.notes[label.SessionID] = append(o.notes[label.SessionID], "pinned as "+label.Value)
+			notes[label.SessionID] = append(notes[label.SessionID], "pinned as "+label.Value)
 		}
 	}
 	for _, mark := range l.Marks {
@@ -127,32 +135,61 @@ func newOffers(l *ledger.Ledger, query Query) *offers {
 		case ledger.Superseded, ledger.DeletionCandidate:
 			note = "marked " + strings.ReplaceAll(mark.Type, "_", " ")
 		}
-		if note != "" && !slices.Contains(o.notes[mark.SessionID], note) {
-			o.notes[mark.SessionID] = append(o.notes[mark.SessionID], note)
+		if note != "" && !slices.Contains(notes[mark.SessionID], note) {
+			notes[mark.SessionID] = append(notes[mark.SessionID], note)
 		}
 	}
-	return o
+	return notes
 }
 
-func (o *offers) isElsewhere(id string) bool {
-	file := o.files[o.sessions[id].Observation]
-	return file.RootKind != record.Live || file.Host != o.Host
+// describe offers a thread's active sessions or, if none can be opened, its recoverable ones.
+func (x *sessionIndex) describe(stored *ledger.Thread) resumable {
+	thread := resumable{ID: stored.ID, Choices: x.choices(stored.Active)}
+	switch len(thread.Choices) {
+	case 0:
+		thread.Status = ledger.RecoverableOnly
+		thread.Choices = x.choices(stored.Recoverable)
+	case 1:
+		thread.Status = ledger.Deterministic
+	default:
+		thread.Status = ledger.BranchChoices
+	}
+	if len(thread.Choices) > 0 {
+		newest := thread.Choices[0]
+		thread.Label = cmp.Or(stored.Name, string(newest.Title), string(newest.Folder), stored.Label)
+	}
+	return thread
 }
 
-// of leaves out the sessions whose files are not where their client looks, as the disk is now.
-func (o *offers) of(ids []string) (choices []choice) {
+// isElsewhere reports whether a session's file is in an archive, in a backup or on another machine.
+func (x *sessionIndex) isElsewhere(id string) bool {
+	file := x.files[x.sessions[id].Observation]
+	return file.RootKind != record.Live || file.Host != x.query.Host
+}
+
+// choices leaves out the sessions whose files are not where their client looks, as the disk is now.
+func (x *sessionIndex) choices(ids []string) []choice {
+	var choices []choice
 	for _, id := range ids {
-		session := o.sessions[id]
-		file := o.files[session.Observation]
-		if o.isElsewhere(id) || !o.Exists(file.Path) {
+		session := x.sessions[id]
+		file := x.files[session.Observation]
+		if x.isElsewhere(id) || !x.query.Exists(file.Path) {
 			continue
 		}
 		folder := cmp.Or(file.Cwd, session.Folder)
 		choices = append(choices, choice{
-			SessionID: id, Provider: session.Provider, ProviderSessionID: encode.Nullable(session.ProviderSessionID),
-			Title: encode.Nullable(session.Title), Project: encode.Nullable(session.Project), Folder: encode.Nullable(folder),
-			FolderExists: o.Exists(folder), Path: file.Path, LastActiveAt: max(file.Last, session.End), Prompts: session.Prompts,
-			Notes: encode.List(o.notes[id]), Command: encode.Nullable(render.ResumeCommand(folder, file.ResumeArgs)),
+			SessionID:         id,
+			Provider:          session.Provider,
+			ProviderSessionID: encode.Nullable(session.ProviderSessionID),
+			Title:             encode.Nullable(session.Title),
+			Project:           encode.Nullable(session.Project),
+			Folder:            encode.Nullable(folder),
+			FolderExists:      x.query.Exists(folder),
+			Path:              file.Path,
+			LastActiveAt:      max(file.Last, session.End),
+			Prompts:           session.Prompts,
+			Notes:             encode.List(x.notes[id]),
+			Command:           encode.Nullable(render.ResumeCommand(folder, file.ResumeArgs)),
 		})
 	}
 	return choices
