@@ -9,31 +9,24 @@ import (
 
 // constantFields hold only astore's own constants.
 var constantFields = wordSet(`
-	Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kind Thread.Status Agent.Tool Agent.GoneReason Overlay.Kind`)
+	Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kind Thread.Status Agent.Tool Agent.GoneReason
+	Overlay.Kind DetailValues.Type`)
 
 // publicFields usually hold a public name, but a file can put anything there. A value is kept only
-// if all its words are public ones. Skills, agent types and MCP servers are missing on purpose:
-// users choose those names.
+// if all its words are public ones.
 var publicFields = wordSet(`
-	Dimensions.Model Kind.Type Session.Entry Agent.Status
-	Attributes.Tier Attributes.Region Attributes.Biller Attributes.Entry Attributes.Effort Attributes.CacheMissReason
+	Dimensions.Model Kind.Type Agent.Status
 	Edge.Type Edge.Confidence Edge.Provenance Overlay.LineageKind RepoEvent.Type RepoEvent.Confidence`)
 
 // publicVocabulary has the public words, but for those of the provider keys, which the caller hands in.
 var publicVocabulary = strings.Join([]string{
-	// Clients, and how they are started.
-	`omp code cli sdk ts py rs exec tui vscode desktop app mcp`,
-	// Models, their makers, and who bills for them.
+	// Clients, models and their makers.
+	`omp code cli`,
 	`claude codex gemini opus sonnet haiku gpt 4o o1 o3 o4 mini nano max pro flash lite preview latest thinking 1m synthetic`,
 	`anthropic openai google deepseek grok kimi qwen glm mistral llama`,
-	`amazon bedrock vertex azure foundry github openrouter ollama local`,
-	// Price tiers, regions and effort.
-	`standard default auto fast priority flex batch us eu apac global not available off none minimal xhigh`,
-	// Why a cache was missed.
-	`model system tools messages changed previous message found expired unavailable`,
 	// Built-in tools.
 	`bash shell read write edit multiedit grep glob ls find list task agent skill webfetch websearch todowrite notebookedit`,
-	`command apply patch update plan view image web search stdin run file files replace create execute`,
+	`exec command apply patch update plan view image web search stdin run file files replace create execute`,
 	// Edges and their evidence.
 	`fork resume subagent relocation branch repo move rename swap archive alias superseded by curated manifest relocate`,
 	`session parent shared events lineage overlays explicit inferred unresolved continuation new pre prefix candidate`,
@@ -42,15 +35,34 @@ var publicVocabulary = strings.Join([]string{
 	`authoritative high medium low manual observed running exited unknown ready degraded`,
 }, " ")
 
+// attributeFields are like publicFields, and may also have the attributeVocabulary. Skills, agent types
+// and MCP servers are missing on purpose: users choose those names.
+var attributeFields = wordSet(`
+	Attributes.Tier Attributes.Region Attributes.Biller Attributes.Entry Attributes.Effort Attributes.CacheMissReason
+	Session.Entry Compaction.Trigger`)
+
+// attributeVocabulary is kept apart because in a tool's name these words could name an MCP server.
+var attributeVocabulary = strings.Join([]string{
+	// Price tiers, regions and effort.
+	`standard default auto fast priority flex batch us eu apac global not available off none minimal xhigh`,
+	// Billers.
+	`amazon bedrock vertex azure foundry github openrouter ollama local`,
+	// How a client is started.
+	`sdk ts py rs tui vscode desktop app mcp`,
+	// Why a cache was missed.
+	`model system tools messages changed previous message found expired unavailable`,
+}, " ")
+
 // releaseVersion matches 2.1.358 and 0.98.0-alpha.4, but no address and no name of a private build.
 var releaseVersion = regexp.MustCompile(`^\d{1,4}(\.\d{1,4}){1,2}(-(alpha|beta|rc)(\.?\d{1,4})?)?$`)
 
 // allowList decides which values stay.
-type allowList struct{ publicWords map[string]bool }
+type allowList struct{ publicWords, attributeWords map[string]bool }
 
 func newAllowList(providers []string) allowList {
 	providerWords := splitWords(strings.Join(providers, "-"))
-	return allowList{publicWords: wordSet(publicVocabulary + " " + strings.Join(providerWords, " "))}
+	public := publicVocabulary + " " + strings.Join(providerWords, " ")
+	return allowList{publicWords: wordSet(public), attributeWords: wordSet(public + " " + attributeVocabulary)}
 }
 
 func (a allowList) allows(at field, text string) bool {
@@ -60,16 +72,18 @@ func (a allowList) allows(at field, text string) bool {
 	case at.name == "ClientVersion":
 		return releaseVersion.MatchString(text)
 	case publicFields[at.String()], at.name == "Provider", at.name == "Providers":
-		return a.isPublic(text)
+		return isMadeOf(a.publicWords, text)
+	case attributeFields[at.String()]:
+		return isMadeOf(a.attributeWords, text)
 	}
 	return false
 }
 
-// isPublic accepts public words with versions and dates after them, such as claude-opus-4-5-20251101.
-func (a allowList) isPublic(text string) bool {
+// isMadeOf accepts the given words with versions and dates after them, such as claude-opus-4-5-20251101.
+func isMadeOf(words map[string]bool, text string) bool {
 	for i, word := range splitWords(text) {
 		isVersion := i > 0 && isShortNumber(word)
-		if !a.publicWords[word] && !isVersion {
+		if !words[word] && !isVersion {
 			return false
 		}
 	}
