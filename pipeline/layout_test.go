@@ -108,8 +108,8 @@ func TestTransformNamesNoProvider(t *testing.T) {
 	// These are also plain English, and so fair names for a variable.
 	distinctive := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "late" || name == "factory" })
 	eachSourceFile(t, func(name string, file *ast.File) {
-		// Prices are by model, and a model may share its name with a client.
-		if !strings.HasPrefix(name, "transform/") || strings.HasPrefix(name, "transform/pricing/") {
+		// Prices are by model, and a model may share its name with a client. factstest invents files.
+		if !strings.HasPrefix(name, "transform/") || file.Name.Name == "pricing" || file.Name.Name == "factstest" {
 			return
 		}
 		ast.Inspect(file, func(node ast.Node) bool {
