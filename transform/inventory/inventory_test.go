@@ -39,7 +39,7 @@ func TestEveryTableOfFactsIsListedWithItsColumns(t *testing.T) {
 			continue
 		}
 		if table.Retention == Kept && table.Scope != OfObservation {
-			expect(t, "columns in the key of "+table.Name, len(table.Key), 1)
+			expect(t, table.Name+" has a key that fits", len(table.Key) > 0 && len(table.Key) < len(rowIdentity{}), true)
 		}
 		for _, column := range append([]string{table.OwnerColumn()}, table.Key...) {
 			if fieldIndex(table.RowType(), "db", column) == nil {
@@ -177,4 +177,13 @@ func TestALostSidecarIsRestoredUnderAnotherName(t *testing.T) {
 	Merge(stored, export)
 	expect(t, "paths", join(stored.Files, func(f record.File) string { return f.Path }), "/store/lost.restored /store/there")
 	expect(t, "key", stored.Files[0].Key, record.FileKey("", "/store/lost.restored"))
+}
+
+func TestMergingTellsRowsApartByEveryColumnOfTheirKey(t *testing.T) {
+	stored := &ledger.Inventory{}
+	stored.Checkouts = []record.Checkout{{Host: "other", Folder: "/src", Root: "earlier", ReplacedAt: 5}}
+	export := &Export{Host: "other", StoredHost: "other", IsLater: true}
+	export.Inventory.Checkouts = []record.Checkout{{Folder: "/src", Root: "present"}}
+	Merge(stored, export)
+	expect(t, "checkouts", join(stored.Checkouts, func(c record.Checkout) string { return c.Root }), "earlier present")
 }

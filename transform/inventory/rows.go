@@ -38,11 +38,21 @@ func (t Table) OwnerColumn() string {
 	return ""
 }
 
+// rowIdentity holds a row's owner, and then the columns of its key.
+type rowIdentity [4]any
+
 // identity returns a function whose result is equal for rows with the same owner and key.
-func (t Table) identity() func(row reflect.Value) [2]any {
-	owner := t.column(t.OwnerColumn())
-	key := t.column(t.Key[0]) // The inventory's tables have keys of one column.
-	return func(row reflect.Value) [2]any { return [2]any{owner(row).Interface(), key(row).Interface()} }
+func (t Table) identity() func(row reflect.Value) rowIdentity {
+	columns := []func(reflect.Value) reflect.Value{t.column(t.OwnerColumn())}
+	for _, name := range t.Key {
+		columns = append(columns, t.column(name))
+	}
+	return func(row reflect.Value) (identity rowIdentity) {
+		for i, column := range columns {
+			identity[i] = column(row).Interface()
+		}
+		return identity
+	}
 }
 
 // supersede returns the earlier rows that still stand, followed by the later ones. In a table that is
@@ -54,7 +64,7 @@ func (t Table) supersede(earlier, later reflect.Value, isReread func(file record
 		return reflect.AppendSlice(standing, later)
 	}
 	identity := t.identity()
-	isSuperseded := make(map[[2]any]bool, later.Len())
+	isSuperseded := make(map[rowIdentity]bool, later.Len())
 	for _, row := range later.Seq2() {
 		isSuperseded[identity(row)] = true
 	}
