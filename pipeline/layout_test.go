@@ -23,10 +23,10 @@ var layout = []struct{ stage, packages string }{
 		record internal/filetimes internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile
 		internal/gitrepo internal/* . survey`},
 	{stage: "transform", packages: `
-		internal/sliceutil internal/unionfind folderpath internal/tombstone ledger pricing totals sessions repoidentity
+		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals sessions repoidentity
 		projects candidates ownership redundancy threads forensic accounts agentlog agents forget inventory . factstest`},
 	{stage: "load", packages: `
-		internal/* encode storedir prices prices/generate output schema store parquet residue . compat`},
+		internal/* encode storedir prices prices/generate output schema store query parquet residue . compat`},
 	{stage: "reports", packages: `
 		render mermaid lookup rates answers roster migrations quality identities status forgotten sqlresult resume
 		lineage graph redact site`},

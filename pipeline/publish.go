@@ -39,7 +39,7 @@ func newWriter(lock *storedir.Lock, settings *config.Settings, info store.Info) 
 // write adds outputs to those that the writer holds, and commits them all.
 func write(writer *output.Writer, settings *config.Settings, from *Snapshot, outputs []*output.Output) ([]string, error) {
 	if len(outputs) > 0 {
-		whole, err := from.TimedLedger(settings.Idle, nil)
+		whole, err := from.TimedLedger(settings.Idle)
 		if err != nil {
 			return nil, err
 		}

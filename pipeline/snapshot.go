@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
+	"astore/load/query"
 	"astore/load/store"
 	"astore/load/storedir"
 	"astore/transform"
@@ -70,9 +72,9 @@ func (s *Snapshot) Ledger(needed Parts) (*ledger.Ledger, error) {
 func storedIntervalsSuit(idle time.Duration) bool { return idle >= transform.DefaultGrain }
 
 // TimedLedger is Ledger with intervals that are exact for an idle limit. It derives them again if need be.
-func (s *Snapshot) TimedLedger(idle time.Duration, needed Parts) (*ledger.Ledger, error) {
+func (s *Snapshot) TimedLedger(idle time.Duration) (*ledger.Ledger, error) {
 	if storedIntervalsSuit(idle) {
-		return s.Ledger(needed)
+		return s.Ledger(nil)
 	}
 	opened, err := s.Store()
 	if err != nil {
@@ -83,6 +85,35 @@ func (s *Snapshot) TimedLedger(idle time.Duration, needed Parts) (*ledger.Ledger
 		return nil, err
 	}
 	return transform.Derive(facts, transform.Options{Host: opened.Info.Host, Grain: idle}), nil
+}
+
+// Ask calls ask with the snapshot's rows, and returns its answer unless any row could not be read.
+// The intervals are exact for the idle limit, which is 0 for a question that is not about time.
+func Ask[T any](s *Snapshot, idle time.Duration, ask func(ledger.Source) (T, error)) (T, error) {
+	var none T
+	idle = cmp.Or(idle, transform.DefaultGrain)
+	if s.ledger != nil || !storedIntervalsSuit(idle) {
+		whole, err := s.TimedLedger(idle)
+		if err != nil {
+			return none, err
+		}
+		return ask(whole)
+	}
+	opened, err := s.Store()
+	if err != nil {
+		return none, err
+	}
+	return query.Ask(opened, ask)
+}
+
+// Read returns some small tables of the ledger: every field of T that has a table tag.
+func Read[T any](s *Snapshot) (*T, error) {
+	opened, err := s.Store()
+	if err != nil {
+		return nil, err
+	}
+	tables := new(T)
+	return tables, opened.ReadTables(tables)
 }
 
 // Counts returns the size of the ledger.

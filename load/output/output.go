@@ -24,12 +24,14 @@ type Inputs struct {
 	Zone     *time.Location
 	Idle     time.Duration
 	Prices   *pricing.Table
-	Now      time.Time
+	// Groups and People are those of totals.Query.
+	Groups, People []totals.Set
+	Now            time.Time
 }
 
 // Query asks for totals under the settings of the inputs.
 func (in *Inputs) Query(by ...*totals.Dimension) totals.Query {
-	return totals.Query{By: by, Zone: in.Zone, Idle: in.Idle, Prices: in.Prices}
+	return totals.Query{By: by, Zone: in.Zone, Idle: in.Idle, Prices: in.Prices, Groups: in.Groups, People: in.People}
 }
 
 // fingerprint changes whenever outputs would: with the store's revision, the settings or the day.
@@ -40,7 +42,7 @@ func (in *Inputs) fingerprint(revision string) string {
 	_, otherOffset := now.AddDate(0, -6, 0).Zone()
 	return strings.TrimSpace(fmt.Sprintln(
 		revision, now.Format(time.DateOnly), in.Zone, offset, otherOffset, in.Idle,
-		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest))
+		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest, in.Groups, in.People))
 }
 
 // Files takes the files of an output. A relative path lies in the store's folder.

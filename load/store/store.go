@@ -175,6 +175,9 @@ func (s *Store) ReadLedger(into *ledger.Ledger, only ...any) error {
 	return readTables(s.conn, into, only)
 }
 
+// ReadTables fills every field with a table tag of the struct that into points to.
+func (s *Store) ReadTables(into any) error { return readTables(s.conn, into, nil) }
+
 // ReadInventory fills an inventory, or those of its slices that are pointed to.
 func (s *Store) ReadInventory(into *ledger.Inventory, only ...any) error {
 	return readTables(s.conn, into, only)

@@ -47,17 +47,23 @@ func (a *agentsAction) validate(*invocation) error {
 
 func (a *agentsAction) run(in *invocation) error {
 	return a.answer(in, func(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
-		l, err := from.TimedLedger(in.settings.Idle, agentTotalsParts)
-		if err != nil {
-			return nil, err
-		}
-		return roster.NewList(l, unpricedQuery(in), a.filter), nil
+		return askRoster(in, from, func(source ledger.Source, all *ledger.Roster) (render.Answer, error) {
+			return roster.NewList(source, all, unpricedQuery(in), a.filter), nil
+		})
 	})
 }
 
-// agentTotalsParts are the roster and what its totals need.
-func agentTotalsParts(l *ledger.Ledger) []any {
-	return []any{&l.Agents, &l.AgentFindings, &l.Sessions, &l.Dimensions, &l.Usage, &l.Intervals}
+// askRoster answers a question about the agents and their work.
+func askRoster(
+	in *invocation, from *pipeline.Snapshot, ask func(ledger.Source, *ledger.Roster) (render.Answer, error),
+) (render.Answer, error) {
+	all, err := pipeline.Read[ledger.Roster](from)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.Ask(from, in.settings.Idle, func(source ledger.Source) (render.Answer, error) {
+		return ask(source, all)
+	})
 }
 
 func unpricedQuery(in *invocation) totals.Query {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"astore/extract/record"
+	"astore/pipeline"
 	"astore/reports/roster"
 	"astore/transform/ledger"
 	"astore/transform/totals"
@@ -51,11 +52,11 @@ func (a *agentChangesAction) run(in *invocation) error {
 		return err
 	}
 	defer from.Close()
-	l, err := from.Ledger(func(l *ledger.Ledger) []any { return []any{&l.Agents, &l.AgentLog} })
+	all, err := pipeline.Read[ledger.Roster](from)
 	if err != nil {
 		return err
 	}
-	return roster.WriteChanges(in.Stdout, &l.Roster, a.start)
+	return roster.WriteChanges(in.Stdout, all, a.start)
 }
 
 // parseLogStart returns nil for text that is no start. A number is a seq, even if it could be a year.

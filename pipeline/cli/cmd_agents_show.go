@@ -16,15 +16,11 @@ var agentShowCommand = &command{
 }
 
 func showAgent(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
-	l, err := from.TimedLedger(in.settings.Idle, func(l *ledger.Ledger) []any {
-		return append(agentTotalsParts(l), &l.AgentSessions, &l.AgentLog)
+	return askRoster(in, from, func(source ledger.Source, all *ledger.Roster) (render.Answer, error) {
+		agent, err := findAgent(in, all, in.args[0])
+		if err != nil {
+			return nil, err
+		}
+		return roster.NewProfile(source, all, unpricedQuery(in), agent)
 	})
-	if err != nil {
-		return nil, err
-	}
-	agent, err := findAgent(in, &l.Roster, in.args[0])
-	if err != nil {
-		return nil, err
-	}
-	return roster.NewProfile(l, unpricedQuery(in), agent)
 }

@@ -83,7 +83,7 @@ func (a *exportAction) writeParquet(in *invocation, lock *storedir.Lock, result 
 }
 
 func (a *exportAction) writeSQLite(in *invocation, lock *storedir.Lock, result *pipeline.Result) error {
-	l, err := result.TimedLedger(in.settings.Idle, nil)
+	l, err := result.TimedLedger(in.settings.Idle)
 	if err != nil {
 		return err
 	}

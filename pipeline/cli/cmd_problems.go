@@ -3,8 +3,9 @@ package cli
 import (
 	"github.com/spf13/pflag"
 
+	"astore/extract/record"
+	"astore/pipeline"
 	"astore/reports/quality"
-	"astore/transform/ledger"
 )
 
 var problemsCommand = &command{
@@ -26,18 +27,22 @@ type problemsAction struct {
 	strict bool
 }
 
+type problemsTable struct {
+	Problems []record.Problem `table:"problems"`
+}
+
 func (a *problemsAction) run(in *invocation) error {
 	from, err := a.open(in)
 	if err != nil {
 		return err
 	}
 	defer from.Close()
-	l, err := from.Ledger(func(l *ledger.Ledger) []any { return []any{&l.Problems} })
+	stored, err := pipeline.Read[problemsTable](from)
 	if err != nil {
 		return err
 	}
-	if err := a.show(in, quality.NewProblems(l.Problems)); err != nil || !a.strict {
+	if err := a.show(in, quality.NewProblems(stored.Problems)); err != nil || !a.strict {
 		return err
 	}
-	return checkProblems(in, int64(len(l.Problems)), true)
+	return checkProblems(in, int64(len(stored.Problems)), true)
 }

@@ -23,7 +23,7 @@ var projectsCommand = &command{
 type projectsAction struct{ list }
 
 func (a *projectsAction) run(in *invocation) error {
-	return a.ask(in, measures{usage: true, time: true}, func(l *ledger.Ledger, query totals.Query) limited {
-		return answers.NewProjectList(l, query, a.order)
+	return a.ask(in, func(source ledger.Source, query totals.Query) limited {
+		return answers.NewProjectList(source, query, a.order)
 	})
 }

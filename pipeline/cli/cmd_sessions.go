@@ -35,8 +35,8 @@ func (a *sessionsAction) run(in *invocation) error {
 		by = totals.BySession
 	}
 	a.query.By = []*totals.Dimension{by}
-	return a.ask(in, measures{usage: true, time: true}, func(l *ledger.Ledger, query totals.Query) limited {
-		return answers.NewSessionList(l, query, a.order)
+	return a.ask(in, func(source ledger.Source, query totals.Query) limited {
+		return answers.NewSessionList(source, query, a.order)
 	})
 }
 

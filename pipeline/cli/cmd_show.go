@@ -5,6 +5,7 @@ import (
 	"astore/reports/answers"
 	"astore/reports/lookup"
 	"astore/reports/render"
+	"astore/transform/ledger"
 )
 
 var showCommand = &command{
@@ -16,13 +17,11 @@ var showCommand = &command{
 }
 
 func showSession(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
-	l, err := measures{usage: true, time: true, tools: true, lineage: true}.read(from, in.settings.Idle)
-	if err != nil {
-		return nil, err
-	}
-	session, err := lookup.FindSession(l, in.args[0], in.path(in.args[0]))
-	if err != nil {
-		return nil, withExitCode(ExitUsage, err)
-	}
-	return answers.NewSessionDetail(l, session, in.settings.Query()), nil
+	return pipeline.Ask(from, in.settings.Idle, func(source ledger.Source) (render.Answer, error) {
+		session, err := lookup.FindSession(source, in.args[0], in.path(in.args[0]))
+		if err != nil {
+			return nil, withExitCode(ExitUsage, err)
+		}
+		return answers.NewSessionDetail(source, session, in.settings.Query()), nil
+	})
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"github.com/spf13/pflag"
+
 	"astore/reports/answers"
 	"astore/transform/ledger"
 	"astore/transform/totals"
@@ -15,7 +17,11 @@ var timeCommand = &command{
 		"astore time --by week,project --since 4w",
 		"astore time --by day --tz Europe/Paris --idle 10m --json",
 	},
-	setup: setupTotals(measures{time: true}, func(l *ledger.Ledger, query totals.Query) limited {
-		return answers.NewTime(l, query)
-	}),
+	setup: func(flags *pflag.FlagSet) action {
+		a := &totalsAction{total: func(source ledger.Source, query totals.Query) limited {
+			return answers.NewTime(source, query)
+		}}
+		a.declare(flags)
+		return a
+	},
 }

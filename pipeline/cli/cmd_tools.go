@@ -12,11 +12,11 @@ import (
 
 var toolsCommand = &command{
 	name: "tools", group: groupQuestions,
-	summary:  "Show calls and failures by tool and by MCP server",
+	summary:  "Show calls, failures, time and result sizes by tool and by MCP server",
 	details:  "Each call counts once. A call failed if its client recorded an error for it.",
 	examples: []string{"astore tools", "astore tools --by server --since 30d", "astore tools --project . --json"},
 	setup: func(flags *pflag.FlagSet) action {
-		a := &toolsAction{}
+		a := &toolsAction{selection: selection{isUntimed: true}}
 		flags.StringVar(&a.by, "by", "tool", "group by `WHAT`: tool or server")
 		offer(flags, "by", toolGroupings...)
 		a.declare(flags)
@@ -36,7 +36,7 @@ func (a *toolsAction) validate(in *invocation) error {
 }
 
 func (a *toolsAction) run(in *invocation) error {
-	return a.ask(in, measures{tools: true}, func(l *ledger.Ledger, query totals.Query) limited {
-		return answers.NewTools(l, query, a.by == "server")
+	return a.ask(in, func(source ledger.Source, query totals.Query) limited {
+		return answers.NewTools(source, query, a.by == "server")
 	})
 }

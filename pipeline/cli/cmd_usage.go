@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"github.com/spf13/pflag"
+
 	"astore/reports/answers"
 	"astore/transform/ledger"
 	"astore/transform/totals"
@@ -16,8 +18,47 @@ var usageCommand = &command{
 		"astore usage --by day --since 7d",
 		"astore usage --by month,model --csv",
 		"astore usage --by session --project .",
+		"astore usage --by skill --where 'model=claude-*' --since last-week",
 	},
-	setup: setupTotals(measures{usage: true}, func(l *ledger.Ledger, query totals.Query) limited {
-		return answers.NewUsage(l, query)
-	}),
+	setup: func(flags *pflag.FlagSet) action { return setupUsage(flags, nil) },
+}
+
+// The short forms of usage, which have the names and flags that ccusage's users know.
+var (
+	dailyCommand   = usageBy("daily", totals.ByDay)
+	weeklyCommand  = usageBy("weekly", totals.ByWeek)
+	monthlyCommand = usageBy("monthly", totals.ByMonth)
+	sessionCommand = usageBy("session", totals.ByTopSession)
+)
+
+func usageBy(name string, first *totals.Dimension) *command {
+	return &command{
+		name: name, group: groupQuestions,
+		summary:  "Short for usage --by " + first.Name,
+		details:  "It also takes ccusage's --timezone, which is --tz, and its --offline.",
+		examples: []string{"astore " + name, "astore " + name + " --by model -s 20260301 -u 20260331 -j"},
+		setup: func(flags *pflag.FlagSet) action {
+			flags.SetNormalizeFunc(timezoneAsTZ)
+			a := setupUsage(flags, first)
+			flags.BoolP("offline", "O", false, "changes nothing, since a question never uses the network")
+			return a
+		},
+	}
+}
+
+func timezoneAsTZ(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	if name == "timezone" {
+		return "tz"
+	}
+	return pflag.NormalizedName(name)
+}
+
+func setupUsage(flags *pflag.FlagSet, first *totals.Dimension) *totalsAction {
+	a := &totalsAction{
+		selection: selection{isUntimed: true},
+		first:     first,
+		total:     func(source ledger.Source, query totals.Query) limited { return answers.NewUsage(source, query) },
+	}
+	a.declare(flags)
+	return a
 }

@@ -7,6 +7,7 @@ func commands() []*command {
 		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
 
 		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
+		dailyCommand, weeklyCommand, monthlyCommand, sessionCommand,
 
 		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,
 

@@ -133,11 +133,11 @@ func projectNames(settingFlags *config.Flags, env map[string]string) []string {
 	if !last.IsReadable() {
 		return nil
 	}
-	l, err := last.Ledger(func(l *ledger.Ledger) []any { return []any{&l.Projects} })
+	catalog, err := pipeline.Read[ledger.Catalog](last)
 	if err != nil {
 		return nil
 	}
-	return answers.ProjectNames(l)
+	return answers.ProjectNames(catalog.Projects)
 }
 
 // choicesKey marks the values that the shell offers for a flag.

@@ -77,11 +77,7 @@ func refreshRoster(in *invocation, lock *storedir.Lock) (*ledger.Roster, error) 
 		return nil, err
 	}
 	defer result.Close()
-	l, err := result.Ledger(func(l *ledger.Ledger) []any { return []any{&l.Agents, &l.AgentFindings} })
-	if err != nil {
-		return nil, err
-	}
-	return &l.Roster, nil
+	return pipeline.Read[ledger.Roster](result.Snapshot)
 }
 
 // findAgent looks an agent up, and says so if the name could have meant another.

@@ -19,7 +19,7 @@ type display struct {
 }
 
 func (d *display) declare(flags *pflag.FlagSet) {
-	flags.BoolVar(&d.json, "json", false, "print JSON")
+	flags.BoolVarP(&d.json, "json", "j", false, "print JSON")
 	flags.BoolVar(&d.csv, "csv", false, "print CSV")
 	flags.BoolVar(&d.markdown, "markdown", false, "print Markdown")
 }

@@ -12,39 +12,37 @@ import (
 // totalsAction is a selection that is grouped by one dimension or two.
 type totalsAction struct {
 	selection
-	by     []string
-	needed measures
-	total  totalFunc
+	by []string
+	// first is set for a command whose name is its first dimension.
+	first *totals.Dimension
+	total totalFunc
 }
 
-func setupTotals(needed measures, total totalFunc) func(*pflag.FlagSet) action {
-	return func(flags *pflag.FlagSet) action {
-		a := &totalsAction{needed: needed, total: total}
-		names := dimensionNames()
-		flags.StringSliceVar(&a.by, "by", nil, "group by `WHAT`, or by two with a comma: "+strings.Join(names, ", ")+" (default project)")
-		offer(flags, "by", names...)
-		a.declare(flags)
-		return a
+func (a *totalsAction) declare(flags *pflag.FlagSet) {
+	names := dimensionNames()
+	usage := "group by `WHAT`, or by two with a comma: " + strings.Join(names, ", ") + " (default project)"
+	if a.first != nil {
+		usage = "within each " + a.first.Name + ", group by `WHAT`, as in `astore usage`"
 	}
-}
-
-func dimensionNames() []string {
-	var names []string
-	for _, dimension := range totals.AllDimensions {
-		names = append(names, dimension.Name)
-	}
-	return names
+	flags.StringSliceVar(&a.by, "by", nil, usage)
+	offer(flags, "by", names...)
+	a.selection.declare(flags)
 }
 
 func (a *totalsAction) validate(in *invocation) error {
-	names := dimensionNames()
 	var by []*totals.Dimension
 	for _, name := range a.by {
-		name = strings.ToLower(strings.TrimSpace(name))
-		if err := choose("--by", names, name); err != nil {
+		dimension, err := findDimension("--by", name)
+		if err != nil {
 			return err
 		}
-		by = append(by, totals.AllDimensions[slices.Index(names, name)])
+		by = append(by, dimension)
+	}
+	if a.first != nil {
+		by = slices.Insert(by, 0, a.first)
+		if len(by) > 2 || len(by) == 2 && by[1] == a.first {
+			return usageError("%s groups by %s, and --by can add one other thing", in.command.name, a.first.Name)
+		}
 	}
 	if len(by) > 2 || len(by) == 2 && by[0] == by[1] {
 		return usageError("--by takes one thing or two different ones, not %s", strings.Join(a.by, ","))
@@ -59,4 +57,4 @@ func (a *totalsAction) validate(in *invocation) error {
 	return nil
 }
 
-func (a *totalsAction) run(in *invocation) error { return a.ask(in, a.needed, a.total) }
+func (a *totalsAction) run(in *invocation) error { return a.ask(in, a.total) }

@@ -33,6 +33,8 @@ type file struct {
 	Sync    string     `yaml:"sync"`
 
 	PriceOverrides []priceOverride `yaml:"price_overrides"`
+	Groups         sets            `yaml:"groups"`
+	People         sets            `yaml:"people"`
 }
 
 // paths points to the settings that are paths.
@@ -66,6 +68,7 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	if slices.Contains(c.Roots, "") {
 		return c, invalid("the config file %s is wrong: roots cannot have an empty entry", path)
 	}
+	c.Groups.expandHome(home)
 	// A relative path means the same under cron as at the prompt.
 	for _, setting := range c.paths() {
 		if *setting != "" && !record.IsAbsolute(*setting) && !strings.HasPrefix(*setting, "~") {

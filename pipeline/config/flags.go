@@ -58,6 +58,8 @@ func (f *Flags) Resolve(env map[string]string) (*Settings, error) {
 		Scope:    extract.Scope{Home: own, Roots: configured.Roots, Exclude: configured.Exclude},
 		Host:     cmp.Or(f.host, env["ASTORE_HOST"], configured.Host),
 		Sync:     configured.Sync,
+		Groups:   configured.Groups,
+		People:   configured.People,
 		Quiet:    f.quiet,
 	}
 	for _, root := range f.roots {

@@ -33,6 +33,8 @@ type Settings struct {
 	Titles *bool
 	Zone   *time.Location
 	Idle   time.Duration
+	// Groups are sets of projects, and People sets of hosts.
+	Groups, People []totals.Set
 	// Sync is the folder that runs exchange exports with, or "".
 	Sync  string
 	Quiet bool
@@ -93,6 +95,8 @@ func (s *Settings) Inputs(from *ledger.Ledger) *output.Inputs {
 		Zone:     s.Zone,
 		Idle:     s.Idle,
 		Prices:   s.Prices(),
+		Groups:   s.Groups,
+		People:   s.People,
 		Now:      time.Now(),
 	}
 }

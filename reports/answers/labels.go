@@ -26,19 +26,19 @@ type labels struct {
 	threads map[string]*ledger.Session
 }
 
-func newLabels(l *ledger.Ledger) *labels {
+func newLabels(catalog *ledger.Catalog) *labels {
 	names := &labels{
-		projects: uniqueProjectNames(l.Projects),
-		agents:   make(map[string]string, len(l.Agents)),
-		sessions: l.SessionsByID(),
+		projects: uniqueProjectNames(catalog.Projects),
+		agents:   make(map[string]string, len(catalog.Agents)),
+		sessions: catalog.SessionsByID(),
 		threads:  map[string]*ledger.Session{},
 	}
-	for i := range l.Agents {
-		agent := &l.Agents[i]
+	for i := range catalog.Agents {
+		agent := &catalog.Agents[i]
 		names.agents[agent.ID] = agent.Label()
 	}
-	for i := range l.Sessions {
-		session := &l.Sessions[i]
+	for i := range catalog.Sessions {
+		session := &catalog.Sessions[i]
 		hasOwnTitle := session.Title != "" && !session.IsSubagent
 		if hasOwnTitle || names.threads[session.Thread] == nil {
 			names.threads[session.Thread] = session
@@ -62,10 +62,10 @@ func uniqueProjectNames(all []ledger.Project) map[string]string {
 }
 
 // ProjectNames returns the shortest name that --project takes for each project.
-func ProjectNames(l *ledger.Ledger) []string {
-	unique := uniqueProjectNames(l.Projects)
+func ProjectNames(all []ledger.Project) []string {
+	unique := uniqueProjectNames(all)
 	var names []string
-	for _, project := range l.Projects {
+	for _, project := range all {
 		names = append(names, cmp.Or(unique[project.Key], project.Key))
 	}
 	return names
@@ -82,10 +82,8 @@ func (n *labels) session(session *ledger.Session) string {
 // of returns the name of a key of a dimension.
 func (n *labels) of(dimension *totals.Dimension, key string) string {
 	switch {
-	case key == "" && (dimension == totals.ByAgent || dimension == totals.ByBranch):
-		return "none"
 	case key == "":
-		return render.Unknown
+		return dimension.Blank
 	case dimension == totals.ByProject:
 		return n.project(key)
 	case dimension == totals.ByAgent:

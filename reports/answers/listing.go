@@ -37,14 +37,15 @@ func NewFigures(sums totals.Overview) Figures {
 func (f Figures) figures() Figures { return f }
 
 const (
-	orderRecent = "recent"
-	orderTime   = "time"
-	orderTokens = "tokens"
-	orderCost   = "cost"
+	orderRecent  = "recent"
+	orderTime    = "time"
+	orderTokens  = "tokens"
+	orderCost    = "cost"
+	orderContext = "context"
 )
 
 // SortOrders lists what sessions and projects can be sorted by.
-var SortOrders = []string{orderRecent, orderTime, orderTokens, orderCost}
+var SortOrders = []string{orderRecent, orderTime, orderTokens, orderCost, orderContext}
 
 // sortValue is larger for what comes earlier in one of the SortOrders.
 func (f Figures) sortValue(order string) float64 {
@@ -55,6 +56,8 @@ func (f Figures) sortValue(order string) float64 {
 		return float64(f.KnownTokens())
 	case orderCost:
 		return f.KnownCost()
+	case orderContext:
+		return float64(orZero(f.LargestContext))
 	}
 	return f.ActiveSeconds
 }
@@ -74,9 +77,9 @@ type Listing[R listedRow] struct {
 
 // newListing makes a row for each key of the query's one dimension, in one of the SortOrders.
 func newListing[R listedRow](
-	l *ledger.Ledger, query totals.Query, order string, newRow func(key string, figures Figures) R,
+	source ledger.Source, query totals.Query, order string, newRow func(key string, figures Figures) R,
 ) Listing[R] {
-	groups, total := totals.Overviews(l, query)
+	groups, total := totals.Overviews(source, query)
 	type ranked struct {
 		row   *R
 		value float64
@@ -107,6 +110,11 @@ func (l *Listing[R]) Limit(limit int) { l.Rows, l.OmittedRows = firstRows(l.Rows
 // table puts the figures after the given columns. Bars show what the rows are sorted by.
 func (l *Listing[R]) table(total R, columns ...render.Column[R]) render.Table {
 	columns = slices.Concat(columns, figureColumns[R](render.CSV))
+	if l.order == orderContext {
+		columns = append(columns, render.NumberColumn("context", "largestContext", func(row R) render.Cell {
+			return render.OptionalCountCell(row.figures().LargestContext)
+		}))
+	}
 	if l.order != orderRecent {
 		title := l.order
 		if l.order == orderTime {

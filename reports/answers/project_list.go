@@ -24,9 +24,9 @@ type ProjectRow struct {
 }
 
 // NewProjectList lists projects in one of the SortOrders. The query has no dimension.
-func NewProjectList(l *ledger.Ledger, query totals.Query, order string) *ProjectList {
-	names := newLabels(l)
-	byKey := l.ProjectsByKey()
+func NewProjectList(source ledger.Source, query totals.Query, order string) *ProjectList {
+	names := newLabels(source.Catalog())
+	byKey := source.Catalog().ProjectsByKey()
 	newRow := func(key string, figures Figures) ProjectRow {
 		row := ProjectRow{Key: encode.Nullable(key), Folders: []string{}, Figures: figures, label: names.project(key)}
 		if project := byKey[key]; project != nil {
@@ -37,7 +37,7 @@ func NewProjectList(l *ledger.Ledger, query totals.Query, order string) *Project
 		return row
 	}
 	query.By = []*totals.Dimension{totals.ByProject}
-	return &ProjectList{Listing: newListing(l, query, order, newRow)}
+	return &ProjectList{Listing: newListing(source, query, order, newRow)}
 }
 
 // Table lays out the answer.

@@ -1,4 +1,4 @@
-// Package answers takes a ledger and a query, and returns the totals that people ask for: usage,
+// Package answers takes a source of rows and a query, and returns the totals that people ask for: usage,
 // time, tools, sessions and projects. The sums come from transform; this package names, sorts and
 // limits them, and words their caveats. The prompt, Markdown and the pages all show these values.
 package answers
@@ -22,6 +22,8 @@ type Scope struct {
 	Until     record.Time `json:"until"`
 	Projects  []string    `json:"projects"`
 	Providers []string    `json:"providers"`
+	// Where has the patterns of each dimension that --where named.
+	Where map[string][]string `json:"where"`
 	// OmittedRows counts the rows that a limit left out. The total still has them.
 	OmittedRows int `json:"omittedRows"`
 
@@ -34,6 +36,10 @@ func newScope(query totals.Query) Scope {
 	for _, dimension := range query.By {
 		dimensions = append(dimensions, dimension.Name)
 	}
+	where := map[string][]string{}
+	for _, filter := range query.Where {
+		where[filter.By.Name] = filter.Patterns
+	}
 	return Scope{
 		By:        strings.Join(dimensions, ","),
 		Zone:      query.Zone.String(),
@@ -41,6 +47,7 @@ func newScope(query totals.Query) Scope {
 		Until:     query.Until,
 		Projects:  encode.List(query.Projects),
 		Providers: encode.List(query.Providers),
+		Where:     where,
 		query:     query,
 	}
 }
@@ -69,6 +76,15 @@ func (s *Scope) describeFilters() string {
 	}
 	if len(s.Providers) > 0 {
 		text += " with " + render.JoinWords(s.Providers, "and")
+	}
+	joiner := " where "
+	for _, filter := range s.query.Where {
+		var values []string
+		for _, pattern := range filter.Patterns {
+			values = append(values, cmp.Or(pattern, filter.By.Blank))
+		}
+		text += joiner + filter.By.Name + " is " + render.JoinWords(values, "or")
+		joiner = " and "
 	}
 	if s.Since != 0 {
 		text += " from " + s.describeBound(s.Since, s.Since)

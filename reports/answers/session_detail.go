@@ -53,15 +53,15 @@ type Relative struct {
 }
 
 // NewSessionDetail describes one of a ledger's sessions. The query only brings the settings.
-func NewSessionDetail(l *ledger.Ledger, session *ledger.Session, query totals.Query) *SessionDetail {
+func NewSessionDetail(source ledger.Source, session *ledger.Session, query totals.Query) *SessionDetail {
 	queryBy := func(by ...*totals.Dimension) totals.Query {
 		narrowed := query
 		narrowed.Sessions = []string{session.ID}
 		narrowed.By = by
 		return narrowed
 	}
-	shares := NewSessionList(l, queryBy(totals.BySession), orderTokens)
-	byModel := NewUsage(l, queryBy(totals.ByModel))
+	shares := NewSessionList(source, queryBy(totals.BySession), orderTokens)
+	byModel := NewUsage(source, queryBy(totals.ByModel))
 	detail := &SessionDetail{
 		SessionRow:       newSessionRow(session, shares.Total),
 		Prompts:          session.Prompts,
@@ -74,13 +74,14 @@ func NewSessionDetail(l *ledger.Ledger, session *ledger.Session, query totals.Qu
 		Children:         []Relative{},
 		Models:           byModel.Rows,
 		Shares:           moveToFront(shares.Rows, session.ID),
-		Tools:            NewTools(l, queryBy(), false).Rows,
+		Tools:            NewTools(source, queryBy(), false).Rows,
 		Prices:           shares.Prices,
 		byModel:          byModel,
 		names:            shares.names,
 	}
-	detail.addRelatives(l)
-	detail.addFiles(l, session)
+	lineage := source.Lineage(session.ID)
+	detail.addRelatives(lineage.Edges)
+	detail.addFiles(lineage.Observations, session)
 	return detail
 }
 
@@ -96,8 +97,8 @@ func indexOfSession(rows []SessionRow, id string) int {
 	return slices.IndexFunc(rows, func(row SessionRow) bool { return row.Key == id })
 }
 
-func (d *SessionDetail) addRelatives(l *ledger.Ledger) {
-	for _, edge := range l.Edges {
+func (d *SessionDetail) addRelatives(edges []ledger.Edge) {
+	for _, edge := range edges {
 		relative := Relative{Relation: string(edge.Type), Confidence: edge.Confidence}
 		switch d.Key {
 		case edge.Target:
@@ -111,12 +112,9 @@ func (d *SessionDetail) addRelatives(l *ledger.Ledger) {
 }
 
 // addFiles lists the session's files. The best one can be resumed if it lies where its client looks.
-func (d *SessionDetail) addFiles(l *ledger.Ledger, session *ledger.Session) {
-	for i := range l.Observations {
-		file := &l.Observations[i]
-		if file.SessionID != session.ID {
-			continue
-		}
+func (d *SessionDetail) addFiles(files []ledger.Observation, session *ledger.Session) {
+	for i := range files {
+		file := &files[i]
 		d.Files = append(d.Files, SessionFile{Path: file.Path, Host: file.Host, Present: file.Present})
 		isLive := file.Present && file.RootKind == record.Live
 		if file.Key == session.Observation && isLive && !session.IsSubagent {
@@ -203,7 +201,7 @@ func (d *SessionDetail) sharesTable() render.Table {
 			if row.Key == d.Key {
 				return "own"
 			}
-			return cmp.Or(row.Title, "sub-agent")
+			return cmp.Or(row.Title, row.AgentType, "sub-agent")
 		}),
 		render.BarColumn("tokens", func(row SessionRow) float64 { return float64(row.KnownTokens()) }),
 	}

@@ -1,12 +1,8 @@
 package answers
 
 import (
-	"cmp"
 	"math"
-	"slices"
-	"time"
 
-	"astore/extract/record"
 	"astore/load/encode"
 	"astore/reports/render"
 	"astore/transform/pricing"
@@ -21,28 +17,62 @@ type Spending struct {
 	CacheRead  *int64 `json:"cacheRead"`
 	CacheWrite *int64 `json:"cacheWrite"`
 	Tokens     *int64 `json:"tokens"`
+	// Reasoning is the part of Output that is known to be reasoning, and null if none is.
+	Reasoning *int64 `json:"reasoning"`
 	// OwnTokens and SubagentTokens are the two parts of Tokens.
 	OwnTokens      *int64 `json:"ownTokens"`
 	SubagentTokens *int64 `json:"subagentTokens"`
-	// Cost is in US dollars, and leaves out UnpricedTokens. ClientCost and SubagentCost are parts of it.
-	Cost                 *float64          `json:"cost"`
-	ClientCost           float64           `json:"clientCost"`
-	SubagentCost         float64           `json:"subagentCost"`
-	UnpricedTokens       int64             `json:"unpricedTokens"`
-	UnpricedModels       []encode.Nullable `json:"unpricedModels"`
-	WholeSessionRecords  int               `json:"wholeSessionRecords"`
-	SessionsWithoutUsage int               `json:"sessionsWithoutUsage"`
+	// LargestContext is the most tokens that one request sent.
+	LargestContext *int64 `json:"largestContext"`
+
+	// Cost is in US dollars, and leaves out UnpricedTokens. It is the sum of CostByKind and ClientCost.
+	// SubagentCost and CacheMissCost are parts of it.
+	Cost           *float64          `json:"cost"`
+	CostByKind     CostByKind        `json:"costByKind"`
+	ClientCost     float64           `json:"clientCost"`
+	SubagentCost   float64           `json:"subagentCost"`
+	UnpricedTokens int64             `json:"unpricedTokens"`
+	UnpricedModels []encode.Nullable `json:"unpricedModels"`
+	// UnknownTierTokens cost the standard rate, because UnknownTiers have no known one.
+	UnknownTierTokens int64    `json:"unknownTierTokens"`
+	UnknownTiers      []string `json:"unknownTiers"`
+
+	CacheMisses     int     `json:"cacheMisses"`
+	CacheMissTokens int64   `json:"cacheMissTokens"`
+	CacheMissCost   float64 `json:"cacheMissCost"`
+
+	WholeSessionRecords      int `json:"wholeSessionRecords"`
+	SessionsWithoutUsage     int `json:"sessionsWithoutUsage"`
+	SessionsWithPartialUsage int `json:"sessionsWithPartialUsage"`
+}
+
+// CostByKind is US dollars at the table's rates, by what they paid for.
+type CostByKind struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cacheRead"`
+	CacheWrite float64 `json:"cacheWrite"`
+	WebSearch  float64 `json:"webSearch"`
 }
 
 // NewSpending describes a sum of usage.
 func NewSpending(sum totals.UsageSum) Spending {
 	spending := Spending{
-		ClientCost:           roundDollars(sum.ClientCost),
-		SubagentCost:         roundDollars(sum.SubagentCost),
-		UnpricedTokens:       sum.UnpricedTokens,
-		UnpricedModels:       []encode.Nullable{},
-		WholeSessionRecords:  sum.WholeSessionRecords,
-		SessionsWithoutUsage: sum.SessionsWithoutUsage,
+		Reasoning:                nilIfZero(sum.Reasoning),
+		LargestContext:           nilIfZero(sum.LargestContext),
+		CostByKind:               newCostByKind(sum.CostByKind),
+		ClientCost:               roundDollars(sum.ClientCost),
+		SubagentCost:             roundDollars(sum.SubagentCost),
+		UnpricedTokens:           sum.UnpricedTokens,
+		UnpricedModels:           []encode.Nullable{},
+		UnknownTierTokens:        sum.UnknownTierTokens,
+		UnknownTiers:             encode.List(sum.UnknownTiers),
+		CacheMisses:              sum.CacheMisses,
+		CacheMissTokens:          sum.CacheMissTokens,
+		CacheMissCost:            roundDollars(sum.CacheMissCost),
+		WholeSessionRecords:      sum.WholeSessionRecords,
+		SessionsWithoutUsage:     sum.SessionsWithoutUsage,
+		SessionsWithPartialUsage: sum.SessionsWithPartialUsage,
 	}
 	for _, model := range sum.UnpricedModels {
 		spending.UnpricedModels = append(spending.UnpricedModels, encode.Nullable(model))
@@ -60,6 +90,24 @@ func NewSpending(sum totals.UsageSum) Spending {
 		spending.Cost = new(roundDollars(sum.Cost))
 	}
 	return spending
+}
+
+func newCostByKind(cost pricing.Cost) CostByKind {
+	return CostByKind{
+		Input:      roundDollars(cost.Input),
+		Output:     roundDollars(cost.Output),
+		CacheRead:  roundDollars(cost.CacheRead),
+		CacheWrite: roundDollars(cost.CacheWrite),
+		WebSearch:  roundDollars(cost.WebSearch),
+	}
+}
+
+// nilIfZero is for a count that is 0 when no client recorded it.
+func nilIfZero(count int64) *int64 {
+	if count == 0 {
+		return nil
+	}
+	return &count
 }
 
 // roundDollars drops the error that adding floats leaves in the last digits.
@@ -83,7 +131,8 @@ func (s Spending) isFullyPriced() bool { return s.UnpricedTokens == 0 && s.Known
 // TokensCell shows the sum of the four counts.
 func (s Spending) TokensCell() render.Cell { return render.OptionalCountCell(s.Tokens) }
 
-// CostCell shows the cost, with a plus sign if some tokens have no price.
+// CostCell shows the cost, with a plus sign if some tokens have no price, and a tilde if the rate
+// of some tier is unknown.
 func (s Spending) CostCell() render.Cell {
 	switch {
 	case s.Tokens == nil:
@@ -94,6 +143,9 @@ func (s Spending) CostCell() render.Cell {
 	cell := render.DollarsCell(*s.Cost)
 	if s.UnpricedTokens > 0 {
 		cell.Text += "+"
+	}
+	if s.UnknownTierTokens > 0 {
+		cell.Text = "~" + cell.Text
 	}
 	return cell
 }
@@ -115,65 +167,4 @@ func spendingColumns(counts, subagents render.Format) []render.Column[Spending] 
 		render.NumberColumn("cost", "cost", Spending.CostCell),
 		render.CountColumn("", "unpricedTokens", func(s Spending) int64 { return s.UnpricedTokens }),
 	}
-}
-
-// TokenCaveats returns sentences on what the tokens leave out, or cannot date exactly.
-func (s Spending) TokenCaveats() []string {
-	var caveats []string
-	if s.SessionsWithoutUsage > 0 {
-		caveats = append(caveats,
-			"Tokens are unknown for "+render.Plural(s.SessionsWithoutUsage, "session")+" without a usage record.")
-	}
-	if s.WholeSessionRecords > 0 {
-		caveats = append(caveats, render.Plural(s.WholeSessionRecords, "figure")+
-			" known only for a whole session, dated at its start, or at the shutdown that reported it.")
-	}
-	return caveats
-}
-
-// CostCaveats returns sentences on what the cost leaves out or takes on trust, and the TokenCaveats.
-func (s Spending) CostCaveats() []string {
-	var caveats []string
-	if s.ClientCost > 0 {
-		caveats = append(caveats, render.Dollars(s.ClientCost)+" is the clients' own figure, for models without a price.")
-	}
-	if s.UnpricedTokens > 0 {
-		var models []string
-		for _, model := range s.UnpricedModels {
-			models = append(models, cmp.Or(string(model), "an unnamed model"))
-		}
-		caveats = append(caveats, "Unpriced, and so missing from a cost with +: "+render.Plural(s.UnpricedTokens, "token")+
-			" of "+render.JoinWords(models, "and")+".")
-	}
-	return append(caveats, s.TokenCaveats()...)
-}
-
-// notes returns the source of the prices, if any was used, the caveats, and how to mend the table.
-func (s Spending) notes(source *PriceSource) []string {
-	var notes []string
-	if source != nil && s.KnownCost() > s.ClientCost {
-		notes = append(notes, "Cost is estimated at prices from "+source.Source+", "+source.Date+".")
-		notes = append(notes, source.table.AgeAdvice(record.TimeOf(time.Now())))
-	}
-	notes = append(notes, s.CostCaveats()...)
-	// The models are sorted, so the last has a name if any has.
-	if count := len(s.UnpricedModels); source != nil && count > 0 {
-		notes = append(notes, source.table.UnpricedAdvice(string(s.UnpricedModels[count-1])))
-	}
-	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
-}
-
-// PriceSource says which table a cost rests on.
-type PriceSource struct {
-	Source string `json:"source"`
-	Date   string `json:"date"`
-
-	table *pricing.Table
-}
-
-func newPriceSource(prices *pricing.Table) *PriceSource {
-	if prices == nil {
-		return nil
-	}
-	return &PriceSource{Source: prices.Source(), Date: prices.Day(), table: prices}
 }

@@ -19,10 +19,10 @@ type TimeRow struct {
 }
 
 // NewTime sums active time by the query's one or two dimensions.
-func NewTime(l *ledger.Ledger, query totals.Query) *Time {
-	names := newLabels(l)
+func NewTime(source ledger.Source, query totals.Query) *Time {
+	names := newLabels(source.Catalog())
 	sum := func(query totals.Query) (rows []TimeRow, total TimeRow) {
-		sums := totals.Time(l, query)
+		sums := totals.Time(source, query)
 		for _, group := range sums.Groups {
 			rows = append(rows, TimeRow{Group: newGroup(names, query.By, group.Key), TimeSpent: NewTimeSpent(group)})
 		}

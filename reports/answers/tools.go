@@ -3,6 +3,7 @@ package answers
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"astore/load/encode"
 	"astore/reports/render"
@@ -19,7 +20,7 @@ const (
 	perServer = "server"
 )
 
-// Tools answers which tools were called, and how often they failed.
+// Tools answers which tools were called, how often they failed, and what time and context they took.
 type Tools struct {
 	Scope
 	Rows []ToolRow `json:"rows"`
@@ -28,18 +29,27 @@ type Tools struct {
 	Total   ToolRow   `json:"total"`
 }
 
-// ToolRow is a tool or a server. Key is the name that the client uses.
+// ToolRow is a tool or a server. The Key of an MCP tool is mcp__SERVER__TOOL.
 type ToolRow struct {
 	Key      encode.Nullable `json:"key"`
 	Tool     encode.Nullable `json:"tool"`
 	Server   encode.Nullable `json:"server"`
-	Calls    int             `json:"calls"`
-	Failures int             `json:"failures"`
+	Calls    int64           `json:"calls"`
+	Failures int64           `json:"failures"`
+	// Seconds is the sum of the TimedCalls, whose duration is known.
+	TimedCalls int64    `json:"timedCalls"`
+	Seconds    *float64 `json:"seconds"`
+	// ResultBytes is the sum of the SizedCalls, whose result has a known size.
+	SizedCalls         int64  `json:"sizedCalls"`
+	ResultBytes        *int64 `json:"resultBytes"`
+	LargestResultBytes *int64 `json:"largestResultBytes"`
+	LinesAdded         int64  `json:"linesAdded"`
+	LinesRemoved       int64  `json:"linesRemoved"`
 }
 
 // NewTools counts the calls of each tool, or of each server. The query has no dimension.
-func NewTools(l *ledger.Ledger, query totals.Query, byServer bool) *Tools {
-	sums := totals.Tools(l, query)
+func NewTools(source ledger.Source, query totals.Query, byServer bool) *Tools {
+	sums := totals.Tools(source, query)
 	tools := &Tools{
 		Scope:   newScope(query),
 		Rows:    newToolRows(sums.Tools),
@@ -63,13 +73,23 @@ func newToolRows(sums []totals.ToolSum) []ToolRow {
 }
 
 func newToolRow(sum totals.ToolSum) ToolRow {
-	return ToolRow{
-		Key:      encode.Nullable(cmp.Or(sum.Name, sum.Server)),
-		Tool:     encode.Nullable(sum.Tool),
-		Server:   encode.Nullable(sum.Server),
-		Calls:    sum.Calls,
-		Failures: sum.Failures,
+	row := ToolRow{
+		Key:                encode.Nullable(cmp.Or(sum.Name, sum.Server)),
+		Tool:               encode.Nullable(sum.Tool),
+		Server:             encode.Nullable(sum.Server),
+		Calls:              sum.Calls,
+		Failures:           sum.Failures,
+		TimedCalls:         sum.TimedCalls,
+		SizedCalls:         sum.SizedCalls,
+		ResultBytes:        nilIfZero(sum.ResultBytes),
+		LargestResultBytes: nilIfZero(sum.LargestResult),
+		LinesAdded:         sum.LinesAdded,
+		LinesRemoved:       sum.LinesRemoved,
 	}
+	if sum.TimedCalls > 0 {
+		row.Seconds = new(render.Seconds(time.Duration(sum.DurationMs) * time.Millisecond))
+	}
+	return row
 }
 
 // Limit keeps the most called. 0 keeps all.
@@ -93,11 +113,31 @@ func toolColumns(by string) []render.Column[ToolRow] {
 	}
 	return append(columns,
 		render.CellColumn("server", "server", func(r ToolRow) render.Cell { return render.TextCellOr(r.Server, builtIn) }),
-		render.CountColumn("calls", "calls", func(r ToolRow) int { return r.Calls }),
-		render.CountColumn("failed", "failures", func(r ToolRow) int { return r.Failures }),
+		render.CountColumn("calls", "calls", func(r ToolRow) int64 { return r.Calls }),
+		render.CountColumn("failed", "failures", func(r ToolRow) int64 { return r.Failures }),
 		render.NumberColumn("rate", "", ToolRow.failureRateCell).Droppable(1),
+		render.NumberColumn("time", "seconds", ToolRow.timeCell).Droppable(3),
+		render.NumberColumn("results", "resultBytes", func(r ToolRow) render.Cell { return bytesCell(r.ResultBytes) }).
+			Droppable(4),
+		render.NumberColumn("largest", "largestResultBytes", func(r ToolRow) render.Cell {
+			return bytesCell(r.LargestResultBytes)
+		}).Droppable(2),
 		render.BarColumn("calls", func(r ToolRow) float64 { return float64(r.Calls) }),
 	)
+}
+
+func (r ToolRow) timeCell() render.Cell {
+	if r.Seconds == nil {
+		return render.UnknownCell()
+	}
+	return render.SecondsCell(*r.Seconds)
+}
+
+func bytesCell(size *int64) render.Cell {
+	if size == nil {
+		return render.UnknownCell()
+	}
+	return render.Cell{Text: render.Bytes(*size), Exact: render.CountCell(*size).Exact}
 }
 
 func (r ToolRow) failureRateCell() render.Cell {

@@ -71,3 +71,10 @@ func noSuchProject(all []ledger.Project, text string) error {
 	}
 	return fmt.Errorf("there is no project %q; %s", text, DidYouMean(text, names, "`astore projects` lists them"))
 }
+
+// ProjectsBelow returns the keys of the projects that were worked on at or below a folder.
+func ProjectsBelow(all []ledger.Project, folder string) []string {
+	folder = folderpath.Key(folder)
+	isBelow := func(path string) bool { return folderpath.IsAtOrBelow(folderpath.Key(path), folder) }
+	return projectKeys(firstMatches(all, func(p *ledger.Project) bool { return slices.ContainsFunc(p.Folders, isBelow) }))
+}

@@ -12,22 +12,17 @@ import (
 
 // FindSession returns the session that a person means by its id or its client's, the start of
 // either, its title, or a file that holds it. path is the same text taken as an absolute path.
-// It reads the ledger's Sessions and Observations.
-func FindSession(l *ledger.Ledger, text, path string) (*ledger.Session, error) {
-	isInFile := map[string]bool{}
-	for i := range l.Observations {
-		if file := &l.Observations[i]; file.Path == path {
-			isInFile[file.SessionID] = true
-		}
-	}
-	found := firstMatches(l.Sessions,
-		func(s *ledger.Session) bool { return s.ID == text || isInFile[s.ID] },
+func FindSession(source ledger.Source, text, path string) (*ledger.Session, error) {
+	all := source.Catalog().Sessions
+	inFile := source.SessionsInFile(path)
+	found := firstMatches(all,
+		func(s *ledger.Session) bool { return s.ID == text || slices.Contains(inFile, s.ID) },
 		func(s *ledger.Session) bool { return text != "" && (s.ProviderSessionID == text || s.AgentID == text) },
 		func(s *ledger.Session) bool { return text != "" && strings.EqualFold(s.Title, text) },
 		func(s *ledger.Session) bool { return hasIDPrefix(s, text) },
 	)
 	if len(found) == 0 {
-		return nil, noSuchSession(l.Sessions, text)
+		return nil, noSuchSession(all, text)
 	}
 	if parents := withoutOwnSubagents(found); len(parents) == 1 {
 		return parents[0], nil

@@ -53,10 +53,10 @@ type Branch struct {
 	Children []Branch `json:"children"`
 }
 
-// NewList lists agents. It reads the ledger's Agents and AgentFindings, and what their totals need.
-func NewList(l *ledger.Ledger, query totals.Query, filter Filter) *List {
-	list := &List{Agents: []Row{}, all: &l.Roster, work: agents.Totals(l, query)}
-	for _, agent := range l.Agents {
+// NewList lists agents, with the work that the source has of them.
+func NewList(source ledger.Source, all *ledger.Roster, query totals.Query, filter Filter) *List {
+	list := &List{Agents: []Row{}, all: all, work: agents.Totals(source, query)}
+	for _, agent := range all.Agents {
 		switch {
 		case !agent.Present && !filter.All:
 			list.hiddenFormer++
@@ -69,7 +69,7 @@ func NewList(l *ledger.Ledger, query totals.Query, filter Filter) *List {
 		agent := &list.shown[i]
 		list.Agents = append(list.Agents, newRow(agent, list.work[agent.ID]))
 	}
-	list.Findings = slices.DeleteFunc(newFindings(l.AgentFindings), func(f Finding) bool {
+	list.Findings = slices.DeleteFunc(newFindings(all.AgentFindings), func(f Finding) bool {
 		return f.Tool != "" && !filter.keepsTool(string(f.Tool))
 	})
 	if filter.Tree {

@@ -19,7 +19,7 @@ func WriteMarkdown(in *output.Inputs, files output.Files) error {
 	if len(in.Ledger.Agents) == 0 && len(in.Ledger.AgentFindings) == 0 {
 		return nil
 	}
-	list := NewList(in.Ledger, in.Query(), Filter{Tree: true})
+	list := NewList(in.Ledger, &in.Ledger.Roster, in.Query(), Filter{Tree: true})
 	doc := render.NewDocument("Agents")
 	doc.Paragraph(fmt.Sprintf("%s, %s and %s.",
 		render.Plural(len(list.shown), "agent"),

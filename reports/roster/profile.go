@@ -44,32 +44,32 @@ type Session struct {
 	End          record.Time `json:"end"`
 }
 
-// NewProfile describes one of the ledger's agents. It reads the whole roster, and what its totals need.
-func NewProfile(l *ledger.Ledger, query totals.Query, agent *ledger.Agent) (*Profile, error) {
-	predecessors := predecessorsOf(&l.Roster, agent)
-	changes, err := newChanges(agentlog.Replayable(&l.Roster), func(entry *ledger.AgentChange) bool {
+// NewProfile describes one of the ledger's agents.
+func NewProfile(source ledger.Source, all *ledger.Roster, query totals.Query, agent *ledger.Agent) (*Profile, error) {
+	predecessors := predecessorsOf(all, agent)
+	changes, err := newChanges(agentlog.Replayable(all), func(entry *ledger.AgentChange) bool {
 		return entry.AgentID == agent.ID || slices.Contains(predecessors, entry.AgentID)
 	})
 	if err != nil {
 		return nil, err
 	}
-	findings := slices.DeleteFunc(newFindings(l.AgentFindings), func(f Finding) bool {
+	findings := slices.DeleteFunc(newFindings(all.AgentFindings), func(f Finding) bool {
 		return f.ID != agent.ID && !slices.Contains(f.IDs, agent.ID)
 	})
 	reportIDs := []string{}
-	for _, report := range l.ReportsOf(agent) {
+	for _, report := range all.ReportsOf(agent) {
 		reportIDs = append(reportIDs, report.ID)
 	}
 	return &Profile{
-		Row:          newRow(agent, agents.Totals(l, query)[agent.ID]),
+		Row:          newRow(agent, agents.Totals(source, query)[agent.ID]),
 		Path:         agent.Path,
 		Reports:      reportIDs,
 		Predecessors: predecessors,
-		Sessions:     sessionsOf(l, agent),
+		Sessions:     sessionsOf(source.Catalog(), all, agent),
 		Findings:     findings,
 		Changes:      changes,
 		agent:        agent,
-		all:          &l.Roster,
+		all:          all,
 		zone:         query.Zone,
 	}, nil
 }
@@ -84,10 +84,10 @@ func predecessorsOf(all *ledger.Roster, agent *ledger.Agent) []string {
 	return ids
 }
 
-func sessionsOf(l *ledger.Ledger, agent *ledger.Agent) []Session {
-	byID := l.SessionsByID()
+func sessionsOf(catalog *ledger.Catalog, all *ledger.Roster, agent *ledger.Agent) []Session {
+	byID := catalog.SessionsByID()
 	ran := []Session{}
-	for _, link := range l.AgentSessions {
+	for _, link := range all.AgentSessions {
 		if link.AgentID != agent.ID {
 			continue
 		}

@@ -162,11 +162,11 @@ func TestAgentTreeAndListCannotDisagree(t *testing.T) {
 			choice.Statuses = []string{record.AgentRunning}
 		}
 		listed, managers := map[string]Row{}, map[string]string{}
-		for _, row := range NewList(h.ledger, totals.Query{}, choice).Agents {
+		for _, row := range NewList(h.ledger, &h.ledger.Roster, totals.Query{}, choice).Agents {
 			listed[row.ID], managers[row.ID] = row, string(row.ManagerID)
 		}
 		choice.Tree = true
-		answer, drawn, looped := NewList(h.ledger, totals.Query{}, choice), map[string]Row{}, []string(nil)
+		answer, drawn, looped := NewList(h.ledger, &h.ledger.Roster, totals.Query{}, choice), map[string]Row{}, []string(nil)
 		var visit func(branches []Branch, parent string)
 		visit = func(branches []Branch, parent string) {
 			for _, branch := range branches {
@@ -243,7 +243,7 @@ func replay(t *rapid.T, log []byte) map[string]jsonObject {
 func TestReplayingAgentChangesGivesTheTable(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		h, want := drawHistory(t), map[string]jsonObject{}
-		for _, row := range NewList(h.ledger, totals.Query{}, Filter{}).Agents {
+		for _, row := range NewList(h.ledger, &h.ledger.Roster, totals.Query{}, Filter{}).Agents {
 			var agent jsonObject
 			if text, err := json.Marshal(row.Record); err != nil || json.Unmarshal(text, &agent) != nil {
 				t.Fatalf("%s is no JSON object", row.ID)

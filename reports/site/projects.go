@@ -148,7 +148,7 @@ func (p *page) tools(tools []totals.ToolSum) {
 			server := when(t.Server != "", badge("", render.Shorten(t.Server, maxServerRunes)))
 			return format(`{} {}`, cmp.Or(label(t.Tool), render.Unknown), server)
 		}),
-		render.CountColumn("Calls", "", func(t totals.ToolSum) int { return t.Calls }),
+		render.CountColumn("Calls", "", func(t totals.ToolSum) int64 { return t.Calls }),
 		meterColumn(func(t totals.ToolSum) float64 { return share(t.Calls, tools[0].Calls) }),
 		figureColumn("Failed", func(t totals.ToolSum) markup {
 			return format(`{} <span class="absent">({})</span>`, render.Count(t.Failures), percentOf(t.Failures, t.Calls))

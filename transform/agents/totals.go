@@ -21,21 +21,21 @@ type Work struct {
 // that are gone.
 type Total struct{ Own, Team Work }
 
-// Totals returns the total of every agent, by id. It reads the ledger's Agents, and what totals.Usage
-// and totals.Time read.
-func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
-	byID := make(map[string]Total, len(l.Agents))
-	if len(l.Agents) == 0 {
+// Totals returns the total of every agent, by id.
+func Totals(source ledger.Source, query totals.Query) map[string]Total {
+	catalog := source.Catalog()
+	byID := make(map[string]Total, len(catalog.Agents))
+	if len(catalog.Agents) == 0 {
 		return byID
 	}
 	query.By = []*totals.Dimension{totals.ByAgent}
-	counters := countSessions(l)
+	counters := countSessions(catalog)
 	usage := map[string]totals.UsageSum{}
-	for _, sum := range totals.Usage(l, query).Groups {
+	for _, sum := range totals.Usage(source, query).Groups {
 		usage[sum.Key[0]] = sum
 	}
 	times := map[string]totals.TimeSum{}
-	for _, sum := range totals.Time(l, query).Groups {
+	for _, sum := range totals.Time(source, query).Groups {
 		times[sum.Key[0]] = sum
 	}
 
@@ -66,17 +66,17 @@ func Totals(l *ledger.Ledger, query totals.Query) map[string]Total {
 		byID[node.ID] = Total{Own: own, Team: team}
 		return teamTime
 	}
-	for _, root := range Tree(l.Agents) {
+	for _, root := range Tree(catalog.Agents) {
 		sumTeam(root)
 	}
 	return byID
 }
 
 // countSessions counts the sessions of each agent, by its id.
-func countSessions(l *ledger.Ledger) map[string]totals.SessionCounter {
+func countSessions(catalog *ledger.Catalog) map[string]totals.SessionCounter {
 	counters := map[string]totals.SessionCounter{}
-	for i := range l.Sessions {
-		session := &l.Sessions[i]
+	for i := range catalog.Sessions {
+		session := &catalog.Sessions[i]
 		counter := counters[session.Agent]
 		counter.Add(session)
 		counters[session.Agent] = counter

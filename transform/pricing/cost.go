@@ -146,7 +146,12 @@ func (c Charge) IsPriced() bool { return c.Rate != nil || c.ClientCost > 0 }
 
 // Charge prices one response: by the rate in force, or else by the client's own figure.
 func (rates Rates) Charge(time record.Time, used *record.UsageAmounts) Charge {
-	if rate := rates.At(time, ContextSize(used)); rate != nil {
+	return rates.ChargeAt(time, ContextSize(used), used)
+}
+
+// ChargeAt is Charge for the sum of responses that share a row, given the time and size of any of them.
+func (rates Rates) ChargeAt(time record.Time, contextSize int64, used *record.UsageAmounts) Charge {
+	if rate := rates.At(time, contextSize); rate != nil {
 		return Charge{Rate: rate, Cost: rate.Cost(used)}
 	}
 	return Charge{ClientCost: max(0, used.ClientCost)}

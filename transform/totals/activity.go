@@ -2,6 +2,7 @@ package totals
 
 import (
 	"iter"
+	"slices"
 
 	"astore/extract/record"
 	"astore/transform/ledger"
@@ -43,46 +44,61 @@ func (c *SessionCounter) Sessions() int { return len(c.tops) }
 // Subagents returns the number of sub-agents that worked for them.
 func (c *SessionCounter) Subagents() int { return len(c.subagents) }
 
-// SignsOfActivity yields the times at which a session is known to have done something: its responses,
-// and both ends of its active intervals, cut to the query's range. For a session that has neither, or
-// no usage at all, it yields the start. Of the query it uses only the range and the idle limit.
-func SignsOfActivity(l *ledger.Ledger, query Query) iter.Seq[ledger.Attribution] {
-	window := query.window()
-	idle := query.idle()
+// SignsOfActivity yields times at which a session is known to have done something: those of its
+// responses, and both ends of its active intervals, cut to the query's range. For a session that has
+// neither, or no usage at all, it yields the start. It may leave out a response between two others.
+func SignsOfActivity(source ledger.Source, query Query) iter.Seq[ledger.Attribution] {
+	groups := newGrouper(source, query)
+	return signsOf(source, groups, selectUsage(source, groups).buckets, selectIntervals(source, groups))
+}
+
+func signsOf(
+	source ledger.Source, groups *grouper, usage iter.Seq[*ledger.UsageBucket], intervals iter.Seq[*ledger.Interval],
+) iter.Seq[ledger.Attribution] {
+	window := groups.selection.Window
 	return func(yield func(ledger.Attribution) bool) {
-		hasSign := make([]bool, len(l.Sessions))
-		for i := range l.Usage {
-			hasSign[l.Usage[i].Session] = true
-			if !yield(l.Usage[i].Attribution) {
+		hasSign := make([]bool, len(groups.catalog.Sessions))
+		for bucket := range usage {
+			hasSign[bucket.Session] = true
+			if !yield(bucket.Attribution) || bucket.Last != bucket.Time && !yield(bucket.At(bucket.Last)) {
 				return
 			}
 		}
-		for i := range l.Intervals {
-			interval := &l.Intervals[i]
+		for interval := range intervals {
+			hasSign[interval.Session] = true
 			start := max(interval.Start, window.From)
 			end := min(interval.Time, window.To-1)
-			if !interval.IsActive(idle) || start > end {
-				continue
-			}
-			hasSign[interval.Session] = true
 			if !yield(interval.At(start)) || !yield(interval.At(end)) {
 				return
 			}
 		}
-		for no := range l.Sessions {
-			session := &l.Sessions[no]
-			hasRows := session.Events+session.InheritedEvents > 0
-			if hasRows && (!hasSign[no] || !session.HasUsage) && !yield(startOf(l, no)) {
+		findUnselectedSigns(source, groups, hasSign)
+		for session, start := range groups.sessionsBegun() {
+			if (!hasSign[start.Session] || !session.HasUsage) && !yield(start) {
 				return
 			}
 		}
 	}
 }
 
-// startOf returns where and when a session began.
-func startOf(l *ledger.Ledger, no int) ledger.Attribution {
-	session := &l.Sessions[no]
-	return ledger.Attribution{Session: ledger.SessionNo(no), Dimensions: session.Dimensions, Time: session.Start}
+// findUnselectedSigns marks the sessions that began within the selection, but did all their work outside it.
+func findUnselectedSigns(source ledger.Source, groups *grouper, hasSign []bool) {
+	if groups.selection.Window == ledger.Always && groups.selection.Dimensions == nil {
+		return
+	}
+	silent := ledger.Selection{Window: ledger.Always, Sessions: make([]bool, len(hasSign))}
+	for _, start := range groups.sessionsBegun() {
+		silent.Sessions[start.Session] = !hasSign[start.Session]
+	}
+	if !slices.Contains(silent.Sessions, true) {
+		return
+	}
+	for bucket := range source.SumUsage(silent, bucketing(groups.query.zone(), nil)) {
+		hasSign[bucket.Session] = true
+	}
+	for interval := range source.SelectIntervals(silent, groups.query.idle()) {
+		hasSign[interval.Session] = true
+	}
 }
 
 type activityTally struct {
@@ -100,13 +116,12 @@ func (t *activityTally) activity() Activity {
 	return Activity{Sessions: t.sessions.Sessions(), Subagents: t.sessions.Subagents(), First: t.first, Last: t.last}
 }
 
-func sumActivity(l *ledger.Ledger, query Query) (byKey map[GroupKey]Activity, total Activity) {
-	groups := newGrouper(l, query)
+func sumActivity(groups *grouper, signs iter.Seq[ledger.Attribution]) (byKey map[GroupKey]Activity, total Activity) {
 	var tallies []activityTally
 	var all activityTally
-	for sign := range SignsOfActivity(l, query) {
+	for sign := range signs {
 		if group := groups.find(sign); group != noGroup {
-			session := &l.Sessions[sign.Session]
+			session := &groups.catalog.Sessions[sign.Session]
 			grownAt(&tallies, group).add(session, sign.Time)
 			all.add(session, sign.Time)
 		}

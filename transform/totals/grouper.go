@@ -2,7 +2,9 @@ package totals
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"time"
 
 	"astore/extract/record"
 	"astore/transform/ledger"
@@ -18,16 +20,22 @@ const noGroup = -1
 
 // grouper sorts attributions into the groups of a query, which it numbers as it meets them.
 type grouper struct {
-	ledger  *ledger.Ledger
-	query   Query
-	window  ledger.Window
-	keys    []GroupKey
-	numbers map[GroupKey]int
+	catalog   *ledger.Catalog
+	query     Query
+	names     *namer
+	selection ledger.Selection
+	keys      []GroupKey
+	numbers   map[GroupKey]int
 
 	// last is the last answer, which nearly always fits the next attribution too.
 	last cachedGroup
-	// periods has the last period of each dimension, since finding one is slow.
-	periods [len(GroupKey{})]period
+	// periods has the period that was last found in each hour, since finding one is slow.
+	periods map[dimensionHour]period
+}
+
+type dimensionHour struct {
+	by   *Dimension
+	hour int64
 }
 
 type cachedGroup struct {
@@ -37,13 +45,31 @@ type cachedGroup struct {
 	group      int
 }
 
-func newGrouper(l *ledger.Ledger, query Query) *grouper {
-	return &grouper{ledger: l, query: query, window: query.window(), numbers: map[GroupKey]int{}}
+func newGrouper(source ledger.Source, query Query) *grouper {
+	catalog := source.Catalog()
+	names := newNamer(&query)
+	return &grouper{
+		catalog:   catalog,
+		query:     query,
+		names:     names,
+		selection: selectRows(catalog, &query, names),
+		numbers:   map[GroupKey]int{},
+		periods:   map[dimensionHour]period{},
+	}
+}
+
+// withoutGroups returns a grouper for the same query that has met no group yet.
+func (g *grouper) withoutGroups() *grouper {
+	fresh := *g
+	fresh.keys = nil
+	fresh.numbers = map[GroupKey]int{}
+	fresh.last = cachedGroup{}
+	return &fresh
 }
 
 // find returns the number of an attribution's group, or noGroup.
 func (g *grouper) find(a ledger.Attribution) int {
-	if !g.window.Contains(a.Time) {
+	if !g.selection.Window.Contains(a.Time) {
 		return noGroup
 	}
 	if a.Session != g.last.session || a.Dimensions != g.last.dimensions || !g.last.valid.Contains(a.Time) {
@@ -53,31 +79,26 @@ func (g *grouper) find(a ledger.Attribution) int {
 	return g.last.group
 }
 
-// periodEnd returns when the period of the group that was last found ends.
+// periodEnd returns the time up to which the last answer of find holds.
 func (g *grouper) periodEnd() record.Time { return g.last.valid.To }
 
 // lookUp also returns the times at which the same session and dimensions are in the same group.
 func (g *grouper) lookUp(a ledger.Attribution) (group int, valid ledger.Window) {
-	session := &g.ledger.Sessions[a.Session]
-	dimensions := &g.ledger.Dimensions[a.Dimensions]
-	valid = ledger.Always
-	if !g.query.keeps(session, dimensions) {
+	isKept, valid := g.keeps(a)
+	if !isKept {
 		return noGroup, valid
 	}
 	var key GroupKey
 	for i, by := range g.query.By {
 		switch {
-		case !by.IsPeriod():
-			key[i] = by.keyOf(session, dimensions)
-		case a.Time == 0:
-			// What has no time is in the period with the empty key.
-			valid = ledger.Window{From: 0, To: 1}
+		case by.ofSession != nil:
+			key[i] = by.ofSession(&g.catalog.Sessions[a.Session])
+		case by.ofRow != nil:
+			key[i] = by.ofRow(g.names, &g.catalog.Dimensions[a.Dimensions])
 		default:
-			if !g.periods[i].window.Contains(a.Time) {
-				g.periods[i] = by.periodOf(a.Time.In(g.query.zone()))
-			}
-			key[i] = g.periods[i].key
-			valid = valid.Intersect(g.periods[i].window)
+			period := g.periodAt(by, a.Time)
+			key[i] = period.key
+			valid = valid.Intersect(period.window)
 		}
 	}
 	group, isKnown := g.numbers[key]
@@ -89,21 +110,66 @@ func (g *grouper) lookUp(a ledger.Attribution) (group int, valid ledger.Window) 
 	return group, valid
 }
 
+// keeps applies the query's filters, but for its range. It also returns the times at which the answer holds.
+func (g *grouper) keeps(a ledger.Attribution) (isKept bool, valid ledger.Window) {
+	valid = ledger.Always
+	if !g.selection.Wants(a) {
+		return false, valid
+	}
+	for _, filter := range g.query.Where {
+		if !filter.By.IsPeriod() {
+			continue
+		}
+		period := g.periodAt(filter.By, a.Time)
+		valid = valid.Intersect(period.window)
+		if !filter.keeps(period.key) {
+			return false, valid
+		}
+	}
+	return true, valid
+}
+
+func (g *grouper) periodAt(by *Dimension, at record.Time) period {
+	if at == 0 {
+		// What has no time is in the period with the empty key.
+		return period{window: ledger.Window{From: 0, To: 1}}
+	}
+	key := dimensionHour{by: by, hour: int64(at) / time.Hour.Milliseconds()}
+	found := g.periods[key]
+	if !found.window.Contains(at) {
+		found = by.periodOf(at.In(g.query.zone()))
+		g.periods[key] = found
+	}
+	return found
+}
+
+// sessionsBegun yields the sessions whose start passes the query's filters, each with that start.
+func (g *grouper) sessionsBegun() iter.Seq2[*ledger.Session, ledger.Attribution] {
+	return func(yield func(*ledger.Session, ledger.Attribution) bool) {
+		for no := range g.catalog.Sessions {
+			session := &g.catalog.Sessions[no]
+			start := ledger.Attribution{Session: ledger.SessionNo(no), Dimensions: session.Dimensions, Time: session.Start}
+			// A session that a manifest names but that was never read began nowhere.
+			if session.Events+session.InheritedEvents == 0 || !g.selection.Window.Contains(start.Time) {
+				continue
+			}
+			if isKept, _ := g.keeps(start); isKept && !yield(session, start) {
+				return
+			}
+		}
+	}
+}
+
 // unmeasured returns the group of each session that the query keeps, that was read, and that lacks a
 // measure. The group is noGroup if the query groups by something that only the missing rows could tell.
 func (g *grouper) unmeasured(lacksMeasure func(*ledger.Session) bool) (groups []int) {
-	canGroup := !slices.ContainsFunc(g.query.By, func(d *Dimension) bool { return !d.isOfSession })
-	for no := range g.ledger.Sessions {
-		session := &g.ledger.Sessions[no]
-		if session.Events == 0 || !lacksMeasure(session) {
-			continue
-		}
-		if !g.window.Contains(session.Start) || !g.query.keeps(session, &g.ledger.Dimensions[session.Dimensions]) {
-			continue
-		}
-		if canGroup {
-			groups = append(groups, g.find(startOf(g.ledger, no)))
-		} else {
+	canGroup := !slices.ContainsFunc(g.query.By, func(d *Dimension) bool { return !d.fitsAnySession() })
+	for session, start := range g.sessionsBegun() {
+		switch {
+		case session.Events == 0 || !lacksMeasure(session):
+		case canGroup:
+			groups = append(groups, g.find(start))
+		default:
 			groups = append(groups, noGroup)
 		}
 	}

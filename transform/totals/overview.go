@@ -15,9 +15,13 @@ type Overview struct {
 	Usage UsageSum
 }
 
-// Overviews puts activity, time and usage side by side, sorted by key. It reads the ledger's Sessions,
-// Dimensions, Intervals and Usage.
-func Overviews(l *ledger.Ledger, query Query) (groups []Overview, total Overview) {
+// Overviews puts activity, time and usage side by side, sorted by key.
+func Overviews(source ledger.Source, query Query) (groups []Overview, total Overview) {
+	// The three sums share the rows, and each numbers its own groups.
+	selected := newGrouper(source, query)
+	usageRows := selectUsage(source, selected)
+	intervals := selectIntervals(source, selected)
+
 	byKey := map[GroupKey]*Overview{}
 	groupOf := func(key GroupKey) *Overview {
 		if byKey[key] == nil {
@@ -25,15 +29,15 @@ func Overviews(l *ledger.Ledger, query Query) (groups []Overview, total Overview
 		}
 		return byKey[key]
 	}
-	times := Time(l, query)
+	times := sumTime(selected.withoutGroups(), intervals)
 	for _, sum := range times.Groups {
 		groupOf(sum.Key).Time = sum
 	}
-	usage := Usage(l, query)
+	usage := sumUsage(selected.withoutGroups(), usageRows)
 	for _, sum := range usage.Groups {
 		groupOf(sum.Key).Usage = sum
 	}
-	activities, totalActivity := sumActivity(l, query)
+	activities, totalActivity := sumActivity(selected, signsOf(source, selected, usageRows.buckets, intervals))
 	for key, activity := range activities {
 		groupOf(key).Activity = activity
 	}

@@ -1,5 +1,9 @@
-// Package totals takes a ledger and a query, and returns sums of time, tokens, cost, tool calls and
-// sessions, in groups. Every total that astore shows is defined here, once.
+// Package totals takes a source of rows and a query, and returns sums of time, tokens, cost, tool calls
+// and sessions, in groups. Every total that astore shows is defined here, once.
+//
+// Each sum takes the same steps. A grouper turns the query's filters into a selection of sessions and
+// dimensions, the source returns the selected rows, perhaps added up into buckets, and the grouper
+// finds the group of each.
 package totals
 
 import (
@@ -25,11 +29,22 @@ type Query struct {
 	Projects, Providers []string
 	// Sessions, if any are given, keeps only those ids and the sub-agents that work for them.
 	Sessions []string
+	// Where keeps only what passes every filter.
+	Where []Filter
+
 	// Zone is UTC and Idle is DefaultIdle unless they are set.
 	Zone *time.Location
 	Idle time.Duration
 	// Prices turn tokens into cost. Without them only the clients' own figures count.
 	Prices *pricing.Table
+	// Groups are the keys of ByGroup, and People those of ByPerson.
+	Groups, People []Set
+}
+
+// Uses reports whether the query groups or filters by a dimension.
+func (q *Query) Uses(dimension *Dimension) bool {
+	isFilter := slices.ContainsFunc(q.Where, func(filter Filter) bool { return filter.By == dimension })
+	return isFilter || slices.Contains(q.By, dimension)
 }
 
 func (q *Query) zone() *time.Location { return cmp.Or(q.Zone, time.UTC) }
@@ -43,15 +58,4 @@ func (q *Query) window() ledger.Window {
 		window.From = max(window.From, 1)
 	}
 	return window
-}
-
-// keeps reports whether the query's filters, apart from its range, let some work through.
-func (q *Query) keeps(session *ledger.Session, dimensions *ledger.Dimensions) bool {
-	return allows(q.Providers, session.Provider) &&
-		allows(q.Projects, dimensions.Project) &&
-		(allows(q.Sessions, session.ID) || allows(q.Sessions, session.Top))
-}
-
-func allows(wanted []string, key string) bool {
-	return len(wanted) == 0 || slices.Contains(wanted, key)
 }

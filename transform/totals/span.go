@@ -35,11 +35,8 @@ var periodLayouts = []struct {
 }
 
 func parsePeriod(text string, now time.Time) (from, to time.Time, ok bool) {
-	switch strings.ToLower(text) {
-	case "today":
-		return startOfDayAfter(now, 0), startOfDayAfter(now, 1), true
-	case "yesterday":
-		return startOfDayAfter(now, -1), startOfDayAfter(now, 0), true
+	if from, to, ok := parseNamedPeriod(strings.ToLower(text), now); ok {
+		return from, to, true
 	}
 	for _, form := range periodLayouts {
 		if date, err := time.Parse(form.layout, text); err == nil {
@@ -47,6 +44,40 @@ func parsePeriod(text string, now time.Time) (from, to time.Time, ok bool) {
 			from = StartOfDay(year, month, day, now.Location())
 			to = StartOfDay(year+form.years, month+time.Month(form.months), day+form.days, now.Location())
 			return from, to, true
+		}
+	}
+	return from, to, false
+}
+
+// parseNamedPeriod reads a word for a day, week, month or year. A weekday is the latest one, today included.
+func parseNamedPeriod(name string, now time.Time) (from, to time.Time, ok bool) {
+	someDays := func(first, count int) (time.Time, time.Time, bool) {
+		return startOfDayAfter(now, first), startOfDayAfter(now, first+count), true
+	}
+	someMonths := func(first, count time.Month) (time.Time, time.Time, bool) {
+		return StartOfDay(now.Year(), first, 1, now.Location()), StartOfDay(now.Year(), first+count, 1, now.Location()), true
+	}
+	switch strings.NewReplacer(" ", "-", "_", "-").Replace(name) {
+	case "today":
+		return someDays(0, 1)
+	case "yesterday":
+		return someDays(-1, 1)
+	case "this-week":
+		return someDays(-daysSince(time.Monday, now), 7)
+	case "last-week":
+		return someDays(-daysSince(time.Monday, now)-7, 7)
+	case "this-month":
+		return someMonths(now.Month(), 1)
+	case "last-month":
+		return someMonths(now.Month()-1, 1)
+	case "this-year":
+		return someMonths(time.January, 12)
+	case "last-year":
+		return someMonths(time.January-12, 12)
+	}
+	for weekday := time.Sunday; weekday <= time.Saturday; weekday++ {
+		if whole := strings.ToLower(weekday.String()); name == whole || name == whole[:3] {
+			return someDays(-daysSince(weekday, now), 1)
 		}
 	}
 	return from, to, false

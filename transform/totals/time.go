@@ -40,28 +40,30 @@ type TimeSums struct {
 }
 
 // Time adds up active time. An interval is cut at the ends of periods and of the query's range, so
-// that days add up to the whole. It reads the ledger's Sessions, Dimensions and Intervals. The idle
-// limit must be no shorter than the grain that the ledger was derived with.
-func Time(l *ledger.Ledger, query Query) TimeSums {
-	groups := newGrouper(l, query)
-	idle := query.idle()
+// that days add up to the whole. The idle limit must be no shorter than the grain that the ledger was
+// derived with.
+func Time(source ledger.Source, query Query) TimeSums {
+	groups := newGrouper(source, query)
+	return sumTime(groups, selectIntervals(source, groups))
+}
+
+func selectIntervals(source ledger.Source, groups *grouper) iter.Seq[*ledger.Interval] {
+	return source.SelectIntervals(groups.selection, groups.query.idle())
+}
+
+func sumTime(groups *grouper, intervals iter.Seq[*ledger.Interval]) TimeSums {
 	var sums TimeSums
-	for i := range l.Intervals {
-		interval := &l.Intervals[i]
-		if !interval.IsActive(idle) {
-			continue
-		}
-		start := max(interval.Start, groups.window.From)
-		end := min(interval.Time, groups.window.To)
+	for interval := range intervals {
+		start := max(interval.Start, groups.selection.Window.From)
+		end := min(interval.Time, groups.selection.Window.To)
+		isSubagent := groups.catalog.Sessions[interval.Session].IsSubagent
 		for start < end {
 			group := groups.find(interval.At(start))
-			if group == noGroup {
-				break
-			}
 			block := Block{Start: start, End: min(end, groups.periodEnd()), Session: interval.Session}
-			isSubagent := l.Sessions[interval.Session].IsSubagent
-			grownAt(&sums.Groups, group).add(block, isSubagent)
-			sums.Total.add(block, isSubagent)
+			if group != noGroup {
+				grownAt(&sums.Groups, group).add(block, isSubagent)
+				sums.Total.add(block, isSubagent)
+			}
 			start = block.End
 		}
 	}
@@ -89,15 +91,29 @@ func (s *TimeSum) add(block Block, isSubagent bool) {
 	if isSubagent {
 		s.Subagent += block.Duration()
 	}
-	if last := sliceutil.Last(s.Blocks); last != nil && last.Session == block.Session && last.End == block.Start {
-		last.End = block.End
-	} else {
-		s.Blocks = append(s.Blocks, block)
-	}
+	s.Blocks = appendBlock(s.Blocks, block)
 }
 
-// finish sorts the blocks and works out Active.
+// appendBlock extends the last block instead, if the next one continues it.
+func appendBlock(blocks []Block, next Block) []Block {
+	last := sliceutil.Last(blocks)
+	if last == nil || last.Session != next.Session || last.End != next.Start {
+		return append(blocks, next)
+	}
+	last.End = next.End
+	return blocks
+}
+
+// finish joins the blocks that came out of order, sorts them, and works out Active.
 func (s *TimeSum) finish() {
+	slices.SortFunc(s.Blocks, func(a, b Block) int {
+		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.Start, b.Start))
+	})
+	unjoined := s.Blocks
+	s.Blocks = s.Blocks[:0]
+	for _, block := range unjoined {
+		s.Blocks = appendBlock(s.Blocks, block)
+	}
 	slices.SortFunc(s.Blocks, func(a, b Block) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.Session, b.Session))
 	})

@@ -5,21 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"astore/extract/record"
 	"astore/transform/ledger"
 )
 
 // ToolSum is the calls of one tool, or of all of an MCP server's, within a group.
 type ToolSum struct {
 	Key GroupKey
-	// Name is the tool as its client names it, such as mcp__tracker__search; Server and Tool are its
-	// parts. Server is empty for a built-in tool, and Name and Tool in the sum of a whole server.
+	// Name is Tool for a built-in tool, which has no Server, and else mcp__SERVER__TOOL, whichever way
+	// the client wrote it. Name and Tool are empty in the sum of a whole server.
 	Name, Server, Tool string
-	Calls, Failures    int
-}
-
-func (s *ToolSum) add(other *ToolSum) {
-	s.Calls += other.Calls
-	s.Failures += other.Failures
+	ledger.ToolAmounts
 }
 
 // ToolSums is the answer to a question about tools. Lists are sorted by key, then most called first.
@@ -28,49 +24,52 @@ type ToolSums struct {
 	Total          ToolSum
 }
 
-// Tools counts calls and failures. It reads the ledger's Sessions, Dimensions, ToolCalls and Kinds.
-func Tools(l *ledger.Ledger, query Query) ToolSums {
-	groups := newGrouper(l, query)
-	type groupedName struct {
-		group int
-		name  string
-	}
-	byTool := map[groupedName]*ToolSum{}
-	for i := range l.ToolCalls {
-		call := &l.ToolCalls[i]
-		group := groups.find(call.Attribution)
-		if group == noGroup {
-			continue
-		}
-		key := groupedName{group: group, name: l.Kinds[call.Name].Type}
-		sum := byTool[key]
-		if sum == nil {
-			server, tool := splitToolName(key.name)
-			sum = &ToolSum{Key: groups.keys[group], Name: key.name, Server: server, Tool: tool}
-			byTool[key] = sum
-		}
-		sum.Calls++
-		if call.Failed {
-			sum.Failures++
+// Tools adds up calls with their failures, durations, result sizes and changed lines.
+func Tools(source ledger.Source, query Query) ToolSums {
+	groups := newGrouper(source, query)
+	nameOf := memoize(func(kind record.KindID) toolName { return splitToolName(groups.catalog.Kinds[kind]) })
+	byTool := toolTallies{}
+	for bucket := range source.SumToolCalls(groups.selection, bucketing(query.zone(), nil)) {
+		if group := groups.find(bucket.Attribution); group != noGroup {
+			byTool.add(toolInGroup{group: group, toolName: nameOf(bucket.Name)}, &bucket.ToolAmounts)
 		}
 	}
+	byServer := toolTallies{}
+	var total ToolSum
+	for tool, amounts := range byTool {
+		byServer.add(toolInGroup{group: tool.group, toolName: toolName{server: tool.server}}, amounts)
+		total.Add(amounts)
+	}
+	return ToolSums{Tools: byTool.sorted(groups), Servers: byServer.sorted(groups), Total: total}
+}
 
-	var sums ToolSums
-	byServer := map[groupedName]*ToolSum{}
-	for tool, sum := range byTool {
-		key := groupedName{group: tool.group, name: sum.Server}
-		if byServer[key] == nil {
-			byServer[key] = &ToolSum{Key: sum.Key, Server: sum.Server}
-		}
-		byServer[key].add(sum)
-		sums.Total.add(sum)
-		sums.Tools = append(sums.Tools, *sum)
+type toolInGroup struct {
+	group int
+	toolName
+}
+
+type toolTallies map[toolInGroup]*ledger.ToolAmounts
+
+func (t toolTallies) add(key toolInGroup, amounts *ledger.ToolAmounts) {
+	tally := t[key]
+	if tally == nil {
+		tally = &ledger.ToolAmounts{}
+		t[key] = tally
 	}
-	for _, sum := range byServer {
-		sums.Servers = append(sums.Servers, *sum)
+	tally.Add(amounts)
+}
+
+func (t toolTallies) sorted(groups *grouper) (sums []ToolSum) {
+	for key, amounts := range t {
+		sums = append(sums, ToolSum{
+			Key:         groups.keys[key.group],
+			Name:        key.full(),
+			Server:      key.server,
+			Tool:        key.tool,
+			ToolAmounts: *amounts,
+		})
 	}
-	slices.SortFunc(sums.Tools, compareTools)
-	slices.SortFunc(sums.Servers, compareTools)
+	slices.SortFunc(sums, compareTools)
 	return sums
 }
 
@@ -83,12 +82,31 @@ func compareTools(a, b ToolSum) int {
 	)
 }
 
-// splitToolName reads the conventional name of an MCP tool, mcp__SERVER__TOOL.
-func splitToolName(name string) (server, tool string) {
-	if rest, isMCP := strings.CutPrefix(name, "mcp__"); isMCP {
-		if server, tool, found := strings.Cut(rest, "__"); found && server != "" {
-			return server, tool
-		}
+// The conventional name of an MCP tool is mcp__SERVER__TOOL.
+const (
+	mcpPrefix    = "mcp__"
+	mcpSeparator = "__"
+)
+
+type toolName struct{ server, tool string }
+
+func (n toolName) full() string {
+	if n.server == "" || n.tool == "" {
+		return n.tool
 	}
-	return "", name
+	return mcpPrefix + n.server + mcpSeparator + n.tool
+}
+
+// splitToolName returns a call's server, and its tool without the server's name. Calls that were
+// stored in schema 1 have their server only in the tool's name.
+func splitToolName(kind record.Kind) toolName {
+	rest, isConventional := strings.CutPrefix(kind.Type, mcpPrefix)
+	if kind.Subtype != "" {
+		return toolName{server: kind.Subtype, tool: strings.TrimPrefix(rest, kind.Subtype+mcpSeparator)}
+	}
+	server, tool, hasServer := strings.Cut(rest, mcpSeparator)
+	if isConventional && hasServer && server != "" {
+		return toolName{server: server, tool: tool}
+	}
+	return toolName{tool: kind.Type}
 }

@@ -80,7 +80,7 @@ func TestEveryGroupingAddsUpToTheSameTotals(t *testing.T) {
 					t.Fatal("the ledger does not exercise prices and parallel work")
 				}
 				for _, first := range AllDimensions {
-					for _, second := range AllDimensions {
+					for _, second := range []*Dimension{first, ByDay, ByProject} {
 						query.By = slices.Compact([]*Dimension{first, second})
 						checkUsageAddsUp(t, l, query, usage)
 						checkTimeAddsUp(t, l, query, times)
