@@ -19,30 +19,34 @@ import (
 	"astore/fixtures/providers"
 )
 
-// contract is what must hold for every provider, tried on its invented home.
-var contract = map[string]func(h *testHome, files map[string][]byte, want providers.Want){
-	"answers, and keeps no text": func(h *testHome, files map[string][]byte, want providers.Want) {
+// wants has the right answers of each provider.
+type wants map[string]providers.Want
+
+// contract is what must hold for every provider. Their invented homes are laid over each other, which
+// spares a store for each and shows that none takes another's files or keys.
+var contract = map[string]func(h *testHome, files map[string][]byte, want wants){
+	"answers, and keeps no text": func(h *testHome, files map[string][]byte, want wants) {
 		h.writeAll(files).run("run")
-		h.expectAnswers("first run", want)
+		h.expectAllAnswers("first run", want)
 		h.expectPrivate(files)
 	},
-	"outlives its files": func(h *testHome, files map[string][]byte, want providers.Want) {
+	"outlives its files": func(h *testHome, files map[string][]byte, want wants) {
 		h.writeAll(files).run("build")
 		h.run("build", "--full")
 		for name := range files {
 			h.check(os.Remove(h.path(name)))
 		}
-		h.expectAnswers("after deletion", want)
+		h.expectAllAnswers("after deletion", want)
 		expect(h.t, "sessions still present", ask[[]struct{ ID string }](h, "sql", "--no-refresh", "SELECT id FROM sessions WHERE present"), nil)
 	},
-	"is recognised in a backup, and counts once": func(h *testHome, files map[string][]byte, want providers.Want) {
+	"is recognised in a backup, and counts once": func(h *testHome, files map[string][]byte, want wants) {
 		for name, data := range files {
 			h.write("Downloads/session-backups/old disk/Users/demo/"+name, data)
 		}
-		h.expectAnswers("backup alone", want)
-		h.writeAll(files).expectAnswers("backup and live", want)
+		h.expectAllAnswers("backup alone", want)
+		h.writeAll(files).expectAllAnswers("backup and live", want)
 	},
-	"grows from a cut in mid-row": func(h *testHome, files map[string][]byte, want providers.Want) {
+	"grows from a cut in mid-row": func(h *testHome, files map[string][]byte, want wants) {
 		for _, share := range [][2]int{{0, 35}, {35, 70}, {70, 100}} {
 			for name, data := range files {
 				if isLines(name) {
@@ -53,7 +57,7 @@ var contract = map[string]func(h *testHome, files map[string][]byte, want provid
 			}
 			expect(h.t, "problems while growing", h.problems(), nil)
 		}
-		h.expectAnswers("grown", want)
+		h.expectAllAnswers("grown", want)
 	},
 	"reads files as Windows editors save them": reshaped(func(data []byte) []byte {
 		return slices.Concat([]byte("\xef\xbb\xbf"), bytes.ReplaceAll(bytes.TrimRight(data, "\n"), []byte("\n"), []byte("\r\n \r\n")))
@@ -64,33 +68,57 @@ var contract = map[string]func(h *testHome, files map[string][]byte, want provid
 	}),
 }
 
+// apart lists the providers that get a home of their own. Their fixtures repeat the times and ids of a
+// relative's, and so would count as its copies.
+var apart = [][]string{{"oh-my-pi", "kilo"}, {"openclaw"}}
+
 func TestEveryProviderKeepsTheContract(t *testing.T) {
 	t.Parallel()
-	for _, provider := range extract.Providers() {
-		for _, clause := range slices.Sorted(maps.Keys(contract)) {
-			t.Run(provider+" "+clause, func(t *testing.T) {
+	rest := slices.DeleteFunc(extract.Providers(), func(provider string) bool {
+		return slices.Contains(slices.Concat(apart...), provider)
+	})
+	for _, group := range slices.Concat([][]string{rest}, apart) {
+		files, want := sharedHome(t, group)
+		for name, clause := range contract {
+			t.Run(name+" with "+group[0], func(t *testing.T) {
 				t.Parallel()
-				h := newTestHome(t)
-				files, want, err := providers.Home(provider)
-				h.check(err)
-				contract[clause](h, files, want)
+				clause(newTestHome(t), files, want)
 			})
 		}
 	}
 }
 
+func sharedHome(t *testing.T, group []string) (map[string][]byte, wants) {
+	files := map[string][]byte{}
+	want := wants{}
+	for _, provider := range group {
+		own, answers, err := providers.Home(provider)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name := range own {
+			if files[name] != nil {
+				t.Fatalf("%s is in the homes of two providers", name)
+			}
+		}
+		maps.Copy(files, own)
+		want[provider] = answers
+	}
+	return files, want
+}
+
 func isLines(name string) bool { return strings.Contains(path.Base(name), ".jsonl") }
 
 // reshaped is the clause that changing the form of every JSON file changes no answer.
-func reshaped(change func([]byte) []byte) func(*testHome, map[string][]byte, providers.Want) {
-	return func(h *testHome, files map[string][]byte, want providers.Want) {
+func reshaped(change func([]byte) []byte) func(*testHome, map[string][]byte, wants) {
+	return func(h *testHome, files map[string][]byte, want wants) {
 		for name, data := range files {
 			if isLines(name) || strings.HasSuffix(name, ".json") {
 				data = change(data)
 			}
 			h.write(name, data)
 		}
-		h.expectAnswers("reshaped", want)
+		h.expectAllAnswers("reshaped", want)
 	}
 }
 
@@ -108,19 +136,54 @@ func withSortedKeys(data []byte) (sorted []byte) {
 	}
 }
 
+func (h *testHome) expectAllAnswers(when string, want wants) {
+	h.t.Helper()
+	expect(h.t, when, h.answersByProvider(when), want)
+}
+
+// expectAnswers checks a home of one provider.
 func (h *testHome) expectAnswers(when string, want providers.Want) {
 	h.t.Helper()
+	expect(h.t, when, slices.Collect(maps.Values(h.answersByProvider(when))), []providers.Want{want})
+}
+
+func (h *testHome) answersByProvider(when string) wants {
+	h.t.Helper()
 	expect(h.t, when+": problems", h.problems(), nil)
-	got := ask[[]providers.Want](h, "sql", "--no-refresh", `SELECT
+	type answers struct {
+		Provider string
+		providers.Want
+	}
+	rows := ask[[]answers](h, "sql", "--no-refresh", `SELECT provider,
 		count(*) AS sessions, sum(prompt_count) AS prompts,
-		(SELECT count(*) FROM tool_calls) AS toolCalls, (SELECT count(*) FROM tool_calls WHERE failed) AS failedCalls,
-		(SELECT count(*) FROM compactions) AS compactions, (SELECT list(type ORDER BY type) FROM edges) AS edges,
+		(SELECT count(*) FROM tool_calls c WHERE c.provider = s.provider) AS toolCalls,
+		(SELECT count(*) FROM tool_calls c WHERE c.provider = s.provider AND failed) AS failedCalls,
+		(SELECT count(*) FROM compactions JOIN sessions o ON o.id = session_id WHERE o.provider = s.provider) AS compactions,
+		(SELECT list(type ORDER BY type) FROM edges JOIN sessions o ON o.id = target_session_id WHERE o.provider = s.provider) AS edges,
 		list(title ORDER BY title) FILTER (title IS NOT NULL) AS titles,
 		list(DISTINCT folder ORDER BY folder) FILTER (folder IS NOT NULL) AS folders
-		FROM sessions`)[0]
-	total := ask[timeAnswer](h, "time", "--no-refresh").Total
-	got.Tokens, got.ActiveSeconds, got.AgentSeconds = h.tokens("model", "--no-refresh"), total.ActiveSeconds, total.AgentSeconds
-	expect(h.t, when, got, want)
+		FROM sessions s GROUP BY provider`)
+	got := wants{}
+	for _, row := range rows {
+		row.Tokens = map[string]fixtures.Tokens{}
+		got[row.Provider] = row.Want
+	}
+	for _, row := range ask[timeAnswer](h, "time", "--no-refresh", "--by", "provider").Rows {
+		timed := got[row.Key]
+		timed.ActiveSeconds = row.ActiveSeconds
+		timed.AgentSeconds = row.AgentSeconds
+		got[row.Key] = timed
+	}
+	type modelCounts struct {
+		Provider string
+		usageCounts
+	}
+	for _, row := range ask[[]modelCounts](h, "sql", "--no-refresh", `SELECT provider, model AS key,
+		sum(input) AS input, sum(output) AS output, sum(cache_read) AS cacheRead, sum(cache_write) AS cacheWrite
+		FROM usage GROUP BY ALL`) {
+		got[row.Provider].Tokens[row.Key] = row.tokens()
+	}
+	return got
 }
 
 // expectPrivate checks that the sources are as they were, with nothing new beside them, and that
