@@ -18,7 +18,11 @@ func chain(name string, length int, label string) (edges []Edge) {
 
 func TestFlowchartsStayWithinLimitsAndLoseNothing(t *testing.T) {
 	groups := [][]Edge{
-		chain("a", 200, "x"), chain("b", 200, "x"), chain("long", 1200, "x"), chain("wide", 90, strings.Repeat(`"<`, 50_000)), chain("c", 1, " "),
+		chain("a", 200, "x"),
+		chain("b", 200, "x"),
+		chain("long", 1200, "x"),
+		chain("wide", 90, strings.Repeat(`"<`, 50_000)),
+		chain("c", 1, " "),
 	}
 	charts := Flowcharts(groups)
 	for i, chart := range charts {
@@ -33,7 +37,8 @@ func TestFlowchartsStayWithinLimitsAndLoseNothing(t *testing.T) {
 		for _, edge := range group {
 			found := 0
 			for _, chart := range charts {
-				if strings.Contains(chart, "| "+edge.To.ID+"\n") && strings.Contains(chart, edge.From.ID+`["`) && strings.Contains(chart, edge.To.ID+`["`) {
+				hasNodes := strings.Contains(chart, edge.From.ID+`["`) && strings.Contains(chart, edge.To.ID+`["`)
+				if hasNodes && strings.Contains(chart, "| "+edge.To.ID+"\n") {
 					found++
 				}
 			}

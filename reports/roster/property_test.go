@@ -69,7 +69,8 @@ func (h *history) rewrite(t *rapid.T) {
 			state.Entries = append(state.Entries, drawEntry(t, id))
 		default:
 			entry := h.facts.KnownAgents[known].Source.Entry
-			entry.Agent.Version, entry.Agent.Updated = entry.Agent.Version+int64(fate/2), entry.Agent.Updated+record.Time(fate/2)
+			entry.Agent.Version += int64(fate / 2)
+			entry.Agent.Updated += record.Time(fate / 2)
 			state.Entries = append(state.Entries, entry)
 		}
 	}
@@ -80,7 +81,8 @@ func (h *history) rewrite(t *rapid.T) {
 // curate tries an edit, which may be refused, and gives its action.
 func (h *history) curate(t *rapid.T) string {
 	roster := &h.ledger.Roster
-	agent, other := roster.AgentByID(rapid.SampledFrom(agentIDs).Draw(t, "agent")), roster.AgentByID(rapid.SampledFrom(agentIDs).Draw(t, "other"))
+	agent := roster.AgentByID(rapid.SampledFrom(agentIDs).Draw(t, "agent"))
+	other := roster.AgentByID(rapid.SampledFrom(agentIDs).Draw(t, "other"))
 	if agent == nil {
 		return ""
 	}
@@ -225,7 +227,12 @@ func replay(t *rapid.T, log []byte) map[string]jsonObject {
 		case "agent.reparented":
 			agent["managerId"] = event.ManagerID
 		case "agent.attached":
-			maps.Copy(agent, jsonObject{"status": "running", "exitReason": nil, "provider": event.Provider, "providerSessionId": event.ProviderSessionID})
+			maps.Copy(agent, jsonObject{
+				"status":            "running",
+				"exitReason":        nil,
+				"provider":          event.Provider,
+				"providerSessionId": event.ProviderSessionID,
+			})
 		case "agent.exited":
 			agent["status"], agent["exitReason"] = "exited", event.ExitReason
 		}

@@ -23,7 +23,9 @@ func block(start string, length time.Duration) totals.Block {
 
 func TestByConcurrency(t *testing.T) {
 	got := byConcurrency([]totals.Block{
-		block("2026-03-02T09:00:00Z", time.Hour), block("2026-03-02T09:30:00Z", time.Hour), block("2026-03-02T09:40:00Z", 5*time.Minute),
+		block("2026-03-02T09:00:00Z", time.Hour),
+		block("2026-03-02T09:30:00Z", time.Hour),
+		block("2026-03-02T09:40:00Z", 5*time.Minute),
 		block("2026-03-02T10:30:00Z", 10*time.Minute), // It only touches the second.
 	})
 	if want := []time.Duration{70 * time.Minute, 25 * time.Minute, 5 * time.Minute}; !slices.Equal(got, want) {
@@ -37,9 +39,15 @@ func TestByHourOfWeekFollowsTheClock(t *testing.T) {
 		block totals.Block
 		want  map[int]time.Duration
 	}{
-		"Asia/Kolkata": {block("2026-03-01T18:00:00Z", time.Hour), map[int]time.Duration{sunday + 23: 30 * time.Minute, 0: 30 * time.Minute}},
+		"Asia/Kolkata": {
+			block: block("2026-03-01T18:00:00Z", time.Hour),
+			want:  map[int]time.Duration{sunday + 23: 30 * time.Minute, 0: 30 * time.Minute},
+		},
 		// The hour from two comes twice.
-		"Europe/Paris": {block("2026-10-25T00:00:00Z", 150*time.Minute), map[int]time.Duration{sunday + 2: 2 * time.Hour, sunday + 3: 30 * time.Minute}},
+		"Europe/Paris": {
+			block: block("2026-10-25T00:00:00Z", 150*time.Minute),
+			want:  map[int]time.Duration{sunday + 2: 2 * time.Hour, sunday + 3: 30 * time.Minute},
+		},
 	} {
 		zone, err := time.LoadLocation(name)
 		if err != nil {
@@ -86,7 +94,8 @@ func collect(files map[string]string) output.Files {
 }
 
 func TestHTMLCopy(t *testing.T) {
-	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxCopyRows+3) + "\n## After\n\n```mermaid\nflowchart LR\n```\n"
+	source := "# Title\n\n<script>alert(1)</script>\n\n| n |\n| --: |\n" + strings.Repeat("| 7 |\n", maxCopyRows+3) +
+		"\n## After\n\n```mermaid\nflowchart LR\n```\n"
 	files := map[string]string{}
 	if err := WithHTMLCopies(collect(files))("a/b.md", encode.Text(source)); err != nil || files["a/b.md"] != source {
 		t.Fatal("the Markdown was not passed on:", err)
