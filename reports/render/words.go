@@ -22,8 +22,8 @@ func Plural[N Integer](n N, noun string) string {
 func JoinWords(names []string, conjunction string) string {
 	const maxNames = 6
 	if len(names) > maxNames {
-		shown := slices.Clone(names[:maxNames-1])
-		names = append(shown, Count(len(names)-len(shown))+" more")
+		shown := names[:maxNames-1]
+		names = slices.Concat(shown, []string{Count(len(names)-len(shown)) + " more"})
 	}
 	if len(names) < 2 {
 		return strings.Join(names, "")
