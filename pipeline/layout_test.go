@@ -26,9 +26,9 @@ var layout = []struct{ stage, packages string }{
 		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals sessions repoidentity
 		projects candidates ownership redundancy threads forensic accounts agentlog agents forget inventory . factstest`},
 	{stage: "load", packages: `
-		internal/* encode storedir prices prices/generate output schema store query parquet residue . compat`},
+		internal/* encode storedir prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
-		render mermaid lookup rates answers roster migrations quality identities status forgotten sqlresult resume
+		render mermaid lookup resume rates answers roster migrations quality identities status forgotten sqlresult
 		lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},

@@ -10,7 +10,6 @@ import (
 
 	"astore/extract/record"
 	"astore/load/encode"
-	"astore/reports/render"
 	"astore/transform/ledger"
 )
 
@@ -60,8 +59,9 @@ type choice struct {
 	LastActiveAt      record.Time     `json:"lastActiveAt"`
 	Prompts           int32           `json:"prompts"`
 	Notes             []string        `json:"notes"`
-	// Command is null for a client that cannot be told which session to open.
-	Command encode.Nullable `json:"command"`
+	// Command is null if none could run here, and NoCommandReason then says why.
+	Command         encode.Nullable `json:"command"`
+	NoCommandReason encode.Nullable `json:"noCommandReason"`
 }
 
 // LedgerParts are the tables that New reads.
@@ -177,6 +177,7 @@ func (x *sessionIndex) choices(ids []string) []choice {
 			continue
 		}
 		folder := cmp.Or(file.Cwd, session.Folder)
+		command, reason := Command(Machine{Host: x.query.Host, Exists: x.query.Exists}, session, file)
 		choices = append(choices, choice{
 			SessionID:         id,
 			Provider:          session.Provider,
@@ -189,7 +190,8 @@ func (x *sessionIndex) choices(ids []string) []choice {
 			LastActiveAt:      max(file.Last, session.End),
 			Prompts:           session.Prompts,
 			Notes:             encode.List(x.notes[id]),
-			Command:           encode.Nullable(render.ResumeCommand(folder, file.ResumeArgs)),
+			Command:           encode.Nullable(command),
+			NoCommandReason:   encode.Nullable(reason),
 		})
 	}
 	return choices

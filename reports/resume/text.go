@@ -81,10 +81,7 @@ func (l *List) threadLines(thread resumable) []string {
 			details = append(details, "newest")
 		}
 		details = append(details, c.Notes...)
-		if c.Folder != "" && !c.FolderExists {
-			details = append(details, "its folder is gone")
-		}
-		command := cmp.Or(string(c.Command), "# "+c.Provider+" has no command that opens "+c.Path)
+		command := cmp.Or(string(c.Command), "# "+string(c.NoCommandReason)+": "+c.Path)
 		lines = append(lines, "  "+strings.Join(details, ", "), "    "+command)
 	}
 	return lines
