@@ -23,7 +23,7 @@ Every table, view and column of ` + "`session-store.duckdb`" + `, and so every f
 Schema ` + "`main`" + ` is [offered](compatibility.md), but for the columns marked internal. Schema ` + "`compat`" + ` has
 the layout of [agent-session-store](switching.md). Schema ` + "`internal`" + ` may change in any release.
 
-This page is made from the comments in `+"`load/schema`"+`, by ` + "`go test ./load/store -run TestSchemaPage -update`" + `.
+This page is made from the comments in ` + "`load/schema`" + `, by ` + "`go test ./load/store -run TestSchemaPage -update`" + `.
 `
 
 type schemaColumn struct {

@@ -139,8 +139,12 @@ func (f File) sizeCell() render.Cell {
 
 // DescribeCounts says in a few words what a store holds.
 func DescribeCounts(counts store.Counts) string {
+	sessions := render.Plural(counts.Sessions, "session")
+	if counts.Subagents > 0 {
+		sessions += " with " + render.Plural(counts.Subagents, "sub-agent")
+	}
 	return strings.Join([]string{
-		render.Plural(counts.Sessions, "session"),
+		sessions,
 		render.Plural(counts.Events, "event"),
 		render.Plural(counts.Problems, "problem"),
 	}, ", ")
