@@ -6,17 +6,6 @@ import (
 	"astore/extract/internal/gitrepo"
 )
 
-var separators = strings.NewReplacer("/", "-", `\`, "-", ":", "-")
-
-// BucketOf is the name of the folder in which Pi keeps the sessions of a cwd. Several cwds can
-// share one, so a name is never decoded.
-func BucketOf(cwd string) string {
-	if strings.HasPrefix(cwd, "/") || strings.HasPrefix(cwd, `\`) {
-		cwd = cwd[1:]
-	}
-	return "--" + separators.Replace(cwd) + "--"
-}
-
 // IsBucket reports whether a folder's name is that of a bucket.
 func IsBucket(name string) bool {
 	return len(name) >= 4 && strings.HasPrefix(name, "--") && strings.HasSuffix(name, "--")

@@ -22,7 +22,6 @@ func reportBuckets(in *invocation, inputs *output.Inputs, from *store.Store) (li
 	disk := forensic.Disk{
 		Host:      from.Info.Host,
 		IsBucket:  survey.IsBucket,
-		BucketOf:  survey.BucketOf,
 		Exists:    extract.Exists,
 		Checkouts: survey.Checkouts(gitRoot),
 	}

@@ -34,16 +34,6 @@ type Candidate struct {
 	First, Last record.Time
 }
 
-// ApproveArgs is the command line that approves it.
-func (c *Candidate) ApproveArgs() []string {
-	return []string{"astore", "approve-repo-identity", "--candidate", c.ID, "--yes"}
-}
-
-// RejectArgs is the command line that rejects it.
-func (c *Candidate) RejectArgs() []string {
-	return []string{"astore", "reject-repo-identity", "--candidate", c.ID, "--yes"}
-}
-
 // Tables returns the tables of a ledger that Find reads.
 func Tables(l *ledger.Ledger) []any {
 	return []any{&l.Projects, &l.RepoIdentities, &l.RepoObservations, &l.RepoEvents, &l.Relocations}

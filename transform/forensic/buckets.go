@@ -44,7 +44,6 @@ type Disk struct {
 	// Host is this machine's name.
 	Host      string
 	IsBucket  func(name string) bool
-	BucketOf  func(cwd string) string
 	Exists    func(path string) bool
 	Checkouts []string
 }
@@ -138,7 +137,7 @@ func (b *Bucket) describe(hints bucketHints, disk Disk) {
 	b.Cwds = distinct(b.Cwds)
 	for _, cwd := range b.Cwds {
 		b.Exists[cwd] = exists(cwd)
-		if disk.BucketOf(cwd) == b.Name {
+		if record.BucketOf(cwd) == b.Name {
 			b.Own = append(b.Own, cwd)
 		}
 		b.Labels = append(b.Labels, hints.labels[cwd]...)
