@@ -196,7 +196,7 @@ func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
 			t.Errorf("%s has %q", name, found)
 		}
 	}
-	if !secrets.Match(plain["index.html"]) || !strings.Contains(string(redacted["index.html"]), "claude-sonnet-4-5") {
+	if !secrets.Match(plain["index.html"]) || !strings.Contains(string(redacted["index.html"]), "claude-sonnet-5-6") {
 		t.Error("the plain copy needs the names, and the redacted one the models")
 	}
 }
