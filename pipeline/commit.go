@@ -19,6 +19,11 @@ type committed struct {
 // commitStore puts the update in the store's place. The outputs are made meanwhile, under temporary names.
 // If they fail the store still lands, since transcripts may be gone by the next run.
 func commitStore(j job, d *derived) (*committed, error) {
+	// Even an update under KeepViews may bring a new model, and only the present prices are at hand.
+	d.info.Prices = j.settings.Prices().Digest
+	if err := d.update.SaveRates(j.settings.Prices()); err != nil {
+		return nil, err
+	}
 	d.info.Revision = store.NewRevision()
 	writer := newWriter(j.lock, j.settings, d.info)
 	var staging errgroup.Group

@@ -24,7 +24,7 @@ func forgetRules(settings *config.Settings, host string, state store.ImportState
 
 // PreviewForget applies tombstones to the facts in memory, and reports what they would remove.
 func PreviewForget(settings *config.Settings, from *Snapshot, tombstones []record.Tombstone) (*forgotten.Report, error) {
-	before, err := from.Ledger(nil)
+	before, err := from.Ledger()
 	if err != nil {
 		return nil, err
 	}

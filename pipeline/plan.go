@@ -10,6 +10,7 @@ import (
 	"astore/load/parquet"
 	"astore/load/store"
 	"astore/load/storedir"
+	"astore/transform"
 	"astore/transform/ledger"
 )
 
@@ -129,6 +130,11 @@ func nextInfo(info store.Info, j job) store.Info {
 		info.Titles = *j.settings.Titles
 	} else if j.ResetTitles {
 		info.Titles = false
+	}
+	if !j.KeepViews || info.IdleMs == 0 {
+		// The stored intervals do not tell shorter gaps apart.
+		info.IdleMs = max(j.settings.Idle, transform.DefaultGrain).Milliseconds()
+		info.Prices = j.settings.Prices().Digest
 	}
 	info.DerivedBy = programHash()
 	return info

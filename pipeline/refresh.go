@@ -20,6 +20,9 @@ type Options struct {
 	// ResetTitles applies the default, no generated titles, if the settings are silent on them.
 	// Without it, the store stays as the last run had it.
 	ResetTitles bool
+	// KeepViews is for a question that applies the prices and the idle limit itself. That they differ
+	// from those of the store's views is then no reason for an update.
+	KeepViews bool
 	// Sync exchanges exports with the folder that the settings name.
 	Sync bool
 	// Imports are folders of exports to merge. One that cannot be used fails the refresh.

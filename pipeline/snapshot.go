@@ -49,23 +49,17 @@ func (s *Snapshot) Store() (_ *store.Store, err error) {
 	return s.store, err
 }
 
-// Parts picks the tables that a question needs, as pointers to the ledger's slices.
-type Parts func(*ledger.Ledger) []any
-
-// Ledger returns the ledger, with at least the given parts; nil means all of it.
-func (s *Snapshot) Ledger(needed Parts) (*ledger.Ledger, error) {
+// Ledger returns the whole ledger, with every row. A question reads less through Ask or Read.
+func (s *Snapshot) Ledger() (*ledger.Ledger, error) {
 	if s.ledger != nil {
 		return s.ledger, nil
 	}
-	read := &ledger.Ledger{}
-	if needed != nil {
-		return read, s.store.ReadLedger(read, needed(read)...)
-	}
-	if err := s.store.ReadLedger(read); err != nil {
+	whole, err := Read[ledger.Ledger](s)
+	if err != nil {
 		return nil, err
 	}
-	s.ledger = read
-	return read, nil
+	s.ledger = whole
+	return whole, nil
 }
 
 // storedIntervalsSuit reports whether the store's intervals, which join short gaps, are exact for an idle limit.
@@ -74,7 +68,7 @@ func storedIntervalsSuit(idle time.Duration) bool { return idle >= transform.Def
 // TimedLedger is Ledger with intervals that are exact for an idle limit. It derives them again if need be.
 func (s *Snapshot) TimedLedger(idle time.Duration) (*ledger.Ledger, error) {
 	if storedIntervalsSuit(idle) {
-		return s.Ledger(nil)
+		return s.Ledger()
 	}
 	opened, err := s.Store()
 	if err != nil {
@@ -106,7 +100,7 @@ func Ask[T any](s *Snapshot, idle time.Duration, ask func(ledger.Source) (T, err
 	return query.Ask(opened, ask)
 }
 
-// Read returns some small tables of the ledger: every field of T that has a table tag.
+// Read returns some tables of the ledger, each whole: every field of T that has a table tag.
 func Read[T any](s *Snapshot) (*T, error) {
 	opened, err := s.Store()
 	if err != nil {

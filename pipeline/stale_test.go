@@ -23,6 +23,7 @@ func TestFindStaleness(t *testing.T) {
 		"another build":    {change: func(c *comparison) { c.wanted.DerivedBy = "other" }, want: staleProgram},
 		"another host":     {change: func(c *comparison) { c.wanted.Host = "other" }, want: staleSettings},
 		"titles":           {change: func(c *comparison) { c.wanted.Titles = true }, want: staleSettings},
+		"other prices":     {change: func(c *comparison) { c.wanted.Prices = 1 }, want: staleSettings},
 		"an exclusion":     {change: func(c *comparison) { c.wantedExclusions = 1 }, want: staleSettings},
 		"a tombstone":      {change: func(c *comparison) { c.hasTombstones = true }, want: staleTombstones},
 		"an export":        {change: func(c *comparison) { c.importsDiffer = true }, want: staleImports},

@@ -88,7 +88,8 @@ func storeOf(t *testing.T, facts *ledger.Facts) (*ledger.Ledger, *store.Store) {
 	defer update.Close()
 	derived := factstest.Derive(facts)
 	check(t, update.SaveInventory(&facts.Inventory))
-	check(t, update.Commit(derived, store.Info{Revision: store.NewRevision()}))
+	check(t, update.SaveRates(testPrices()))
+	check(t, update.Commit(derived, store.Info{Revision: store.NewRevision(), IdleMs: totals.DefaultIdle.Milliseconds()}))
 	opened, err := store.Open(dir)
 	check(t, err)
 	t.Cleanup(opened.Close)
@@ -181,5 +182,39 @@ func TestAFailedReadGivesNoAnswer(t *testing.T) {
 	})
 	if answer != "" || err == nil {
 		t.Errorf("got %q and %v", answer, err)
+	}
+}
+
+func TestTheViewsOfCostAndTimeAgreeWithTheTotals(t *testing.T) {
+	inMemory, stored := storeOf(t, variedFacts(rand.New(rand.NewPCG(3, 4))))
+	var costs []struct {
+		Cost     float64 `db:"cost"`
+		IsPriced bool    `db:"is_priced"`
+	}
+	check(t, stored.Conn().Select(&costs, `SELECT cost, cost IS NOT NULL AS is_priced
+		FROM usage_cost JOIN sessions s ON s.id = session_id ORDER BY time NULLS FIRST, s.no, key`))
+	if len(costs) != len(inMemory.Usage) {
+		t.Fatalf("usage_cost has %d rows, want %d", len(costs), len(inMemory.Usage))
+	}
+	for response := range totals.Responses(inMemory, totals.Query{Prices: testPrices()}) {
+		if math.Abs(costs[0].Cost-response.Charge.Total()) > 1e-12 || costs[0].IsPriced != response.Charge.IsPriced() {
+			t.Errorf("%+v of %s costs %+v, want %+v", *response.Usage, response.Context.Model, costs[0], response.Charge)
+		}
+		costs = costs[1:]
+	}
+
+	type stretch struct {
+		Start   record.Time `db:"start_time"`
+		End     record.Time `db:"end_time"`
+		Seconds float64     `db:"seconds"`
+	}
+	var got, want []stretch
+	check(t, stored.Conn().Select(&got, "FROM active_intervals ORDER BY start_time"))
+	active := totals.Time(inMemory, totals.Query{}).Total
+	for _, block := range active.Union() {
+		want = append(want, stretch{Start: block.Start, End: block.End, Seconds: block.Duration().Seconds()})
+	}
+	if len(want) < 2 || !slices.Equal(got, want) {
+		t.Errorf("active_intervals has %v, want %v", got, want)
 	}
 }

@@ -50,6 +50,8 @@ func TestSchemaPage(t *testing.T) {
 		LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid
 		LEFT JOIN duckdb_views() v ON v.view_oid = c.table_oid
 		WHERE c.database_name = 'store' AND NOT c.internal AND (c.schema_name = 'main' OR t.table_oid IS NOT NULL)
+			-- usage_cost repeats the columns of usage, which are described once.
+			AND NOT (c.table_name = 'usage_cost' AND c.column_name IN (SELECT column_name FROM (DESCRIBE usage)))
 		ORDER BY c.schema_name DESC, c.table_name, c.column_index`))
 	var page strings.Builder
 	page.WriteString(schemaIntroduction)

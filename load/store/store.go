@@ -46,6 +46,9 @@ type Info struct {
 	DerivedBy string `db:"derived_by"`
 	// Scanned is the digest of the scan that the store is up to date with, or 0.
 	Scanned record.Key `db:"scanned"`
+	// IdleMs is the idle limit of the view active_intervals, and Prices the digest of usage_cost's rates.
+	IdleMs int64      `db:"idle_ms"`
+	Prices record.Key `db:"prices"`
 }
 
 // Store is a store that is open for reading. It goes on showing what it held when it was opened.
@@ -168,11 +171,6 @@ func (s *Store) ScratchTable(name, definition string, rows any) error {
 		return err
 	}
 	return errors.Join(s.conn.Append(name, rows), s.conn.Exec("USE store"))
-}
-
-// ReadLedger fills a ledger. Given pointers to some of its slices, it fills only those.
-func (s *Store) ReadLedger(into *ledger.Ledger, only ...any) error {
-	return readTables(s.conn, into, only)
 }
 
 // ReadTables fills every field with a table tag of the struct that into points to.

@@ -61,7 +61,7 @@ func storedSession(t *testing.T, dir storedir.Dir) string {
 	opened := must(Open(dir))(t)
 	defer opened.Close()
 	var stored ledger.Ledger
-	check(t, opened.ReadLedger(&stored))
+	check(t, opened.ReadTables(&stored))
 	return stored.Sessions[0].ID
 }
 

@@ -55,7 +55,7 @@ func (a *approveAction) validate(in *invocation) error {
 }
 
 func (a *approveAction) run(in *invocation) error {
-	return curateIdentities(in, a.yes, func(l *ledger.Ledger, now record.Time) ([]record.RepoLine, error) {
+	return curateIdentities(in, a.yes, func(l *ledger.ProjectTables, now record.Time) ([]record.RepoLine, error) {
 		return candidates.ApprovalLines(l, a.Decision, now)
 	})
 }

@@ -94,7 +94,7 @@ func (a *demoAction) empty(home extract.Home) error {
 }
 
 func timeByProject(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
-	l, err := from.Ledger(nil)
+	l, err := from.Ledger()
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func expireDemoSessions(in *invocation) error {
 		return err
 	}
 	defer from.Close()
-	l, err := from.Ledger(nil)
+	l, err := from.Ledger()
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"astore/extract"
 	"astore/extract/record"
+	"astore/pipeline"
 	"astore/transform/ledger"
 	"astore/transform/repoidentity"
 )
@@ -53,7 +54,7 @@ func (a *enrichAction) run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	l, err := from.Ledger(identityParts)
+	l, err := pipeline.Read[ledger.ProjectTables](from)
 	from.Close()
 	if err != nil {
 		return err
@@ -64,7 +65,7 @@ func (a *enrichAction) run(in *invocation) error {
 		return nil
 	}
 	replies, failure := a.github.LookUp(in.ctx, names)
-	err = curateIdentities(in, true, func(l *ledger.Ledger, now record.Time) ([]record.RepoLine, error) {
+	err = curateIdentities(in, true, func(l *ledger.ProjectTables, now record.Time) ([]record.RepoLine, error) {
 		return repoidentity.EnrichmentLines(&l.Identities, replies, now), nil
 	})
 	return cmp.Or(err, failure)

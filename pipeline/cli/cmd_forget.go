@@ -73,7 +73,7 @@ func (a *forgetAction) run(in *invocation) error {
 }
 
 func (a *forgetAction) forget(in *invocation, lock *storedir.Lock, from *pipeline.Snapshot) error {
-	l, err := from.Ledger(nil)
+	l, err := from.Ledger()
 	if err != nil {
 		return err
 	}

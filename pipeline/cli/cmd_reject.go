@@ -37,7 +37,7 @@ func (a *rejectAction) validate(in *invocation) error {
 }
 
 func (a *rejectAction) run(in *invocation) error {
-	return curateIdentities(in, a.yes, func(l *ledger.Ledger, now record.Time) ([]record.RepoLine, error) {
+	return curateIdentities(in, a.yes, func(l *ledger.ProjectTables, now record.Time) ([]record.RepoLine, error) {
 		return candidates.RejectionLines(l, a.Decision, now)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"astore/pipeline"
 	"astore/reports/identities"
 	"astore/reports/render"
+	"astore/transform/ledger"
 )
 
 var repoIdentitiesCommand = &command{
@@ -15,8 +16,8 @@ var repoIdentitiesCommand = &command{
 	summary:  "List the curated projects, and write repo-identities.md",
 	details:  "They come from repo-identities.jsonl in the store's folder. Lines that contradict each other are listed too.",
 	examples: []string{"astore repo-identities", "astore repo-identities --json"},
-	setup: setupIdentities(pipeline.IdentitiesOutput, func(inputs *output.Inputs) render.Answer {
-		return identities.NewIdentities(inputs.Ledger)
+	setup: setupIdentities(pipeline.IdentitiesOutput, func(tables *ledger.ProjectTables, _ *output.Inputs) render.Answer {
+		return identities.NewIdentities(tables)
 	}),
 }
 
@@ -25,20 +26,23 @@ var candidatesCommand = &command{
 	summary:  "List the projects that look like one, with the evidence",
 	details:  "It also writes repo-identity-candidates.json and .md. Nothing is joined until you approve it.",
 	examples: []string{"astore repo-identity-candidates", "astore repo-identity-candidates --json"},
-	setup: setupIdentities(pipeline.CandidatesOutput, func(inputs *output.Inputs) render.Answer {
-		return identities.NewCandidates(inputs)
+	setup: setupIdentities(pipeline.CandidatesOutput, func(tables *ledger.ProjectTables, inputs *output.Inputs) render.Answer {
+		return identities.NewCandidates(tables, inputs)
 	}),
 }
+
+// identitiesFunc answers from the projects. The inputs bring the settings, and no ledger.
+type identitiesFunc func(*ledger.ProjectTables, *output.Inputs) render.Answer
 
 // identitiesAction is a question that also has an output, which --no-refresh leaves as it is.
 type identitiesAction struct {
 	anyValues
 	question
 	output *output.Output
-	build  func(*output.Inputs) render.Answer
+	build  identitiesFunc
 }
 
-func setupIdentities(files *output.Output, build func(*output.Inputs) render.Answer) func(*pflag.FlagSet) action {
+func setupIdentities(files *output.Output, build identitiesFunc) func(*pflag.FlagSet) action {
 	return func(flags *pflag.FlagSet) action {
 		a := &identitiesAction{output: files, build: build}
 		a.declare(flags)
@@ -67,9 +71,9 @@ func (a *identitiesAction) run(in *invocation) error {
 }
 
 func (a *identitiesAction) ask(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
-	l, err := from.Ledger(identityParts)
+	tables, err := pipeline.Read[ledger.ProjectTables](from)
 	if err != nil {
 		return nil, err
 	}
-	return a.build(in.settings.Inputs(l)), nil
+	return a.build(tables, in.settings.Inputs(nil)), nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"astore/extract"
+	"astore/pipeline"
 	"astore/reports/resume"
 	"astore/transform/ledger"
 	"astore/transform/projects"
@@ -50,7 +51,7 @@ func (a *resumeAction) run(in *invocation) error {
 		return err
 	}
 	defer from.Close()
-	l, err := from.Ledger(resume.LedgerParts)
+	l, err := pipeline.Read[ledger.ThreadTables](from)
 	if err != nil {
 		return err
 	}
@@ -76,12 +77,12 @@ func (a *resumeAction) run(in *invocation) error {
 }
 
 // sessionsMeant reads PROJECT: as a project if it names one and is no path, else as a folder.
-func sessionsMeant(in *invocation, l *ledger.Ledger) (scope string, wants func(*ledger.Session) bool, err error) {
+func sessionsMeant(in *invocation, l *ledger.ThreadTables) (scope string, wants func(*ledger.Session) bool, err error) {
 	name := "."
 	if len(in.args) > 0 {
 		name = in.args[0]
 	}
-	if ofProject := projects.SessionsOf(l, name); ofProject != nil && !filepath.IsAbs(name) {
+	if ofProject := projects.SessionsOf(l.Projects, name); ofProject != nil && !filepath.IsAbs(name) {
 		return name, ofProject, nil
 	}
 	dir := in.path(name)
@@ -91,10 +92,10 @@ func sessionsMeant(in *invocation, l *ledger.Ledger) (scope string, wants func(*
 	}
 	// Clients record the folder with its links resolved, where a shell shows it as it was entered.
 	home := in.settings.Scope.Home.Dir
-	asWritten := projects.SessionsAround(l, dir, home)
+	asWritten := projects.SessionsAround(l.Sessions, dir, home)
 	asResolved := asWritten
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		asResolved = projects.SessionsAround(l, resolved, home)
+		asResolved = projects.SessionsAround(l.Sessions, resolved, home)
 	}
 	ofRepository := projectsOfRepository(in, l.Projects, dir)
 	return dir, func(session *ledger.Session) bool {

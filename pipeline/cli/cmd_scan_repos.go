@@ -46,7 +46,7 @@ func (scanReposAction) run(in *invocation) error {
 		in.warn("Cannot look in %s: %v.", failure.Path, failure.Err)
 	}
 	in.say("Found %s.", render.Plural(len(found), "work tree"))
-	return curateIdentities(in, true, func(l *ledger.Ledger, now record.Time) ([]record.RepoLine, error) {
+	return curateIdentities(in, true, func(l *ledger.ProjectTables, now record.Time) ([]record.RepoLine, error) {
 		return repoidentity.ScanLines(&l.Identities, found, now), nil
 	})
 }

@@ -21,7 +21,7 @@ var sqlCommand = &command{
 		`astore sql --json "SELECT column_name, comment FROM duckdb_columns() WHERE table_name = 'sessions'"`,
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		a := &sqlAction{}
+		a := &sqlAction{question: question{readsViews: true}}
 		a.declare(flags)
 		return a
 	},

@@ -10,16 +10,11 @@ import (
 	"astore/pipeline"
 	"astore/reports/identities"
 	"astore/reports/render"
-	"astore/transform/candidates"
 	"astore/transform/ledger"
 )
 
 // identityPlan returns the lines that the sidecar of repo identities lacks.
-type identityPlan func(l *ledger.Ledger, now record.Time) ([]record.RepoLine, error)
-
-func identityParts(l *ledger.Ledger) []any {
-	return append(candidates.Tables(l), &l.Problems)
-}
+type identityPlan func(l *ledger.ProjectTables, now record.Time) ([]record.RepoLine, error)
 
 // curateIdentities appends a plan's lines to the sidecar. It holds the lock from the reading to the
 // writing, so that two commands at once do not both add a line.
@@ -56,13 +51,13 @@ func curateIdentities(in *invocation, isConfirmed bool, plan identityPlan) error
 }
 
 // refreshIdentities brings the store up to date, and reads what it says of projects.
-func refreshIdentities(in *invocation, lock *storedir.Lock, outputs ...*output.Output) (*ledger.Ledger, error) {
+func refreshIdentities(in *invocation, lock *storedir.Lock, outputs ...*output.Output) (*ledger.ProjectTables, error) {
 	result, err := refresh(in, lock, pipeline.Options{Outputs: outputs})
 	if err != nil {
 		return nil, err
 	}
 	defer result.Close()
-	l, err := result.Ledger(identityParts)
+	l, err := pipeline.Read[ledger.ProjectTables](result.Snapshot)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,8 @@ const noRefreshUsage = "answer from the store as it is, without reading files fi
 type question struct {
 	display
 	noRefresh bool
+	// readsViews is set by a question that takes cost and active time from the store's views.
+	readsViews bool
 }
 
 func (q *question) declare(flags *pflag.FlagSet) {
@@ -25,7 +27,7 @@ func (q *question) open(in *invocation) (*pipeline.Snapshot, error) {
 	if q.noRefresh {
 		return openUnrefreshed(in)
 	}
-	return openRefreshed(in)
+	return openRefreshedWith(in, pipeline.Options{KeepViews: !q.readsViews})
 }
 
 // answer brings the store up to date, asks it, and shows the answer.

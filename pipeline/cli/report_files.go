@@ -63,7 +63,7 @@ func (a *fileReport) run(in *invocation) (err error) {
 }
 
 func (a *fileReport) write(in *invocation, lock *storedir.Lock, from *pipeline.Snapshot) (lineage.Report, []string, error) {
-	whole, err := from.Ledger(nil)
+	whole, err := from.Ledger()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -87,6 +87,10 @@ func withUnrefreshed(in *invocation, work lockedWork) error {
 
 // openRefreshed returns the store, brought up to date. It does not wait for a run if there is a store to read.
 func openRefreshed(in *invocation) (*pipeline.Snapshot, error) {
+	return openRefreshedWith(in, pipeline.Options{KeepViews: true})
+}
+
+func openRefreshedWith(in *invocation, options pipeline.Options) (*pipeline.Snapshot, error) {
 	lock, err := in.settings.Dir.Lock(in.ctx, false)
 	if errors.Is(err, storedir.ErrBusy) {
 		last, openErr := pipeline.Open(in.settings.Dir)
@@ -105,7 +109,7 @@ func openRefreshed(in *invocation) (*pipeline.Snapshot, error) {
 		return nil, err
 	}
 	defer lock.Unlock()
-	result, err := refresh(in, lock, pipeline.Options{})
+	result, err := refresh(in, lock, options)
 	if err != nil {
 		return nil, err
 	}

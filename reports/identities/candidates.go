@@ -8,6 +8,7 @@ import (
 	"astore/load/output"
 	"astore/reports/render"
 	"astore/transform/candidates"
+	"astore/transform/ledger"
 )
 
 // Candidates lists the projects that look like one, the likeliest first.
@@ -40,10 +41,10 @@ type candidateMetrics struct {
 	Last      record.Time `json:"last"`
 }
 
-// NewCandidates finds the candidates of a ledger.
-func NewCandidates(in *output.Inputs) *Candidates {
+// NewCandidates finds the candidates among some projects. Of the inputs it takes only the settings.
+func NewCandidates(tables *ledger.ProjectTables, in *output.Inputs) *Candidates {
 	answer := &Candidates{GeneratedAt: record.TimeOf(in.Now), Source: in.Dir.StorePath(), Candidates: []Candidate{}}
-	for _, found := range candidates.Find(in.Ledger) {
+	for _, found := range candidates.Find(tables) {
 		answer.Candidates = append(answer.Candidates, Candidate{
 			ID:            found.ID,
 			StableName:    found.StableName,

@@ -62,7 +62,7 @@ type Event struct {
 }
 
 // NewIdentities lists the identities by stable name.
-func NewIdentities(l *ledger.Ledger) *Identities {
+func NewIdentities(l *ledger.ProjectTables) *Identities {
 	observations := observationsByIdentity(l)
 	events := eventsByIdentity(l)
 	byKey := l.ProjectsByKey()
@@ -87,7 +87,7 @@ func NewIdentities(l *ledger.Ledger) *Identities {
 }
 
 // observationsByIdentity lists each identity's observations, the earliest first.
-func observationsByIdentity(l *ledger.Ledger) map[string][]Observation {
+func observationsByIdentity(l *ledger.ProjectTables) map[string][]Observation {
 	byIdentity := map[string][]Observation{}
 	for _, o := range l.RepoObservations {
 		byIdentity[o.IdentityID] = append(byIdentity[o.IdentityID], Observation{
@@ -109,7 +109,7 @@ func observationsByIdentity(l *ledger.Ledger) map[string][]Observation {
 
 // eventsByIdentity lists each event under the one or two identities that it names, the earliest
 // first. Those that name none are under the empty id.
-func eventsByIdentity(l *ledger.Ledger) map[string][]Event {
+func eventsByIdentity(l *ledger.ProjectTables) map[string][]Event {
 	byIdentity := map[string][]Event{}
 	for _, e := range l.RepoEvents {
 		event := Event{
@@ -134,7 +134,7 @@ func eventsByIdentity(l *ledger.Ledger) map[string][]Event {
 	return byIdentity
 }
 
-func sidecarProblems(l *ledger.Ledger) []quality.Problem {
+func sidecarProblems(l *ledger.ProjectTables) []quality.Problem {
 	var problems []record.Problem
 	for _, problem := range l.Problems {
 		if filepath.Base(problem.Path) == record.IdentityFile {

@@ -15,7 +15,7 @@ import (
 
 // WriteIdentities writes repo-identities.md, in the store's folder and for pi-session-graph.
 func WriteIdentities(in *output.Inputs, files output.Files) error {
-	answer := NewIdentities(in.Ledger)
+	answer := NewIdentities(in.Ledger.ProjectTables())
 	doc := render.NewDocument("Repo identity report")
 	doc.Generated(in.Now, in.Zone)
 	doc.Raw(fmt.Sprintf("Identities: %d\nObservations: %d\nEvents: %d",
@@ -76,7 +76,7 @@ func (e Event) markdown() string {
 
 // WriteCandidates writes repo-identity-candidates.json and .md.
 func WriteCandidates(in *output.Inputs, files output.Files) error {
-	answer := NewCandidates(in)
+	answer := NewCandidates(in.Ledger.ProjectTables(), in)
 	doc := render.NewDocument("Repo identity candidates")
 	doc.Generated(in.Now, in.Zone)
 	doc.Paragraph(fmt.Sprint("Candidates: ", len(answer.Candidates)))

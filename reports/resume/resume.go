@@ -64,14 +64,9 @@ type choice struct {
 	NoCommandReason encode.Nullable `json:"noCommandReason"`
 }
 
-// LedgerParts are the tables that New reads.
-func LedgerParts(l *ledger.Ledger) []any {
-	return []any{&l.Sessions, &l.Observations, &l.Projects, &l.Threads, &l.Marks, &l.Labels}
-}
-
 // New lists the threads that have a wanted session. Each is offered where it stands now,
 // which may be in another folder.
-func New(l *ledger.Ledger, query Query) *List {
+func New(l *ledger.ThreadTables, query Query) *List {
 	list := &List{Scope: query.Scope, Threads: []resumable{}, zone: query.Zone}
 	index := newSessionIndex(l, query)
 	members := l.ThreadMembers()
@@ -111,7 +106,7 @@ type sessionIndex struct {
 	notes    map[string][]string
 }
 
-func newSessionIndex(l *ledger.Ledger, query Query) *sessionIndex {
+func newSessionIndex(l *ledger.ThreadTables, query Query) *sessionIndex {
 	files := make(map[record.Key]*ledger.Observation, len(l.Observations))
 	for i := range l.Observations {
 		files[l.Observations[i].Key] = &l.Observations[i]
@@ -120,7 +115,7 @@ func newSessionIndex(l *ledger.Ledger, query Query) *sessionIndex {
 }
 
 // notesBySession words the names and marks that people and their tools gave to sessions.
-func notesBySession(l *ledger.Ledger) map[string][]string {
+func notesBySession(l *ledger.ThreadTables) map[string][]string {
 	notes := map[string][]string{}
 	for _, label := range l.Labels {
 		if label.Type == ledger.PinnedName {

@@ -75,7 +75,7 @@ func (s *site) qualityTiles(p *page) {
 }
 
 func (s *site) candidates(p *page) {
-	found := identities.NewCandidates(s.Inputs).Candidates
+	found := identities.NewCandidates(s.Ledger.ProjectTables(), s.Inputs).Candidates
 	if len(found) == 0 {
 		p.empty("There is no candidate.")
 		return

@@ -34,14 +34,9 @@ type Candidate struct {
 	First, Last record.Time
 }
 
-// Tables returns the tables of a ledger that Find reads.
-func Tables(l *ledger.Ledger) []any {
-	return []any{&l.Projects, &l.RepoIdentities, &l.RepoObservations, &l.RepoEvents, &l.Relocations}
-}
-
 // Find returns the projects that look like one, the likeliest first. Each project is in at
 // most one.
-func Find(l *ledger.Ledger) []Candidate {
+func Find(l *ledger.ProjectTables) []Candidate {
 	m := newMatcher(l)
 	isTaken := map[string]bool{}
 	for _, identity := range l.RepoIdentities {

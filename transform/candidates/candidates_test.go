@@ -10,9 +10,9 @@ import (
 )
 
 // crowdedLedger has folders in one parent, of which every tenth is the one before it, renamed.
-func crowdedLedger(folders int) *ledger.Ledger {
+func crowdedLedger(folders int) *ledger.ProjectTables {
 	const day = 24 * 3600 * 1000
-	random, l, name := rand.New(rand.NewPCG(1, 2)), &ledger.Ledger{}, ""
+	random, l, name := rand.New(rand.NewPCG(1, 2)), &ledger.ProjectTables{}, ""
 	word := func() string {
 		letters := make([]byte, 6)
 		for i := range letters {

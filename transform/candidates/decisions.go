@@ -25,7 +25,7 @@ type Decision struct {
 
 // ApprovalLines returns the lines that record an approval and are not in the sidecar yet. It returns an
 // error if they would contradict what a person wrote before.
-func ApprovalLines(l *ledger.Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
+func ApprovalLines(l *ledger.ProjectTables, d Decision, now record.Time) ([]record.RepoLine, error) {
 	candidate, err := candidateToApprove(l, d)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func ApprovalLines(l *ledger.Ledger, d Decision, now record.Time) ([]record.Repo
 
 // candidateToApprove returns the candidate that a decision names. It is empty if the decision names
 // none, and has only its stable name if it was approved before.
-func candidateToApprove(l *ledger.Ledger, d Decision) (Candidate, error) {
+func candidateToApprove(l *ledger.ProjectTables, d Decision) (Candidate, error) {
 	if d.CandidateID == "" {
 		return Candidate{}, nil
 	}
@@ -102,7 +102,7 @@ func candidateToApprove(l *ledger.Ledger, d Decision) (Candidate, error) {
 	return Candidate{}, err
 }
 
-func findCandidate(l *ledger.Ledger, id string) (Candidate, error) {
+func findCandidate(l *ledger.ProjectTables, id string) (Candidate, error) {
 	for _, candidate := range Find(l) {
 		if candidate.ID == id {
 			return candidate, nil
@@ -134,7 +134,7 @@ func newIdentityID(l *ledger.Identities, stableName string) string {
 
 // approvedObservations returns a claim to each member's folders, to its remote for the sake of later
 // clones, and to each path of the decision.
-func approvedObservations(l *ledger.Ledger, d Decision, candidate Candidate) (claims []ledger.RepoObservation) {
+func approvedObservations(l *ledger.ProjectTables, d Decision, candidate Candidate) (claims []ledger.RepoObservation) {
 	byKey := l.ProjectsByKey()
 	for _, key := range candidate.Projects {
 		member := newFeatures(0, byKey[key], nil)
@@ -157,7 +157,7 @@ func approvedObservations(l *ledger.Ledger, d Decision, candidate Candidate) (cl
 }
 
 // narrowToOwnTime narrows a member's claim to a folder that held another project before or after it.
-func narrowToOwnTime(l *ledger.Ledger, claim *ledger.RepoObservation, member *features, memberKeys []string) {
+func narrowToOwnTime(l *ledger.ProjectTables, claim *ledger.RepoObservation, member *features, memberKeys []string) {
 	folder := folderpath.Key(claim.Path)
 	for i := range l.Projects {
 		if slices.Contains(memberKeys, l.Projects[i].Key) {
@@ -203,7 +203,7 @@ func isSamePlace(a, b ledger.RepoObservation) bool {
 }
 
 // RejectionLines returns the line that records a rejection, unless the sidecar has it.
-func RejectionLines(l *ledger.Ledger, d Decision, now record.Time) ([]record.RepoLine, error) {
+func RejectionLines(l *ledger.ProjectTables, d Decision, now record.Time) ([]record.RepoLine, error) {
 	rejected := repoidentity.Metadata{
 		Source:      "reject-repo-identity",
 		CandidateID: d.CandidateID,

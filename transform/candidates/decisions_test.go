@@ -20,20 +20,20 @@ func renamedFolder() *factstest.Builder {
 }
 
 func firstCandidate(b *factstest.Builder) candidates.Decision {
-	return candidates.Decision{CandidateID: candidates.Find(b.Ledger())[0].ID}
+	return candidates.Decision{CandidateID: candidates.Find(b.Ledger().ProjectTables())[0].ID}
 }
 
-type linesFunc func(*ledger.Ledger, candidates.Decision, record.Time) ([]record.RepoLine, error)
+type linesFunc func(*ledger.ProjectTables, candidates.Decision, record.Time) ([]record.RepoLine, error)
 
 // decide appends a decision's lines to the sidecar, and checks that deciding the same again adds none.
 func decide(t *testing.T, b *factstest.Builder, linesOf linesFunc, decision candidates.Decision) {
 	t.Helper()
-	lines, err := linesOf(b.Ledger(), decision, factstest.At(0))
+	lines, err := linesOf(b.Ledger().ProjectTables(), decision, factstest.At(0))
 	if err != nil {
 		t.Fatal(err)
 	}
 	b.Curate(lines...)
-	if again, err := linesOf(b.Ledger(), decision, factstest.At(1)); len(again) > 0 || err != nil {
+	if again, err := linesOf(b.Ledger().ProjectTables(), decision, factstest.At(1)); len(again) > 0 || err != nil {
 		t.Errorf("deciding again returns %+v, %v", again, err)
 	}
 }
@@ -47,7 +47,7 @@ func expectMinutes(t *testing.T, b *factstest.Builder, want map[string]int) {
 
 func TestACandidateKeepsItsIDAndJoinsNothingByItself(t *testing.T) {
 	b := renamedFolder()
-	before := candidates.Find(b.Ledger())[0]
+	before := candidates.Find(b.Ledger().ProjectTables())[0]
 	factstest.Expect(t, "evidence", before.Evidence, []string{
 		"same name but for a version or a mark of a copy: harbor-old ↔ harbor",
 		"same parent directory: /w",
@@ -64,7 +64,7 @@ func TestApprovingJoinsUnderANameThatIsFree(t *testing.T) {
 	decide(t, b, candidates.ApprovalLines, firstCandidate(b))
 	expectMinutes(t, b, map[string]int{"harbor-2": 15})
 	factstest.Expect(t, "id", b.RepoNotes[1].Content.ID, "repo_identity_harbor-2")
-	factstest.Expect(t, "candidates", len(candidates.Find(b.Ledger())), 0)
+	factstest.Expect(t, "candidates", len(candidates.Find(b.Ledger().ProjectTables())), 0)
 
 	b.Work("/w/harbor-v2", "", 5, 1)
 	decide(t, b, candidates.ApprovalLines, firstCandidate(b))
@@ -101,7 +101,7 @@ func TestApprovingRefusesAContradiction(t *testing.T) {
 	classic.ValidTo = swap.String()
 	b.Curate(classic)
 	decision := candidates.Decision{StableName: "new", Paths: []string{"/w/site"}}
-	if _, err := candidates.ApprovalLines(b.Ledger(), decision, swap); !strings.Contains(fmt.Sprint(err), `/w/site belongs to "classic"`) {
+	if _, err := candidates.ApprovalLines(b.Ledger().ProjectTables(), decision, swap); !strings.Contains(fmt.Sprint(err), `/w/site belongs to "classic"`) {
 		t.Errorf("the error is %v", err)
 	}
 	decision.ValidFrom = swap
@@ -112,13 +112,13 @@ func TestApprovingRefusesAContradiction(t *testing.T) {
 func TestARejectedCandidateIsNotProposedAgain(t *testing.T) {
 	b := renamedFolder()
 	decide(t, b, candidates.RejectionLines, firstCandidate(b))
-	factstest.Expect(t, "candidates", len(candidates.Find(b.Ledger())), 0)
+	factstest.Expect(t, "candidates", len(candidates.Find(b.Ledger().ProjectTables())), 0)
 
 	// Neither a new key nor a third folder that is like both brings the two together.
 	b.Work("/w/harbor", "https://github.com/me/harbor", 3, 1)
 	b.Work("/w/harbor-v2", "", 5, 1)
-	found := candidates.Find(b.Ledger())
+	found := candidates.Find(b.Ledger().ProjectTables())
 	factstest.Expect(t, "candidates, and the folders of the first", []int{len(found), len(found[0].Paths)}, []int{1, 2})
 	decide(t, b, candidates.RejectionLines, candidates.Decision{Paths: []string{"/w/harbor-v2", "/w/harbor", "/w/harbor-old"}})
-	factstest.Expect(t, "candidates after rejecting by path", len(candidates.Find(b.Ledger())), 0)
+	factstest.Expect(t, "candidates after rejecting by path", len(candidates.Find(b.Ledger().ProjectTables())), 0)
 }

@@ -36,7 +36,7 @@ type matcher struct {
 	repoMoves, sessionMoves map[projectPair]string
 }
 
-func newMatcher(l *ledger.Ledger) *matcher {
+func newMatcher(l *ledger.ProjectTables) *matcher {
 	m := &matcher{
 		byKey:        map[string]*features{},
 		byID:         map[string]*features{},
@@ -66,7 +66,7 @@ func newMatcher(l *ledger.Ledger) *matcher {
 	for i := range l.RepoEvents {
 		m.addEvent(&l.RepoEvents[i])
 	}
-	m.addSessionMoves(l.Moves())
+	m.addSessionMoves(ledger.SortMoves(l.Relocations))
 	return m
 }
 

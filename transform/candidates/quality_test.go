@@ -101,7 +101,7 @@ func TestCandidateQuality(t *testing.T) {
 		}
 	}
 	var right, proposed int
-	for _, candidate := range candidates.Find(l) {
+	for _, candidate := range candidates.Find(l.ProjectTables()) {
 		for i, one := range candidate.Projects {
 			for _, other := range candidate.Projects[:i] {
 				proposed++

@@ -25,11 +25,7 @@ func (l *Ledger) Catalog() *Catalog {
 }
 
 // SessionsByID indexes the sessions.
-func (c *Catalog) SessionsByID() map[string]*Session {
-	return (&Ledger{Sessions: c.Sessions}).SessionsByID()
-}
+func (c *Catalog) SessionsByID() map[string]*Session { return sessionsByID(c.Sessions) }
 
 // ProjectsByKey indexes the projects.
-func (c *Catalog) ProjectsByKey() map[string]*Project {
-	return (&Ledger{Projects: c.Projects}).ProjectsByKey()
-}
+func (c *Catalog) ProjectsByKey() map[string]*Project { return projectsByKey(c.Projects) }

@@ -135,10 +135,12 @@ const (
 )
 
 // SessionsByID indexes the sessions.
-func (l *Ledger) SessionsByID() map[string]*Session {
-	byID := make(map[string]*Session, len(l.Sessions))
-	for i := range l.Sessions {
-		byID[l.Sessions[i].ID] = &l.Sessions[i]
+func (l *Ledger) SessionsByID() map[string]*Session { return sessionsByID(l.Sessions) }
+
+func sessionsByID(sessions []Session) map[string]*Session {
+	byID := make(map[string]*Session, len(sessions))
+	for i := range sessions {
+		byID[sessions[i].ID] = &sessions[i]
 	}
 	return byID
 }

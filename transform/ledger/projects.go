@@ -43,10 +43,12 @@ type FolderUse struct {
 }
 
 // ProjectsByKey indexes the projects.
-func (l *Ledger) ProjectsByKey() map[string]*Project {
-	byKey := make(map[string]*Project, len(l.Projects))
-	for i := range l.Projects {
-		byKey[l.Projects[i].Key] = &l.Projects[i]
+func (l *Ledger) ProjectsByKey() map[string]*Project { return projectsByKey(l.Projects) }
+
+func projectsByKey(projects []Project) map[string]*Project {
+	byKey := make(map[string]*Project, len(projects))
+	for i := range projects {
+		byKey[projects[i].Key] = &projects[i]
 	}
 	return byKey
 }

@@ -10,10 +10,12 @@ import (
 
 // ThreadMembers returns each thread's sessions, by the thread's id. The root comes first, and each
 // session after its ancestors.
-func (l *Ledger) ThreadMembers() map[string][]*Session {
-	members := make(map[string][]*Session, len(l.Threads))
-	for i := range l.Sessions {
-		session := &l.Sessions[i]
+func (l *Ledger) ThreadMembers() map[string][]*Session { return threadMembers(l.Sessions) }
+
+func threadMembers(sessions []Session) map[string][]*Session {
+	members := map[string][]*Session{}
+	for i := range sessions {
+		session := &sessions[i]
 		members[session.Thread] = append(members[session.Thread], session)
 	}
 	return members

@@ -13,19 +13,19 @@ import (
 // SessionsAround returns a test for the sessions that someone who stands in a folder means: those
 // that ran in or below it, and those of its project. That is the project of the newest session in
 // the folder, or else in the nearest folder above it that had one. The search stops below home.
-func SessionsAround(l *ledger.Ledger, folder, home string) func(*ledger.Session) bool {
+func SessionsAround(all []ledger.Session, folder, home string) func(*ledger.Session) bool {
 	folder = folderpath.Key(folder)
-	nearest := nearestSession(l, folder, folderpath.Key(home))
+	nearest := nearestSession(all, folder, folderpath.Key(home))
 	return func(session *ledger.Session) bool {
 		isOfProject := nearest != nil && session.Project == nearest.Project
 		return isOfProject || folderpath.IsAtOrBelow(folderpath.Key(session.Folder), folder)
 	}
 }
 
-func nearestSession(l *ledger.Ledger, folder, home string) (nearest *ledger.Session) {
+func nearestSession(all []ledger.Session, folder, home string) (nearest *ledger.Session) {
 	longest := 0
-	for i := range l.Sessions {
-		session := &l.Sessions[i]
+	for i := range all {
+		session := &all[i]
 		key := folderpath.Key(session.Folder)
 		if key == "" || !folderpath.IsAtOrBelow(folder, key) {
 			continue
@@ -66,9 +66,9 @@ func OfCheckout(all []ledger.Project, checkout record.Checkout) []string {
 
 // SessionsOf returns a test for the sessions of the projects that have a key or, ignoring case, a
 // name. It returns nil if there is no such project.
-func SessionsOf(l *ledger.Ledger, name string) func(*ledger.Session) bool {
+func SessionsOf(all []ledger.Project, name string) func(*ledger.Session) bool {
 	var keys []string
-	for _, project := range l.Projects {
+	for _, project := range all {
 		if project.Key == name || strings.EqualFold(project.Name, name) {
 			keys = append(keys, project.Key)
 		}

@@ -11,24 +11,16 @@ import (
 
 // ratesByDimensions returns the rates of each of a catalog's dimensions.
 func ratesByDimensions(table *pricing.Table, dimensions []ledger.Dimensions) []pricing.Rates {
-	resolve := memoize(func(item priceItem) pricing.Rates { return table.Resolve(item.Model, item.Tier, item.Region) })
+	resolve := memoize(func(item priceItem) pricing.Rates { return table.Resolve(item.model, item.tier, item.region) })
 	rates := make([]pricing.Rates, len(dimensions))
-	for no := range dimensions {
-		rates[no] = resolve(priceItemOf(&dimensions[no]))
+	for no, d := range dimensions {
+		rates[no] = resolve(priceItem{model: d.Model, tier: d.Tier, region: d.Region})
 	}
 	return rates
 }
 
 // priceItem is all that selects the rates of a response.
-type priceItem struct {
-	Model  string `db:"model"`
-	Tier   string `db:"tier"`
-	Region string `db:"region"`
-}
-
-func priceItemOf(d *ledger.Dimensions) priceItem {
-	return priceItem{Model: d.Model, Tier: d.Tier, Region: d.Region}
-}
+type priceItem struct{ model, tier, region string }
 
 // bucketing returns the coarsest buckets that neither a period in the zone nor a rate ends within.
 // That is an hour in most zones.

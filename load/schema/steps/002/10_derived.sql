@@ -41,6 +41,8 @@ DROP TABLE IF EXISTS manual_exports;
 DROP TABLE IF EXISTS internal.digests;
 
 ALTER TABLE store_info ADD COLUMN derived_schema BIGINT DEFAULT 0; -- Internal: a hash of the definitions of the derived tables and views.
+ALTER TABLE store_info ADD COLUMN idle_ms BIGINT DEFAULT 0; -- The idle limit of active_intervals, in milliseconds.
+ALTER TABLE store_info ADD COLUMN prices BIGINT DEFAULT 0; -- Internal: a hash of the prices that usage_cost applies.
 
 -- A table, view, macro or schema that astore drops and makes again when its definition changes.
 CREATE TABLE internal.derived_objects (
