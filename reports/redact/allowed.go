@@ -10,7 +10,7 @@ import (
 // constantFields hold only astore's own constants.
 var constantFields = wordSet(`
 	Problem.Code AgentFinding.Code AgentFinding.Tool Project.Kind Thread.Status Agent.Tool Agent.GoneReason
-	Overlay.Kind DetailValues.Type`)
+	Overlay.Kind Detail.Type`)
 
 // publicFields usually hold a public name, but a file can put anything there. A value is kept only
 // if all its words are public ones.

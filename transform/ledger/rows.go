@@ -59,10 +59,14 @@ type ToolCall struct {
 	record.ToolResult
 }
 
-// Detail is a quota reading, a limit hit or a commit, counted once.
+// Detail is a quota reading, a limit hit or a commit, counted once. Its fields are those of record.DetailValues.
 type Detail struct {
 	Attribution
-	record.DetailValues
+	Type          record.DetailType `db:"type"`
+	Name          string            `db:"name"`
+	WindowMinutes int32             `db:"window_minutes"`
+	UsedPercent   float64           `db:"used_percent"`
+	ResetsAt      record.Time       `db:"resets_at"`
 }
 
 // ClientTotal sets a client's own running total of a session beside the requests that it recorded.

@@ -26,8 +26,12 @@ func (c *counter) countDetails() {
 			}
 		case !c.owners.isRestamped(&detail.Position):
 			c.out.Details = append(c.out.Details, ledger.Detail{
-				Attribution:  c.attributor.Attribute(n, table.hostOf(row), detail.Context, detail.Time),
-				DetailValues: detail.DetailValues,
+				Attribution:   c.attributor.Attribute(n, table.hostOf(row), detail.Context, detail.Time),
+				Type:          detail.Type,
+				Name:          detail.Name,
+				WindowMinutes: detail.WindowMinutes,
+				UsedPercent:   detail.UsedPercent,
+				ResetsAt:      detail.ResetsAt,
 			})
 		}
 	}

@@ -39,7 +39,7 @@ func TestARestampedDetailNeverCounts(t *testing.T) {
 	orphan := b.Session("orphan", "/w").Note(5, reading)
 	orphan.LastEvent().Flags |= record.Restamped
 	l := b.Ledger()
-	want := ledger.Detail{Attribution: ledger.Attribution{Time: factstest.At(0)}, DetailValues: reading}
+	want := ledger.Detail{Attribution: ledger.Attribution{Time: factstest.At(0)}, Type: record.QuotaReading, Name: "plan", UsedPercent: 12}
 	factstest.Expect(t, "details", l.Details, []ledger.Detail{want})
 }
 

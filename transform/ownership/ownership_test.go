@@ -49,7 +49,7 @@ func TestTheOwnerGetsWhatOnlyACopyRecorded(t *testing.T) {
 	l := b.Ledger()
 	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"source": 50})
 	calls := totals.Tools(l, totals.Query{Sessions: []string{l.Sessions[0].ID}}).Total
-	factstest.Expect(t, "calls and failures", []int{calls.Calls, calls.Failures}, []int{1, 1})
+	factstest.Expect(t, "calls and failures", []int64{calls.Calls, calls.Failures}, []int64{1, 1})
 }
 
 func TestRestampedCopiesAddNoTimeAndYieldToTheirSource(t *testing.T) {
