@@ -17,10 +17,10 @@ import (
 
 var agentsCommand = &command{
 	name: "agents", group: groupAgents,
-	summary: "List the agents of your agent managers, with their time and tokens",
+	summary: "List the agents of your agent managers, with their time and cost",
 	details: "Reads autonomOS, ai-devkit and Agent Code. A team is a manager and all below it.\n" +
 		"See also: agents show, changes, migrate, rename, set-manager, pin and remove.",
-	examples: []string{"astore agents", "astore agents --tree --status running", "astore agents --all --json"},
+	examples: []string{"astore agents", "astore agents --tree --since this-week", "astore agents --all --status running --json"},
 	setup: func(flags *pflag.FlagSet) action {
 		a := &agentsAction{}
 		flags.BoolVar(&a.filter.Tree, "tree", false, "draw who manages whom, with each team's totals")
@@ -29,6 +29,7 @@ var agentsCommand = &command{
 		flags.StringSliceVar(&a.filter.Tools, "tool", nil, "keep only the agents of this `MANAGER`: "+strings.Join(extract.AgentTools, ", "))
 		offer(flags, "status", record.AgentStatuses...)
 		offer(flags, "tool", extract.AgentTools...)
+		a.dates.declare(flags)
 		a.declare(flags)
 		return a
 	},
@@ -37,10 +38,15 @@ var agentsCommand = &command{
 type agentsAction struct {
 	question
 	filter roster.Filter
+	dates  dates
+	// query is set by validate.
+	query totals.Query
 }
 
-func (a *agentsAction) validate(*invocation) error {
+func (a *agentsAction) validate(in *invocation) error {
+	a.query = in.settings.Query()
 	return cmp.Or(
+		a.dates.narrow(in, &a.query),
 		choose("--status", record.AgentStatuses, a.filter.Statuses...),
 		choose("--tool", extract.AgentTools, a.filter.Tools...))
 }
@@ -48,7 +54,7 @@ func (a *agentsAction) validate(*invocation) error {
 func (a *agentsAction) run(in *invocation) error {
 	return a.answer(in, func(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
 		return askRoster(in, from, func(source ledger.Source, all *ledger.Roster) (render.Answer, error) {
-			return roster.NewList(source, all, unpricedQuery(in), a.filter), nil
+			return roster.NewList(source, all, a.query, a.filter), nil
 		})
 	})
 }
@@ -64,8 +70,4 @@ func askRoster(
 	return pipeline.Ask(from, in.settings.Idle, func(source ledger.Source) (render.Answer, error) {
 		return ask(source, all)
 	})
-}
-
-func unpricedQuery(in *invocation) totals.Query {
-	return totals.Query{Zone: in.settings.Zone, Idle: in.settings.Idle}
 }

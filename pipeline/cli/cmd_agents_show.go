@@ -21,6 +21,6 @@ func showAgent(in *invocation, from *pipeline.Snapshot) (render.Answer, error) {
 		if err != nil {
 			return nil, err
 		}
-		return roster.NewProfile(source, all, unpricedQuery(in), agent)
+		return roster.NewProfile(source, all, in.settings.Query(), agent)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -19,13 +18,10 @@ import (
 // screenRows is how many rows a terminal gets unless --limit says otherwise.
 const screenRows = 40
 
-// dateExamples are some of the forms that --since and --until take.
-const dateExamples = "2026-03-01, 2026-03, yesterday, tuesday, this-week, last-month, 12h, 7d or 4w"
-
 // selection is a question about a part of the ledger.
 type selection struct {
 	question
-	since, until        string
+	dates               dates
 	projects, providers []string
 	where               []string
 	limit               int
@@ -36,39 +32,21 @@ type selection struct {
 }
 
 func (s *selection) declare(flags *pflag.FlagSet) {
-	flags.StringVarP(&s.since, "since", "s", "", "only from `WHEN`: "+dateExamples)
-	flags.StringVarP(&s.until, "until", "u", "", "only up to `WHEN`, that date included")
+	s.dates.declare(flags)
 	flags.StringArrayVar(&s.projects, "project", nil,
 		"only this `PROJECT`: its name, its key, a folder in it such as ., or one above several (repeatable)")
 	flags.StringSliceVar(&s.providers, "provider", nil, "only this `PROVIDER` (repeatable)")
 	flags.StringArrayVar(&s.where, "where", nil,
 		"only where `WHAT=VALUE`, for anything that usage can group by; * is a wildcard (repeatable)")
 	flags.IntVar(&s.limit, "limit", 0, "show `N` rows, or 0 for all (default 40 on a terminal, else all)")
-	offer(flags, "since", "today", "yesterday", "this-week", "last-week", "this-month", "last-month", "7d", "30d")
-	offer(flags, "until", "today", "yesterday", "last-week", "last-month")
 	offer(flags, "provider", extract.Providers()...)
 	s.question.declare(flags)
 }
 
 func (s *selection) validate(in *invocation) (err error) {
-	const notADate = "%s %q is not a date such as " + dateExamples
 	s.query = in.settings.Query()
-	if in.flags.Changed("since") {
-		start, _, ok := totals.ParseSpan(s.since, time.Now(), in.settings.Zone)
-		if !ok {
-			return usageError(notADate, "--since", s.since)
-		}
-		s.query.Since = start
-	}
-	if in.flags.Changed("until") {
-		_, end, ok := totals.ParseSpan(s.until, time.Now(), in.settings.Zone)
-		if !ok {
-			return usageError(notADate, "--until", s.until)
-		}
-		if end < s.query.Since || end == s.query.Since && end > 1 {
-			return usageError("--since %s is not before --until %s", s.since, s.until)
-		}
-		s.query.Until = end
+	if err := s.dates.narrow(in, &s.query); err != nil {
+		return err
 	}
 	if s.limit < 0 {
 		return usageError("--limit cannot be negative")

@@ -1,7 +1,6 @@
 package answers
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -35,12 +34,8 @@ func (s Spending) CostCaveats() []string {
 		caveats = append(caveats, render.Dollars(s.ClientCost)+" is the clients' own figure, for models without a price.")
 	}
 	if s.UnpricedTokens > 0 {
-		var models []string
-		for _, model := range s.UnpricedModels {
-			models = append(models, cmp.Or(string(model), "an unnamed model"))
-		}
 		caveats = append(caveats, "Unpriced, and so missing from a cost with +: "+render.Plural(s.UnpricedTokens, "token")+
-			" of "+render.JoinWords(models, "and")+".")
+			" of "+s.describeUnpricedModels()+".")
 	}
 	if s.UnknownTierTokens > 0 {
 		caveats = append(caveats, "At the standard rate in a cost with ~, since that of the tier is unknown: "+

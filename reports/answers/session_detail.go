@@ -9,6 +9,7 @@ import (
 	"astore/extract/record"
 	"astore/load/encode"
 	"astore/reports/render"
+	"astore/reports/resume"
 	"astore/transform/ledger"
 	"astore/transform/totals"
 )
@@ -22,9 +23,11 @@ type SessionDetail struct {
 	InheritedEvents  int32 `json:"inheritedEvents"`
 	InheritedTokens  int64 `json:"inheritedTokens"`
 	LedgerOnlyEvents int32 `json:"ledgerOnlyEvents"`
-	// Resume is a shell command, or null when there is nothing to resume.
-	Resume encode.Nullable `json:"resume"`
-	Files  []SessionFile   `json:"files"`
+	// Resume is a shell command, or null when there is nothing to resume. NoResumeReason says why a
+	// live file has none.
+	Resume         encode.Nullable `json:"resume"`
+	NoResumeReason encode.Nullable `json:"noResumeReason"`
+	Files          []SessionFile   `json:"files"`
 	// Parents are the sessions that it came from, and Children those that came from it.
 	Parents  []Relative `json:"parents"`
 	Children []Relative `json:"children"`
@@ -33,6 +36,7 @@ type SessionDetail struct {
 	Shares []SessionRow `json:"shares"`
 	Tools  []ToolRow    `json:"tools"`
 	Prices *PriceSource `json:"prices"`
+	History
 
 	byModel *Usage
 	names   *labels
@@ -53,7 +57,9 @@ type Relative struct {
 }
 
 // NewSessionDetail describes one of a ledger's sessions. The query only brings the settings.
-func NewSessionDetail(source ledger.Source, session *ledger.Session, query totals.Query) *SessionDetail {
+func NewSessionDetail(
+	source ledger.Source, session *ledger.Session, query totals.Query, machine resume.Machine,
+) *SessionDetail {
 	queryBy := func(by ...*totals.Dimension) totals.Query {
 		narrowed := query
 		narrowed.Sessions = []string{session.ID}
@@ -80,8 +86,9 @@ func NewSessionDetail(source ledger.Source, session *ledger.Session, query total
 		names:            shares.names,
 	}
 	lineage := source.Lineage(session.ID)
+	detail.History = newHistory(source, queryBy(), lineage.Compactions)
 	detail.addRelatives(lineage.Edges)
-	detail.addFiles(lineage.Observations, session)
+	detail.addFiles(lineage.Observations, session, machine)
 	return detail
 }
 
@@ -112,13 +119,15 @@ func (d *SessionDetail) addRelatives(edges []ledger.Edge) {
 }
 
 // addFiles lists the session's files. The best one can be resumed if it lies where its client looks.
-func (d *SessionDetail) addFiles(files []ledger.Observation, session *ledger.Session) {
+func (d *SessionDetail) addFiles(files []ledger.Observation, session *ledger.Session, machine resume.Machine) {
 	for i := range files {
 		file := &files[i]
 		d.Files = append(d.Files, SessionFile{Path: file.Path, Host: file.Host, Present: file.Present})
 		isLive := file.Present && file.RootKind == record.Live
 		if file.Key == session.Observation && isLive && !session.IsSubagent {
-			d.Resume = encode.Nullable(render.ResumeCommand(cmp.Or(file.Cwd, session.Folder), file.ResumeArgs))
+			command, reason := resume.Command(machine, session, file)
+			d.Resume = encode.Nullable(command)
+			d.NoResumeReason = encode.Nullable(reason)
 		}
 	}
 }
@@ -130,6 +139,9 @@ func (d *SessionDetail) Table() render.Table {
 	d.describeWork(&details)
 	d.describeLineage(&details)
 	table := details.Table()
+	if chart := d.History.table(d.byModel.query.Zone); len(chart.Rows) > 1 {
+		table.More = append(table.More, chart)
+	}
 	if len(d.Shares) > 1 {
 		table.More = append(table.More, d.sharesTable())
 	}
@@ -162,6 +174,13 @@ func (d *SessionDetail) describeWork(details *render.Details) {
 	details.Add("turns", render.Plural(d.Prompts, "prompt")+", "+render.Plural(d.Messages, "message"))
 	details.AddCell("tokens", d.TokensCell())
 	details.AddCell("cost", d.CostCell())
+	details.Add("context", d.describePeak())
+	if d.CacheMisses > 0 {
+		details.Add("cache misses", d.describeMisses())
+	}
+	if len(d.Commits) > 0 {
+		details.AddCell("commits", render.CountCell(len(d.Commits)))
+	}
 	if d.InheritedEvents > 0 {
 		details.Add("copied", fmt.Sprintf("%s and %s, which count where they came from",
 			render.Plural(d.InheritedEvents, "event"), render.Plural(d.InheritedTokens, "token")))
@@ -169,6 +188,14 @@ func (d *SessionDetail) describeWork(details *render.Details) {
 	if d.LedgerOnlyEvents > 0 {
 		details.Add("remembered", render.Plural(d.LedgerOnlyEvents, "event")+" that no file holds any more")
 	}
+}
+
+func (d *SessionDetail) describeMisses() string {
+	text := render.Count(d.CacheMisses) + ", which sent " + render.Plural(d.CacheMissTokens, "token") + " again"
+	if d.CacheMissCost > 0 {
+		text += " for " + render.Dollars(d.CacheMissCost)
+	}
+	return text
 }
 
 func (d *SessionDetail) describeLineage(details *render.Details) {
@@ -192,6 +219,7 @@ func (d *SessionDetail) describeLineage(details *render.Details) {
 		}
 	}
 	details.Add("resume", string(d.Resume))
+	details.Add("cannot resume", string(d.NoResumeReason))
 }
 
 func (d *SessionDetail) sharesTable() render.Table {

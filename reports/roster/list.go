@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"astore/load/encode"
+	"astore/reports/answers"
 	"astore/reports/render"
 	"astore/transform/agents"
 	"astore/transform/ledger"
@@ -41,6 +42,8 @@ type List struct {
 	shown []ledger.Agent
 	roots []*agents.Node
 	work  map[string]agents.Total
+	// scope is what the work was limited to.
+	scope answers.Scope
 	// hiddenFormer counts the agents that are gone, unless the filter shows them.
 	hiddenFormer int
 }
@@ -55,7 +58,7 @@ type Branch struct {
 
 // NewList lists agents, with the work that the source has of them.
 func NewList(source ledger.Source, all *ledger.Roster, query totals.Query, filter Filter) *List {
-	list := &List{Agents: []Row{}, all: all, work: agents.Totals(source, query)}
+	list := &List{Agents: []Row{}, all: all, work: agents.Totals(source, query), scope: answers.NewScope(query)}
 	for _, agent := range all.Agents {
 		switch {
 		case !agent.Present && !filter.All:
@@ -105,10 +108,27 @@ func (l *List) Table() render.Table {
 		table = l.flatTable()
 	}
 	table.CSV = csvTable(l.Agents)
+	if !table.IsEmpty() {
+		table = table.WithNotes(l.workNotes()...)
+	}
 	if l.hiddenFormer > 0 {
 		table = table.WithNotes("--all adds " + render.Plural(l.hiddenFormer, "former agent") + ".")
 	}
 	return table.WithNotes(findingNotes(l.Findings)...)
+}
+
+// workNotes say which days the figures are of, and what their cost leaves out.
+func (l *List) workNotes() []string {
+	var notes []string
+	if l.scope.Since != 0 || l.scope.Until != 0 {
+		notes = append(notes, l.scope.Title("Only the work")+".")
+	}
+	var usage totals.UsageSum
+	for _, agent := range l.shown {
+		own := l.work[agent.ID].Own
+		usage.Merge(&own.Usage)
+	}
+	return append(notes, answers.NewSpending(usage).CostCaveats()...)
 }
 
 // line is an agent as a table for people shows it.
@@ -160,6 +180,10 @@ func (l *List) flatTable() render.Table {
 		render.TextColumn("manager", "", func(row line) string { return l.managerLabel(row.Agent) }),
 		render.TextColumn("tool", "", func(row line) string { return row.Tool }).Droppable(2),
 		render.TextColumn("provider", "", func(row line) string { return row.Provider }).Droppable(1),
+	}
+	if slices.ContainsFunc(lines, func(row line) bool { return row.own.Subagents > 0 }) {
+		subagents := render.NumberColumn("sub-agents", "", func(row line) render.Cell { return row.own.subagentsCell() })
+		columns = append(columns, subagents.Droppable(3))
 	}
 	return linesTable(lines, slices.Concat(columns, workColumns("", line.ownWork)))
 }

@@ -129,6 +129,8 @@ func csvTable(rows []Row) *render.Table {
 		},
 		render.ColumnsOf(Row.own, workCSVColumns("own.")...),
 		render.ColumnsOf(Row.team, workCSVColumns("team.")...),
+		render.ColumnsOf(Row.own, costCSVColumns("own.")...),
+		render.ColumnsOf(Row.team, costCSVColumns("team.")...),
 	)
 	return new(render.NewTable(rows, columns...))
 }

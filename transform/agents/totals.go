@@ -21,7 +21,7 @@ type Work struct {
 // that are gone.
 type Total struct{ Own, Team Work }
 
-// Totals returns the total of every agent, by id.
+// Totals returns the total of every agent, by id, within the query's range.
 func Totals(source ledger.Source, query totals.Query) map[string]Total {
 	catalog := source.Catalog()
 	byID := make(map[string]Total, len(catalog.Agents))
@@ -29,30 +29,25 @@ func Totals(source ledger.Source, query totals.Query) map[string]Total {
 		return byID
 	}
 	query.By = []*totals.Dimension{totals.ByAgent}
-	counters := countSessions(catalog)
-	usage := map[string]totals.UsageSum{}
-	for _, sum := range totals.Usage(source, query).Groups {
-		usage[sum.Key[0]] = sum
-	}
-	times := map[string]totals.TimeSum{}
-	for _, sum := range totals.Time(source, query).Groups {
-		times[sum.Key[0]] = sum
+	overviews, _ := totals.Overviews(source, query)
+	sums := map[string]totals.Overview{}
+	for _, overview := range overviews {
+		sums[overview.Key[0]] = overview
 	}
 
 	// sumTeam fills in the totals of an agent and of all below it, and returns the team's time.
 	var sumTeam func(*Node) totals.TimeSum
 	sumTeam = func(node *Node) totals.TimeSum {
-		ownTime := times[node.ID]
-		counter := counters[node.ID]
+		sum := sums[node.ID]
 		own := Work{
-			Sessions:  counter.Sessions(),
-			Subagents: counter.Subagents(),
-			Usage:     usage[node.ID],
-			Active:    ownTime.Active,
-			AgentTime: ownTime.Agent,
+			Sessions:  sum.Sessions,
+			Subagents: sum.Subagents,
+			Usage:     sum.Usage,
+			Active:    sum.Time.Active,
+			AgentTime: sum.Time.Agent,
 		}
 		team := own
-		memberTimes := []totals.TimeSum{ownTime}
+		memberTimes := []totals.TimeSum{sum.Time}
 		for _, report := range node.Reports {
 			memberTimes = append(memberTimes, sumTeam(report))
 			below := byID[report.ID].Team
@@ -70,16 +65,4 @@ func Totals(source ledger.Source, query totals.Query) map[string]Total {
 		sumTeam(root)
 	}
 	return byID
-}
-
-// countSessions counts the sessions of each agent, by its id.
-func countSessions(catalog *ledger.Catalog) map[string]totals.SessionCounter {
-	counters := map[string]totals.SessionCounter{}
-	for i := range catalog.Sessions {
-		session := &catalog.Sessions[i]
-		counter := counters[session.Agent]
-		counter.Add(session)
-		counters[session.Agent] = counter
-	}
-	return counters
 }
