@@ -23,13 +23,14 @@ var layout = []struct{ stage, packages string }{
 		record internal/filetimes internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile
 		internal/gitrepo internal/* . survey`},
 	{stage: "transform", packages: `
-		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals sessions repoidentity
-		projects candidates ownership redundancy threads forensic accounts agentlog agents forget inventory . factstest`},
+		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals budget insight worktime
+		sessions repoidentity projects candidates ownership redundancy threads forensic accounts agentlog agents
+		forget inventory . factstest`},
 	{stage: "load", packages: `
 		internal/* encode storedir prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
 		render mermaid lookup resume rates answers roster migrations quality identities status forgotten sqlresult
-		lineage graph redact site`},
+		digest timesheet lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},
 }

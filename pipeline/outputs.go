@@ -6,6 +6,7 @@ import (
 	"astore/load/compat"
 	"astore/load/output"
 	"astore/reports/answers"
+	"astore/reports/digest"
 	"astore/reports/graph"
 	"astore/reports/identities"
 	"astore/reports/lineage"
@@ -35,6 +36,7 @@ var (
 	documentOutputs = []*output.Output{
 		newOutput("lineage", graph.WriteLineage),
 		newOutput("summary", answers.WriteSummary),
+		newOutput("digest", digest.Write),
 		ThreadsOutput,
 		newOutput("agents", roster.WriteMarkdown),
 		newOutput("migrations", migrations.WriteMigrations),

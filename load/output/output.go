@@ -10,6 +10,7 @@ import (
 
 	"astore/load/encode"
 	"astore/load/storedir"
+	"astore/transform/budget"
 	"astore/transform/ledger"
 	"astore/transform/pricing"
 	"astore/transform/totals"
@@ -26,6 +27,8 @@ type Inputs struct {
 	Prices   *pricing.Table
 	// Groups and People are those of totals.Query.
 	Groups, People []totals.Set
+	// Budgets are by group, and Plans by provider.
+	Budgets, Plans []budget.Monthly
 	Now            time.Time
 }
 
@@ -42,7 +45,8 @@ func (in *Inputs) fingerprint(revision string) string {
 	_, otherOffset := now.AddDate(0, -6, 0).Zone()
 	return strings.TrimSpace(fmt.Sprintln(
 		revision, now.Format(time.DateOnly), in.Zone, offset, otherOffset, in.Idle,
-		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest, in.Groups, in.People))
+		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest,
+		in.Groups, in.People, in.Budgets, in.Plans))
 }
 
 // Files takes the files of an output. A relative path lies in the store's folder.

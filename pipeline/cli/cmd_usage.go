@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/pflag"
 
 	"astore/reports/answers"
@@ -19,6 +21,7 @@ var usageCommand = &command{
 		"astore usage --by month,model --csv",
 		"astore usage --by session --project .",
 		"astore usage --by skill --where 'model=claude-*' --since last-week",
+		"astore usage --since this-month --fail-over 400",
 	},
 	setup: func(flags *pflag.FlagSet) action { return setupUsage(flags, nil) },
 }
@@ -53,12 +56,25 @@ func timezoneAsTZ(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 	return pflag.NormalizedName(name)
 }
 
-func setupUsage(flags *pflag.FlagSet, first *totals.Dimension) *totalsAction {
-	a := &totalsAction{
+// usageAction is the totals of usage, with a limit on their cost.
+type usageAction struct {
+	totalsAction
+	failOver failOver
+}
+
+func setupUsage(flags *pflag.FlagSet, first *totals.Dimension) *usageAction {
+	a := &usageAction{totalsAction: totalsAction{
 		selection: selection{isUntimed: true},
 		first:     first,
 		total:     func(source ledger.Source, query totals.Query) limited { return answers.NewUsage(source, query) },
-	}
+	}}
 	a.declare(flags)
+	a.failOver.declare(flags)
 	return a
 }
+
+func (a *usageAction) validate(in *invocation) error {
+	return cmp.Or(a.totalsAction.validate(in), a.failOver.validate(in))
+}
+
+func (a *usageAction) run(in *invocation) error { return a.failOver.ask(in, &a.selection, a.total) }

@@ -6,7 +6,7 @@ func commands() []*command {
 	return []*command{
 		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
 
-		usageCommand, timeCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
+		digestCommand, usageCommand, timeCommand, timesheetCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
 		dailyCommand, weeklyCommand, monthlyCommand, sessionCommand,
 
 		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,

@@ -52,7 +52,7 @@ func writeOverview(w io.Writer) error {
 		fmt.Fprintf(&text, "  %-*s  %s\n", width, c.name, c.summary)
 	}
 	text.WriteString("\n`astore COMMAND --help` has flags and examples.\n" +
-		"Exit codes: 0 done, 1 failed, 2 wrong usage, 3 refused without --yes, 4 problems under --strict.\n")
+		"Exit codes: 0 done, 1 failed, 2 wrong usage, 3 refused without --yes, 4 problems under --strict,\n5 over budget.\n")
 	_, err := io.WriteString(w, text.String())
 	return err
 }

@@ -24,6 +24,7 @@ const (
 	ExitUsage
 	ExitRefused
 	ExitProblems
+	ExitOverBudget
 )
 
 // exitError is an error with another exit code than ExitFailed.

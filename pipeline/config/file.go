@@ -35,6 +35,9 @@ type file struct {
 	PriceOverrides []priceOverride `yaml:"price_overrides"`
 	Groups         sets            `yaml:"groups"`
 	People         sets            `yaml:"people"`
+	Budgets        monthlyAmounts  `yaml:"budgets"`
+	Plans          monthlyAmounts  `yaml:"plans"`
+	Timesheet      billing         `yaml:"timesheet"`
 }
 
 // paths points to the settings that are paths.

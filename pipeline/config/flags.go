@@ -88,6 +88,9 @@ func (f *Flags) parseValues(s *Settings, configured file) (err error) {
 	if err := s.loadPrices(cmp.Or(f.prices, env["ASTORE_PRICES"], configured.Prices), configured.PriceOverrides); err != nil {
 		return err
 	}
+	if err := s.loadMoney(configured); err != nil {
+		return err
+	}
 	s.Titles = configured.Titles
 	if f.set.Changed("titles") {
 		s.Titles = &f.titles

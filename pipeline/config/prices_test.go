@@ -17,9 +17,14 @@ import (
 // resolveOverrides returns the settings of a config file whose third line is the given one.
 func resolveOverrides(t *testing.T, line string) (*Settings, error) {
 	t.Helper()
+	return resolveFile(t, "tz: '+09:00'\nprice_overrides:\n  "+line)
+}
+
+func resolveFile(t *testing.T, text string) (*Settings, error) {
+	t.Helper()
 	home := t.TempDir()
 	path := filepath.Join(home, "config.yaml")
-	if err := os.WriteFile(path, []byte("tz: '+09:00'\nprice_overrides:\n  "+line), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	flags := DeclareFlags(pflag.NewFlagSet("test", pflag.ContinueOnError))

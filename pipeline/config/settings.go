@@ -13,6 +13,8 @@ import (
 	"astore/load/output"
 	"astore/load/prices"
 	"astore/load/storedir"
+	"astore/reports/timesheet"
+	"astore/transform/budget"
 	"astore/transform/ledger"
 	"astore/transform/pricing"
 	"astore/transform/totals"
@@ -35,6 +37,9 @@ type Settings struct {
 	Idle   time.Duration
 	// Groups are sets of projects, and People sets of hosts.
 	Groups, People []totals.Set
+	// Budgets are by group, and Plans by provider.
+	Budgets, Plans []budget.Monthly
+	Billing        timesheet.Billing
 	// Sync is the folder that runs exchange exports with, or "".
 	Sync  string
 	Quiet bool
@@ -97,6 +102,8 @@ func (s *Settings) Inputs(from *ledger.Ledger) *output.Inputs {
 		Prices:   s.Prices(),
 		Groups:   s.Groups,
 		People:   s.People,
+		Budgets:  s.Budgets,
+		Plans:    s.Plans,
 		Now:      time.Now(),
 	}
 }

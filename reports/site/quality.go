@@ -13,6 +13,7 @@ import (
 
 // documents are the HTML copies of Markdown reports that are written along with the pages.
 var documents = []link{
+	{"digest.html", "Digest of the last seven days"},
 	{"summary.html", "Time and tokens by project"},
 	{"../logical-threads.html", "Logical threads"},
 	{"../repo-identities.html", "Repo identities"},
