@@ -27,7 +27,13 @@ func commitStore(j job, d *derived) (*committed, error) {
 	d.info.Revision = store.NewRevision()
 	writer := newWriter(j.lock, j.settings, d.info)
 	var staging errgroup.Group
-	if storedIntervalsSuit(j.settings.Idle) {
+	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir}
+	if len(j.Outputs) > 0 && storedIntervalsSuit(j.settings.Idle) {
+		boundHeap(int(store.CountsOf(d.ledger).Events))
+		if err := d.update.ReadOwnedRows(d.ledger); err != nil {
+			return nil, d.update.Failure(err)
+		}
+		snapshot.ledger = d.ledger
 		staging.Go(func() error { return writer.Stage(d.ledger, j.Outputs) })
 	}
 	err := d.update.Commit(d.ledger, d.info)
@@ -36,7 +42,11 @@ func commitStore(j job, d *derived) (*committed, error) {
 		return nil, err
 	}
 	d.update.Close() // Publishing may need the memory.
-	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir, ledger: d.ledger}
+	if snapshot.ledger == nil {
+		if _, err := snapshot.Store(); err != nil {
+			return nil, err
+		}
+	}
 	result := &Result{Snapshot: snapshot, Scan: d.scan, Plan: d.files, Imported: d.imports, Exposed: d.exposed}
 	return &committed{result: result, writer: writer}, nil
 }

@@ -1,22 +1,16 @@
 package pipeline
 
-import (
-	"runtime/debug"
+import "runtime/debug"
 
-	"astore/transform/ledger"
-)
-
-// manyRows is where the rows outweigh all else in memory. They hold no pointers, so collecting more
+// manyEvents is where the rows outweigh all else in memory. They hold no pointers, so collecting more
 // often then costs little, while letting the heap double costs a lot.
-const manyRows = 1 << 20
+const manyEvents = 1 << 20
 
-// boundHeap keeps the heap close to what is live while a large ledger is made. It returns a function
-// to call once the facts are no longer needed.
-func boundHeap(facts *ledger.Facts) (release func()) {
-	if len(facts.Events) < manyRows {
-		return func() {}
-	}
+// boundHeap keeps the heap close to what is live while the rows of a large ledger are in memory.
+func boundHeap(events int) {
 	const growthPercent = 20
-	debug.SetGCPercent(growthPercent)
-	return debug.FreeOSMemory
+	if events >= manyEvents {
+		debug.SetGCPercent(growthPercent)
+		debug.FreeOSMemory()
+	}
 }

@@ -24,7 +24,7 @@ var layout = []struct{ stage, packages string }{
 		internal/gitrepo internal/* . survey`},
 	{stage: "transform", packages: `
 		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals budget insight worktime
-		sessions repoidentity projects candidates ownership redundancy threads forensic accounts agentlog agents
+		sessions repoidentity projects candidates clusters ownership redundancy threads forensic accounts agentlog agents
 		forget inventory . factstest`},
 	{stage: "load", packages: `
 		internal/* encode storedir prices prices/generate output schema store query parquet residue compat`},

@@ -54,8 +54,12 @@ func (s *Snapshot) Ledger() (*ledger.Ledger, error) {
 	if s.ledger != nil {
 		return s.ledger, nil
 	}
-	whole, err := Read[ledger.Ledger](s)
+	opened, err := s.Store()
 	if err != nil {
+		return nil, err
+	}
+	whole := new(ledger.Ledger)
+	if err := opened.ReadLedger(whole); err != nil {
 		return nil, err
 	}
 	s.ledger = whole

@@ -1,11 +1,28 @@
-// Package transform derives the ledger from the facts. Derive lists the steps; each rule lives in
-// the package below this one that is named after it. No part of transform touches a file or knows
-// a provider.
+// Package transform derives the ledger from the facts. Each rule lives in the package below this one
+// that is named after it. No part of transform touches a file or knows a provider.
+//
+// Deriving has three levels. The session graph and the projects of folders come from the inventory and a
+// summary of each observation's rows. Counting reads the rows: it decides who owns each, and yields the
+// large tables and a memo of what else the rows said. The small tables are then made from the graph and
+// the memo. Derive does all that at once, in memory.
+//
+// A run gets the same ledger at the cost of what changed (plan.go, count.go):
+//
+//  1. Only the observations whose rows changed are summed up again. Their keys are looked for among
+//     the stored rows, which shows what they share with others.
+//  2. The graph falls into clusters that can be counted alone. Each has a hash of its input.
+//  3. A cluster whose rows and hash are as they were keeps its stored rows and its part of the memo.
+//     The others are counted in batches, so memory follows the batch and not the ledger.
+//  4. The small tables are made whole, as in Derive.
+//
+// A first run is the same with an empty memo. Stored rows name sessions and dimensions by serials, which
+// last as long as the rows do. Tests compare each step of random histories with Derive.
 package transform
 
 import (
 	"time"
 
+	"astore/extract/record"
 	"astore/transform/agents"
 	"astore/transform/ledger"
 	"astore/transform/ownership"
@@ -29,54 +46,112 @@ type Options struct {
 
 // Derive returns the ledger of the facts. It does not change them, and their order does not matter.
 func Derive(facts *ledger.Facts, options Options) *ledger.Ledger {
-	inventory := &facts.Inventory
-
-	// Session level: which sessions there are, and which project a folder belongs to at each time.
-	// Of the rows, this needs only a summary for each observation.
-	graph := sessions.NewGraph(inventory, sessions.Summarize(facts), options.Host)
-	identities := repoidentity.Read(facts.RepoNotes)
-	timeline := projects.NewTimeline(inventory, graph, identities)
-
-	// Row level: who owns each row, and what it adds up to. These steps look no further than the
-	// sessions that they are given, so they can also run on one cluster of related sessions.
-	owners := ownership.Assign(graph.Nodes, facts)
-	attributor := ownership.NewAttributor(facts.Contexts, timeline)
-	counted := ownership.Count(owners, attributor, options.Grain)
-
-	// Lineage: recovered and curated edges come after counting, so that a curated one changes no total.
-	edgeProblems := graph.CompleteLinks(owners.RecoveredLinks, facts.Overlays)
-	threaded := threads.Derive(graph, owners.Events, facts, counted.Sessions)
-
-	l := &ledger.Ledger{
-		Sessions:     counted.Sessions,
-		Observations: graph.Observations,
-		Edges:        graph.Edges(),
-		Dimensions:   attributor.Dimensions(),
-		Usage:        counted.Usage,
-		ToolCalls:    counted.ToolCalls,
-		Intervals:    counted.Intervals,
-		Details:      counted.Details,
-		ClientTotals: counted.ClientTotals,
-		Inherited:    counted.Inherited,
-		Compactions:  counted.Compactions,
-		Kinds:        facts.Kinds,
-		Relocations:  facts.Relocations,
-		Identities:   identities.WithMoves(facts.Relocations),
-		Threading:    threaded.Threading,
-		Migrations:   ledger.Migrations{AccountMigrations: facts.AccountMigrations},
+	d := newDerivation(&facts.Inventory, sessions.Summarize(facts), options)
+	for no := range d.memo.SessionMemos {
+		d.memo.SessionMemos[no].Serial = ledger.SessionNo(no)
 	}
+	rows := d.count(d.graph.Nodes, facts)
+	d.finishCounting()
+	l := d.smallTables(facts.Events)
+	l.SetOwnedRows(rows, d.memo)
+	return l
+}
 
-	// Small global tables, made from the tables above.
-	staffed := agents.Derive(inventory, graph)
+// derivation is the state that the levels share.
+type derivation struct {
+	options    Options
+	inventory  *ledger.Inventory
+	graph      *sessions.Graph
+	nodesByID  map[string]*sessions.Node
+	identities *repoidentity.Sidecar
+	timeline   *projects.Timeline
+	attributor *ownership.Attributor
+	// memo has the attributor's numbers for dimensions, which are their serials, until finishCounting.
+	memo *ledger.Memo
+	// edgeProblems are the curated edges that could not be applied.
+	edgeProblems []record.Problem
+}
+
+// newDerivation finds which sessions there are, and which project a folder belongs to at each time.
+func newDerivation(inventory *ledger.Inventory, summaries sessions.Summaries, options Options) *derivation {
+	d := &derivation{options: options, inventory: inventory}
+	d.graph = sessions.NewGraph(inventory, summaries, options.Host)
+	d.identities = repoidentity.Read(inventory.RepoNotes)
+	d.timeline = projects.NewTimeline(inventory, d.graph, d.identities)
+	d.attributor = ownership.NewAttributor(inventory.Contexts, d.timeline)
+	d.nodesByID = make(map[string]*sessions.Node, len(d.graph.Nodes))
+	for _, n := range d.graph.Nodes {
+		d.nodesByID[n.ID] = n
+	}
+	d.memo = &ledger.Memo{
+		Sessions:     make([]ledger.Session, len(d.graph.Nodes)),
+		SessionMemos: make([]ledger.SessionMemo, len(d.graph.Nodes)),
+	}
+	return d
+}
+
+// count adds whole clusters to the memo, and returns their rows as they are stored. The sessions must
+// be in order of precedence, and have their serials.
+func (d *derivation) count(nodes []*sessions.Node, facts *ledger.Facts) *ledger.OwnedRows {
+	counted := ownership.Count(ownership.Assign(nodes, facts), d.attributor, d.options.Grain)
+	memo := d.memo
+	for i, n := range nodes {
+		counted.Memos[i].Serial = memo.SessionMemos[n.No].Serial
+		counted.Memos[i].InputHash = memo.SessionMemos[n.No].InputHash
+		memo.SessionMemos[n.No] = counted.Memos[i]
+		memo.Sessions[n.No] = counted.Sessions[i]
+	}
+	memo.Visits = append(memo.Visits, projects.Visits(&counted.OwnedRows)...)
+	memo.HeldEndings = append(memo.HeldEndings, counted.HeldEndings...)
+	memo.Compactions = append(memo.Compactions, counted.Compactions...)
+	memo.ClientTotals = append(memo.ClientTotals, counted.ClientTotals...)
+	counted.UseSerials(memo.SessionMemos)
+	return &counted.OwnedRows
+}
+
+// finishCounting makes the memo independent of the order of counting, and completes the graph.
+// Recovered and curated edges come only now, so that a curated one changes no total.
+func (d *derivation) finishCounting() {
+	numberDimensions(d.memo, d.attributor.Dimensions())
+	sortBySession(d.memo, d.nodesByID)
+	var recovered []sessions.Link
+	for no := range d.memo.SessionMemos {
+		if m := &d.memo.SessionMemos[no]; m.RecoveredParent != "" {
+			parent := d.nodesByID[m.RecoveredParent]
+			recovered = append(recovered, sessions.RecoveredLink(parent, d.graph.Nodes[no], m.RecoveredRelation, m.RecoveredTime))
+		}
+	}
+	d.edgeProblems = d.graph.CompleteLinks(recovered, d.inventory.Overlays)
+}
+
+// smallTables returns the ledger without its owned rows. The events must include those of
+// threads.ObservationsToCompare.
+func (d *derivation) smallTables(events []record.EventHeader) *ledger.Ledger {
+	inventory := d.inventory
+	threaded := threads.Derive(d.graph, d.memo, &ledger.Facts{Inventory: *inventory, Events: events})
+	staffed := agents.Derive(inventory, d.graph)
+	l := &ledger.Ledger{
+		Sessions:     d.memo.Sessions,
+		Observations: d.graph.Observations,
+		Edges:        d.graph.Edges(),
+		Projects:     d.timeline.Projects(d.memo),
+		Dimensions:   d.memo.Dimensions,
+		Compactions:  d.memo.Compactions,
+		ClientTotals: d.memo.ClientTotals,
+		Kinds:        inventory.Kinds,
+		Relocations:  inventory.Relocations,
+		Identities:   d.identities.WithMoves(inventory.Relocations),
+		Threading:    threaded.Threading,
+		Roster:       staffed.Roster,
+		Migrations:   ledger.Migrations{AccountMigrations: inventory.AccountMigrations},
+	}
 	for no := range l.Sessions {
 		l.Sessions[no].Thread = threaded.ThreadOfSession[no]
 		l.Sessions[no].Agent = staffed.AgentOfSession[no]
 	}
-	l.Roster = staffed.Roster
-	l.Projects = timeline.Projects(l)
 	l.GuessedEdges, l.Bursts = threads.GuessNeighbours(l.Sessions)
-	l.ManualExports = linkManualExports(inventory, l.Sessions, options.Host)
+	l.ManualExports = linkManualExports(inventory, l.Sessions, d.options.Host)
 	l.Problems = listProblems(inventory,
-		edgeProblems, identities.Problems, timeline.Conflicts, threaded.Problems, staffed.Problems)
+		d.edgeProblems, d.identities.Problems, d.timeline.Conflicts, threaded.Problems, staffed.Problems)
 	return l
 }

@@ -12,7 +12,9 @@ import (
 	"astore/extract/record"
 	"astore/load/store"
 	"astore/load/storedir"
+	"astore/transform"
 	"astore/transform/factstest"
+	"astore/transform/inventory"
 	"astore/transform/ledger"
 	"astore/transform/pricing"
 	"astore/transform/totals"
@@ -86,14 +88,26 @@ func storeOf(t *testing.T, facts *ledger.Facts) (*ledger.Ledger, *store.Store) {
 	update, err := store.Begin(lock, nil)
 	check(t, err)
 	defer update.Close()
-	derived := factstest.Derive(facts)
+	rows := record.Rows{Usage: facts.Usage, Tools: facts.Tools, Details: facts.Details}
+	for _, header := range facts.Events {
+		rows.Events = append(rows.Events, record.Event{EventHeader: header})
+	}
+	check(t, update.AddRows(&rows))
+	check(t, update.Record(inventory.Effects{}))
+	options := transform.Options{Host: factstest.Host, Grain: transform.DefaultGrain}
+	plan, err := transform.NewPlan(update, &facts.Inventory, transform.PlanOptions{Options: options, BatchRows: 100})
+	check(t, err)
+	counted, err := plan.Count(t.Context())
+	check(t, err)
+	check(t, update.SaveMemo(counted.Memo))
 	check(t, update.SaveInventory(&facts.Inventory))
 	check(t, update.SaveRates(testPrices()))
-	check(t, update.Commit(derived, store.Info{Revision: store.NewRevision(), IdleMs: totals.DefaultIdle.Milliseconds()}))
+	info := store.Info{Revision: store.NewRevision(), IdleMs: totals.DefaultIdle.Milliseconds()}
+	check(t, update.Commit(counted.SmallTables(), info))
 	opened, err := store.Open(dir)
 	check(t, err)
 	t.Cleanup(opened.Close)
-	return derived, opened
+	return factstest.Derive(facts), opened
 }
 
 // allAnswers is all that a source says to one query.

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"reflect"
-	"slices"
 	"time"
 
 	"astore/extract/record"
@@ -35,7 +34,7 @@ func (u *Update) addComments() error {
 	return u.conn.Exec(script)
 }
 
-// Commit writes the ledger, and puts the new store in the old one's place.
+// Commit writes the ledger's small tables, and puts the new store in the old one's place.
 func (u *Update) Commit(derived *ledger.Ledger, info Info) error {
 	info.SchemaVersion = u.schema.Version()
 	info.DerivedSchema = u.schema.DerivedHash()
@@ -54,8 +53,7 @@ func (u *Update) writeLedger(derived *ledger.Ledger, info Info) error {
 	if err := u.conn.Select(&stored, "FROM internal.digests"); err != nil {
 		return err
 	}
-	tables := slices.DeleteFunc(tablesOf(derived), func(t table) bool { return t.recorded })
-	digests, err := replaceChanged(u.conn, tables, stored)
+	digests, err := replaceChanged(u.conn, writtenTables(derived), stored)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,10 @@ import (
 )
 
 // pageRows bounds what DuckDB holds of a result at once.
-const pageRows = 1 << 16
+const (
+	pageBits = 16
+	pageRows = 1 << pageBits
+)
 
 // piece is a query, and the slice that its rows are appended to.
 type piece struct {

@@ -173,6 +173,14 @@ func (s *Store) ScratchTable(name, definition string, rows any) error {
 	return errors.Join(s.conn.Append(name, rows), s.conn.Exec("USE store"))
 }
 
+// ReadLedger fills a ledger, with every row.
+func (s *Store) ReadLedger(into *ledger.Ledger) error {
+	if err := s.ReadTables(into); err != nil {
+		return err
+	}
+	return s.ReadOwnedRows(into)
+}
+
 // ReadTables fills every field with a table tag of the struct that into points to.
 func (s *Store) ReadTables(into any) error { return readTables(s.conn, into, nil) }
 

@@ -23,12 +23,6 @@ func partitions(rows int64) iter.Seq[inventory.Partition] {
 	}
 }
 
-// noteFirstNewEvent notes where the stored events end. DuckDB numbers the rows that are added from there.
-func (u *Update) noteFirstNewEvent() (err error) {
-	u.firstNewEvent, err = u.conn.Count("SELECT coalesce(max(rowid) + 1, 0) FROM internal.events")
-	return err
-}
-
 // attachedTables are the tables whose records belong to an event.
 var attachedTables = []inventory.Table{inventory.Usage, inventory.Tools, inventory.Details}
 
@@ -89,13 +83,14 @@ func (u *Update) dropRereadRows(tables ...inventory.Table) error {
 // replaceOutdatedRows applies corrected rules. Rows that were both in the store before have been
 // compared already, so an ordinary run searches only its own few events for newer readings.
 func (u *Update) replaceOutdatedRows(observations []record.Observation) error {
+	firstNewer := u.indexes[inventory.Events.Name].firstNew
 	var counts []struct {
 		Outdated int64 `db:"outdated"`
 		Imported int64 `db:"imported"`
 		Added    int64 `db:"added"`
 	}
 	err := u.conn.Select(&counts, fmt.Sprintf(`SELECT count(*) AS outdated, count(*) FILTER (rowid >= %[1]d) AS imported,
-		(SELECT count(*) FROM internal.events WHERE rowid >= %[1]d) AS added %[2]s`, u.firstNewEvent, inventory.OutdatedEventsSQL))
+		(SELECT count(*) FROM internal.events WHERE rowid >= %[1]d) AS added %[2]s`, firstNewer, inventory.OutdatedEventsSQL))
 	if err != nil {
 		return err
 	}
@@ -103,7 +98,6 @@ func (u *Update) replaceOutdatedRows(observations []record.Observation) error {
 	if count.Outdated == 0 || count.Added == 0 {
 		return nil
 	}
-	firstNewer := u.firstNewEvent
 	rows := min(count.Outdated, count.Added)
 	if count.Imported > 0 {
 		firstNewer = 0
@@ -136,5 +130,8 @@ func (u *Update) replaceOutdatedPart(part inventory.Partition, firstNewer int64)
 			return err
 		}
 	}
-	return u.conn.Exec(inventory.ReplaceEventsSQL())
+	if err := u.conn.Exec(inventory.ReplaceEventsSQL()); err != nil {
+		return err
+	}
+	return u.DropMemo()
 }

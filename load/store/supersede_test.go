@@ -143,7 +143,7 @@ func TestWhichRowsGiveWay(t *testing.T) {
 		check(t, u.conn.Exec("DELETE FROM internal.events; DELETE FROM internal.usage"))
 		addRows(t, u, c.stored)
 		check(t, u.finishRows())
-		check(t, u.noteFirstNewEvent())
+		check(t, u.noteFirstNewRows())
 		addRows(t, u, c.added)
 		effects := inventory.Effects{Observations: holders}
 		if first := c.added[0]; first.pass > 1 {

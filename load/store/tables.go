@@ -13,7 +13,7 @@ import (
 // A column named "no" is filled with each row's index.
 //
 //	large       it is read in pages, into a slice of the right size
-//	recorded    the ledger only shows this table, and does not write it
+//	recorded    the holder only shows this table, and does not write it
 //	from=VIEW   rows are read from a view, of whose columns the table holds some
 type table struct {
 	name, source    string
@@ -40,6 +40,11 @@ func tablesOf(holder any) []table {
 		tables = append(tables, t)
 	}
 	return tables
+}
+
+// writtenTables leaves out the tables that the holder only shows.
+func writtenTables(holder any) []table {
+	return slices.DeleteFunc(tablesOf(holder), func(t table) bool { return t.recorded })
 }
 
 // replace makes the table hold just the slice.

@@ -33,12 +33,12 @@ type Update struct {
 	path string
 	// comments are statements that are still to be run.
 	comments string
-	// appenders has one for each table of rows, once rows were added.
+	// appenders has one for each table that rows are being added to: first the facts', later the ledger's.
 	appenders []*duck.Appender
 	// inventoryDigests are of the inventory's tables as they are stored.
 	inventoryDigests []digest
-	// firstNewEvent is the row id of the first event that this update adds.
-	firstNewEvent int64
+	// indexes has one for each table of rows, by its name.
+	indexes map[string]*rowIndex
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
 	mustCompact bool
 }
@@ -59,7 +59,7 @@ func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
 		u.comments, err = u.schema.Migrate(u.conn, u.Info.SchemaVersion)
 	}
 	if err == nil {
-		err = u.noteFirstNewEvent()
+		err = u.noteFirstNewRows()
 	}
 	if err != nil {
 		u.Close()

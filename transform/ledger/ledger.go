@@ -2,8 +2,8 @@ package ledger
 
 import "astore/extract/record"
 
-// Ledger is all that is derived from the facts. It is derived whole each time, so it never depends
-// on the runs that came before. A new field needs only a table of that name in the schema.
+// Ledger is all that is derived from the facts. It never depends on the runs that came
+// before. A new field needs only a table of that name in the schema.
 type Ledger struct {
 	// Sessions are in order of precedence, ancestors first, and indexed by SessionNo.
 	Sessions     []Session     `table:"sessions"`
@@ -12,11 +12,6 @@ type Ledger struct {
 	Projects     []Project     `table:"projects"`
 	// Dimensions are indexed by DimensionsNo.
 	Dimensions   []Dimensions     `table:"internal.places"`
-	Usage        []Usage          `table:"internal.owned_usage,large"`
-	ToolCalls    []ToolCall       `table:"internal.owned_tool_calls,large"`
-	Intervals    []Interval       `table:"internal.owned_intervals,large"`
-	Details      []Detail         `table:"internal.owned_details,large"`
-	Inherited    []InheritedRows  `table:"internal.inherited_rows"`
 	Compactions  []Compaction     `table:"compactions"`
 	ClientTotals []ClientTotal    `table:"client_totals"`
 	Problems     []record.Problem `table:"problems"`
@@ -24,6 +19,13 @@ type Ledger struct {
 	Kinds []record.Kind `table:"internal.kinds,recorded"`
 	// Relocations are the manifests' records as they were read. Edges refer to them by key.
 	Relocations []record.Relocation `table:"internal.relocations,recorded"`
+
+	// These are in the order of their sessions, but for Inherited. The store has them as OwnedRows.
+	Usage     []Usage
+	ToolCalls []ToolCall
+	Intervals []Interval
+	Details   []Detail
+	Inherited []InheritedRows
 
 	Artifacts
 	Identities

@@ -39,6 +39,15 @@ func NewAttributor(contexts []record.Context, timeline *projects.Timeline) *Attr
 	}
 }
 
+// Restore gives an earlier answer the number that it had. Numbers that are skipped stay unused.
+func (a *Attributor) Restore(no ledger.DimensionsNo, dimensions ledger.Dimensions) {
+	if missing := int(no) + 1 - len(a.list); missing > 0 {
+		a.list = append(a.list, make([]ledger.Dimensions, missing)...)
+	}
+	a.list[no] = dimensions
+	a.numbers[dimensions] = no
+}
+
 // Dimensions returns the answers so far, each at the index of its number.
 func (a *Attributor) Dimensions() []ledger.Dimensions { return a.list }
 

@@ -12,12 +12,11 @@ import (
 // Counted is the ledger's rows of a set of sessions.
 type Counted struct {
 	// Sessions are in the order that Assign was given them. Their Thread and Agent are still empty.
-	Sessions     []ledger.Session
-	Intervals    []ledger.Interval
-	Usage        []ledger.Usage
-	ToolCalls    []ledger.ToolCall
-	Details      []ledger.Detail
-	Inherited    []ledger.InheritedRows
+	Sessions []ledger.Session
+	// Memos are in the same order. Their Serial and InputHash are still empty.
+	Memos []ledger.SessionMemo
+	ledger.OwnedRows
+	HeldEndings  []ledger.HeldEnding
 	Compactions  []ledger.Compaction
 	ClientTotals []ledger.ClientTotal
 }
@@ -43,6 +42,7 @@ func Count(owners *Owners, attributor *Attributor, grain time.Duration) Counted 
 	c.countUsage()
 	c.countToolCalls()
 	c.countDetails()
+	c.noteLineage()
 	return c.out
 }
 

@@ -2,7 +2,6 @@ package ownership
 
 import (
 	"astore/extract/record"
-	"astore/transform/ledger"
 	"astore/transform/sessions"
 )
 
@@ -18,14 +17,9 @@ func (o *Owners) recoverParents() (links []sessions.Link) {
 		if opening.source == nil || opening.source.No > n.No {
 			continue
 		}
-		edge := ledger.Edge{
-			Type: opening.relationTo(n),
-			// A session that begins with a copy is born with its first own row, whatever its header says.
-			Time:       max(n.Born, opening.ownStart),
-			Confidence: ledger.High,
-			Provenance: ledger.SharedEvents,
-		}
-		links = append(links, sessions.Link{Edge: edge, From: opening.source, To: n})
+		// A session that begins with a copy is born with its first own row, whatever its header says.
+		born := max(n.Born, opening.ownStart)
+		links = append(links, sessions.RecoveredLink(opening.source, n, opening.relationTo(n), born))
 	}
 	return links
 }

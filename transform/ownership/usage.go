@@ -50,7 +50,7 @@ func (c *counter) countUsage() {
 func (c *counter) replacedStandIns() map[record.Key]bool {
 	isReplaced := map[record.Key]bool{}
 	for _, observation := range c.owners.Usage.files.list {
-		if observation.HasUsage {
+		if observation.Summary.HasUsage {
 			isReplaced[record.StandInKey(observation.Path)] = true
 		}
 	}

@@ -12,13 +12,11 @@ import (
 	"astore/transform/totals"
 )
 
-// Projects returns the table of projects, sorted by key. It reads the ledger's Sessions, Dimensions,
-// Intervals and Usage. Sessions are counted as the questions count them: a sub-agent counts as the
-// session that it works for.
-func (t *Timeline) Projects(l *ledger.Ledger) []ledger.Project {
-	tallies := newTallies(l.Dimensions)
-	tallies.addTimes(l)
-	tallies.addSessions(l)
+// Projects returns the table of projects, sorted by key. Sessions are counted as the questions count
+// them: a sub-agent counts as the session that it works for.
+func (t *Timeline) Projects(memo *ledger.Memo) []ledger.Project {
+	tallies := newTallies(memo.Dimensions)
+	tallies.addVisits(memo)
 	list := make([]ledger.Project, 0, len(tallies.byProject))
 	for _, key := range slices.Sorted(maps.Keys(tallies.byProject)) {
 		list = append(list, t.projectRow(key, tallies.byProject[key]))
@@ -101,43 +99,46 @@ func newTallies(dimensions []ledger.Dimensions) tallies {
 	return t
 }
 
-// addTimes finds when each folder was first and last worked in.
-func (t tallies) addTimes(l *ledger.Ledger) {
-	extend := func(no ledger.DimensionsNo, first, last record.Time) {
-		if folder := t.byDimensions[no]; folder != nil {
-			folder.first = record.Earliest(folder.first, first)
-			folder.last = max(folder.last, last)
+// addVisits finds when each folder was worked in, and by whom. A session whose intervals or responses
+// do not tell counts where it began.
+func (t tallies) addVisits(memo *ledger.Memo) {
+	hasIntervals := make([]bool, len(memo.Sessions))
+	wasActive := make([]bool, len(memo.Sessions))
+	for _, visit := range memo.Visits {
+		folder := t.byDimensions[visit.Dimensions]
+		if visit.Last != 0 {
+			hasIntervals[visit.Session] = true
+			folder.extend(visit.First, visit.Last)
+		}
+		if visit.IsActive {
+			wasActive[visit.Session] = true
+			folder.addSession(&memo.Sessions[visit.Session])
 		}
 	}
-	hasIntervals := make([]bool, len(l.Sessions))
-	for i := range l.Intervals {
-		interval := &l.Intervals[i]
-		hasIntervals[interval.Session] = true
-		if interval.IsActive(totals.DefaultIdle) {
-			extend(interval.Dimensions, interval.Start, interval.Time)
-		} else {
-			extend(interval.Dimensions, interval.Time, interval.Time)
+	for no := range memo.Sessions {
+		session := &memo.Sessions[no]
+		folder := t.byDimensions[session.Dimensions]
+		if !hasIntervals[no] && session.Events > 0 {
+			folder.extend(session.Start, session.End)
 		}
-	}
-	for no := range l.Sessions {
-		if session := &l.Sessions[no]; !hasIntervals[no] && session.Events > 0 {
-			extend(session.Dimensions, session.Start, session.End)
+		if session.Events+session.InheritedEvents > 0 && (!wasActive[no] || !session.HasUsage) {
+			folder.addSession(session)
 		}
 	}
 }
 
-func (t tallies) addSessions(l *ledger.Ledger) {
-	previous := ledger.Attribution{Session: -1}
-	for sign := range totals.SignsOfActivity(l, totals.Query{}) {
-		isRepeat := sign.Session == previous.Session && sign.Dimensions == previous.Dimensions
-		previous = sign
-		folder := t.byDimensions[sign.Dimensions]
-		if isRepeat || folder == nil {
-			continue
-		}
-		session := &l.Sessions[sign.Session]
-		folder.sessions.Add(session)
-		folder.project.sessions.Add(session)
-		folder.project.providers = sliceutil.InsertSorted(folder.project.providers, session.Provider)
+// extend, like addSession, does nothing to a nil tally.
+func (f *folderTally) extend(first, last record.Time) {
+	if f != nil {
+		f.first = record.Earliest(f.first, first)
+		f.last = max(f.last, last)
+	}
+}
+
+func (f *folderTally) addSession(session *ledger.Session) {
+	if f != nil {
+		f.sessions.Add(session)
+		f.project.sessions.Add(session)
+		f.project.providers = sliceutil.InsertSorted(f.project.providers, session.Provider)
 	}
 }

@@ -46,12 +46,12 @@ func NewGraph(inventory *ledger.Inventory, summaries Summaries, host string) *Gr
 	titles := outsideTitles(inventory.Titles)
 	reportsCacheReads := map[string]bool{}
 	for i := range g.Observations {
-		if seen := &g.Observations[i]; summaries[seen.Key].HasCacheReads {
+		if seen := &g.Observations[i]; summaries.Of(seen.Key).HasCacheReads {
 			reportsCacheReads[seen.Provider] = true
 		}
 	}
 	for _, n := range g.Nodes {
-		n.describe(summaries, titles[scopedName{n.Provider, n.Identity}])
+		n.describe(titles[scopedName{n.Provider, n.Identity}])
 		n.ReportsCacheReads = reportsCacheReads[n.Provider]
 	}
 	// A moved copy repeats the parent of its source, so the manifests come first and take precedence.
@@ -72,7 +72,7 @@ func (g *Graph) addObservations(inventory *ledger.Inventory, summaries Summaries
 	for i := range inventory.Observations {
 		seen := &inventory.Observations[i]
 		if file := files[seen.File]; file != nil {
-			rows = append(rows, g.observationRow(seen, file, summaries[seen.Key]))
+			rows = append(rows, g.observationRow(seen, file, summaries.Of(seen.Key)))
 		}
 	}
 	g.Observations = sliceutil.SortedBy(rows, func(a, b *ledger.Observation) int {
@@ -91,14 +91,14 @@ func (g *Graph) addObservations(inventory *ledger.Inventory, summaries Summaries
 		}
 		row.SessionID = n.ID
 		observation := &Observation{Observation: row, Node: n, FileRecord: files[row.File], Index: i}
-		observation.HasUsage = summaries[row.Key].HasUsage
+		observation.Summary = summaries.Of(row.Key)
 		n.Observations = append(n.Observations, observation)
 		g.observationsByKey[row.Key] = observation
 		g.files.addRead(n, row.Ref)
 	}
 }
 
-func (g *Graph) observationRow(seen *record.Observation, file *record.File, summary Summary) ledger.Observation {
+func (g *Graph) observationRow(seen *record.Observation, file *record.File, summary *ledger.Summary) ledger.Observation {
 	return ledger.Observation{
 		Observation: *seen,
 		Present:     file.Present && seen.Pass == file.Pass,

@@ -28,6 +28,12 @@ type Move struct {
 	Earlier *Move
 }
 
+// RecoveredLink returns the link to a session from the one whose history it begins with.
+func RecoveredLink(from, to *Node, relation record.Relation, time record.Time) Link {
+	edge := ledger.Edge{Type: relation, Time: time, Confidence: ledger.High, Provenance: ledger.SharedEvents}
+	return Link{Edge: edge, From: from, To: to}
+}
+
 func (g *Graph) addLink(link Link) {
 	g.Links = append(g.Links, link)
 	link.To.Parents = append(link.To.Parents, link.From)

@@ -11,7 +11,7 @@ import (
 	"astore/transform/ledger"
 )
 
-// Node is one session in the graph.
+// Node is one session in the graph. What counting reads of it must be in the hash of its cluster.
 type Node struct {
 	No                     ledger.SessionNo
 	ID, Provider, Identity string
@@ -56,9 +56,8 @@ type Observation struct {
 	Node       *Node
 	FileRecord *record.File
 	// Index is its index in Graph.Observations.
-	Index int
-	// HasUsage means that it has a usage record.
-	HasUsage bool
+	Index   int
+	Summary *ledger.Summary
 }
 
 // IsLocal reports whether the file is on this machine.
@@ -71,9 +70,9 @@ func (o *Observation) StillHolds(position *record.Position) bool {
 
 // describe merges what the session's files say. Nothing that decides ownership may depend on which
 // files still exist, or deleting one would move history to another session.
-func (n *Node) describe(summaries Summaries, outsideTitle string) {
+func (n *Node) describe(outsideTitle string) {
 	for _, o := range n.Observations {
-		n.Model = cmp.Or(n.Model, summaries[o.Key].FirstModel)
+		n.Model = cmp.Or(n.Model, o.Summary.FirstModel)
 	}
 	// Of two files that share a row, the one that ends first is where the row was first written.
 	slices.SortStableFunc(n.Observations, func(a, b *Observation) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"astore/extract/record"
@@ -22,12 +23,45 @@ type moveMarker struct {
 	curated  []fileMark
 }
 
+// leavesSource reports whether a link is a move from a file that was read.
+func leavesSource(link sessions.Link) bool {
+	return link.Relocation != nil && link.Relocation.Mode == "move" && link.From.WasRead()
+}
+
+// ObservationsToCompare returns those whose events Derive needs: all in the files of threads with a move.
+func ObservationsToCompare(graph *sessions.Graph) (keys []record.Key) {
+	isSource := map[*sessions.Node]bool{}
+	for _, link := range graph.Links {
+		if leavesSource(link) {
+			isSource[link.From] = true
+		}
+	}
+	if len(isSource) == 0 {
+		return nil
+	}
+	isCompared := map[record.Key]bool{}
+	for _, g := range groupSessions(graph) {
+		if !slices.ContainsFunc(g.members, func(n *sessions.Node) bool { return isSource[n] }) {
+			continue
+		}
+		for _, n := range g.members {
+			for _, observation := range n.Observations {
+				isCompared[observation.File] = observation.FileRecord.Present
+			}
+		}
+	}
+	for i := range graph.Observations {
+		if seen := &graph.Observations[i]; isCompared[seen.File] {
+			keys = append(keys, seen.Key)
+		}
+	}
+	return keys
+}
+
 // marks marks the source of each move as superseded, or as used since. It is a deletion candidate
 // too only if it passes the same test as the files of a backup.
 func (m moveMarker) marks() (marks []fileMark) {
-	moves := sliceutil.Filter(m.graph.Links, func(link sessions.Link) bool {
-		return link.Relocation != nil && link.Relocation.Mode == "move" && link.From.WasRead()
-	})
+	moves := sliceutil.Filter(m.graph.Links, leavesSource)
 	verdicts := m.checkSources(moves)
 	isPreserved := preservedSessions(m.curated)
 	for i := range moves {
@@ -50,8 +84,7 @@ func (m moveMarker) marks() (marks []fileMark) {
 }
 
 func (m moveMarker) wasUsedAfter(move *sessions.Link) bool {
-	last := m.history.lastMessage(move.From)
-	return last != nil && last.Time > move.Time && !m.history.supersedes(move, ledger.Continuation)
+	return m.history.memos[move.From.No].LastMessageTime > move.Time && !m.history.supersedes(move, ledger.Continuation)
 }
 
 func moveMark(move *sessions.Link, source *sessions.Observation, markType, reason string) fileMark {

@@ -2,42 +2,24 @@ package threads
 
 import (
 	"cmp"
-	"slices"
 
 	"astore/extract/record"
 	"astore/transform/ledger"
-	"astore/transform/ownership"
 	"astore/transform/sessions"
 )
 
-// transcripts answers questions about the rows of the file that each session would be resumed from.
+// transcripts knows how the file ends that each session would be resumed from, and who has that ending.
 type transcripts struct {
-	table  *ownership.Table
-	events []record.EventHeader
+	memos  []ledger.SessionMemo
+	isHeld map[ledger.HeldEnding]bool
 }
 
-func newTranscripts(table *ownership.Table, events []record.EventHeader) transcripts {
-	return transcripts{table: table, events: events}
-}
-
-// lastMessage returns nil for a session without messages.
-func (t transcripts) lastMessage(n *sessions.Node) *record.EventHeader {
-	if !n.WasRead() {
-		return nil
+func newTranscripts(memo *ledger.Memo) transcripts {
+	t := transcripts{memos: memo.SessionMemos, isHeld: make(map[ledger.HeldEnding]bool, len(memo.HeldEndings))}
+	for _, ending := range memo.HeldEndings {
+		t.isHeld[ending] = true
 	}
-	for _, row := range slices.Backward(t.table.RowsOf(n.Best)) {
-		if event := &t.events[row]; event.Flags&record.Message != 0 {
-			return event
-		}
-	}
-	return nil
-}
-
-// hasEvent reports whether the file had an event when it was last read.
-func (t transcripts) hasEvent(n *sessions.Node, key record.Key) bool {
-	return n.WasRead() && slices.ContainsFunc(t.table.RowsOf(n.Best), func(row int32) bool {
-		return t.events[row].Key == key && t.events[row].Pass == n.Best.Pass
-	})
+	return t
 }
 
 // supersedes reports whether a link's target goes on from where its source stopped, so that resuming
@@ -47,8 +29,8 @@ func (t transcripts) supersedes(link *sessions.Link, relation ledger.ThreadRelat
 	if isSideline || link.To.IsSubagent() {
 		return false
 	}
-	last := t.lastMessage(link.From)
-	if last == nil || t.hasEvent(link.To, last.Key) {
+	source := &t.memos[link.From.No]
+	if source.LastMessage == 0 || t.isHeld[ledger.HeldEnding{Session: link.To.No, Message: source.LastMessage}] {
 		return true
 	}
 	// A fork or a moved copy that lacks the last message has not taken over.
@@ -59,5 +41,5 @@ func (t transcripts) supersedes(link *sessions.Link, relation ledger.ThreadRelat
 		return false
 	}
 	// Other links copy no rows, or none that were read, so only the times can tell.
-	return last.Time <= cmp.Or(link.Time, link.To.Born)
+	return source.LastMessageTime <= cmp.Or(link.Time, link.To.Born)
 }

@@ -14,7 +14,6 @@ import (
 
 	"astore/extract/record"
 	"astore/transform/ledger"
-	"astore/transform/ownership"
 	"astore/transform/sessions"
 )
 
@@ -28,8 +27,8 @@ type Result struct {
 	Problems []record.Problem
 }
 
-// Derive finds the threads. rows are the ledger's sessions, by SessionNo.
-func Derive(graph *sessions.Graph, events *ownership.Table, facts *ledger.Facts, rows []ledger.Session) Result {
+// Derive finds the threads. Of the facts' rows, it needs only the events of ObservationsToCompare.
+func Derive(graph *sessions.Graph, memo *ledger.Memo, facts *ledger.Facts) Result {
 	groups := groupSessions(graph)
 	threadOf := make([]string, len(graph.Nodes))
 	for _, g := range groups {
@@ -38,7 +37,7 @@ func Derive(graph *sessions.Graph, events *ownership.Table, facts *ledger.Facts,
 		}
 	}
 	edges, edgeProblems := relateLinks(graph.Links, facts.Overlays, threadOf)
-	history := newTranscripts(events, facts.Events)
+	history := newTranscripts(memo)
 
 	curated, markProblems := curatedMarks(graph, facts.MarkNotes)
 	moved := moveMarker{graph: graph, facts: facts, history: history, threadOf: threadOf, curated: curated}
@@ -49,7 +48,7 @@ func Derive(graph *sessions.Graph, events *ownership.Table, facts *ledger.Facts,
 	leaves := findLeaves(graph, edges, history, curated)
 	list := make([]ledger.Thread, len(groups))
 	for i, g := range groups {
-		list[i] = ledger.Thread{ID: g.id, Label: g.label(rows), Name: names[g.id], Members: int32(len(g.members))}
+		list[i] = ledger.Thread{ID: g.id, Label: g.label(memo.Sessions), Name: names[g.id], Members: int32(len(g.members))}
 		leaves.chooseTarget(&list[i], g.members)
 	}
 

@@ -18,9 +18,9 @@ CREATE TABLE internal.places (
 );
 
 -- The rows of the usage view.
-CREATE TABLE internal.owned_usage (
-    session_no INTEGER USING COMPRESSION rle, -- The owner.
-    place_no INTEGER USING COMPRESSION rle, -- The place.
+CREATE TABLE internal.counted_usage (
+    session_no INTEGER USING COMPRESSION rle, -- The owner's serial.
+    place_no INTEGER USING COMPRESSION rle, -- The place's serial.
     time TIMESTAMP USING COMPRESSION bitpacking, -- When.
     key BIGINT USING COMPRESSION uncompressed, -- The response.
     input BIGINT USING COMPRESSION bitpacking, -- Input tokens, without cache.
@@ -44,9 +44,9 @@ CREATE MACRO internal.cache_miss_cause(cause, recorded) AS CASE cause
     WHEN 1 THEN recorded WHEN 2 THEN 'model_change' WHEN 3 THEN 'compaction' WHEN 4 THEN 'expired' WHEN 5 THEN 'unknown' END;
 
 -- The rows of the tool_calls view.
-CREATE TABLE internal.owned_tool_calls (
-    session_no INTEGER USING COMPRESSION rle, -- The owner.
-    place_no INTEGER USING COMPRESSION rle, -- The place.
+CREATE TABLE internal.counted_tool_calls (
+    session_no INTEGER USING COMPRESSION rle, -- The owner's serial.
+    place_no INTEGER USING COMPRESSION rle, -- The place's serial.
     time TIMESTAMP USING COMPRESSION bitpacking, -- When.
     kind_id INTEGER USING COMPRESSION bitpacking, -- The tool's name.
     failed BOOLEAN USING COMPRESSION rle, -- Whether it failed.
@@ -60,9 +60,9 @@ CREATE TABLE internal.owned_tool_calls (
 CREATE MACRO internal.mcp_server(tool, server) AS coalesce(server, nullif(regexp_extract(tool, '^mcp__(.+?)__', 1), ''));
 
 -- The rows of the views quota_readings, limit_hits and commits.
-CREATE TABLE internal.owned_details (
-    session_no INTEGER USING COMPRESSION rle, -- The owner.
-    place_no INTEGER USING COMPRESSION rle, -- The place.
+CREATE TABLE internal.counted_details (
+    session_no INTEGER USING COMPRESSION rle, -- The owner's serial.
+    place_no INTEGER USING COMPRESSION rle, -- The place's serial.
     time TIMESTAMP USING COMPRESSION bitpacking, -- When.
     type VARCHAR, -- quota_reading, limit_hit or commit.
     name VARCHAR, -- The limit, or the commit's hash.
@@ -72,9 +72,9 @@ CREATE TABLE internal.owned_details (
 );
 
 -- The rows of the intervals view.
-CREATE TABLE internal.owned_intervals (
-    session_no INTEGER USING COMPRESSION rle, -- The owner.
-    place_no INTEGER USING COMPRESSION rle, -- The place.
+CREATE TABLE internal.counted_intervals (
+    session_no INTEGER USING COMPRESSION rle, -- The owner's serial.
+    place_no INTEGER USING COMPRESSION rle, -- The place's serial.
     time TIMESTAMP USING COMPRESSION bitpacking, -- Its end.
     start_time TIMESTAMP USING COMPRESSION bitpacking, -- Its start.
     longest_gap_ms BIGINT USING COMPRESSION bitpacking, -- The longest gap in it.
@@ -82,13 +82,47 @@ CREATE TABLE internal.owned_intervals (
 );
 
 -- A run of a file's rows that another row owns.
-CREATE TABLE internal.inherited_rows (
+CREATE TABLE internal.counted_copies (
     observation_key BIGINT, -- The session and file.
     pass INTEGER, -- The file's pass.
     row_number INTEGER, -- The first row.
     last_row_number INTEGER, -- The last row.
-    owner_no INTEGER -- The session that owns them.
+    owner_no INTEGER -- The serial of the session that owns them.
 );
+
+-- Responses, with the numbers of sessions and of internal.places.
+CREATE VIEW internal.owned_usage AS
+SELECT r.* REPLACE (s.no AS session_no, p.no AS place_no)
+FROM internal.counted_usage r
+JOIN internal.session_memos s ON s.serial = r.session_no
+JOIN internal.place_serials p ON p.serial = r.place_no;
+
+-- Tool calls, with the numbers of sessions and of internal.places.
+CREATE VIEW internal.owned_tool_calls AS
+SELECT r.* REPLACE (s.no AS session_no, p.no AS place_no)
+FROM internal.counted_tool_calls r
+JOIN internal.session_memos s ON s.serial = r.session_no
+JOIN internal.place_serials p ON p.serial = r.place_no;
+
+-- Intervals, with the numbers of sessions and of internal.places.
+CREATE VIEW internal.owned_intervals AS
+SELECT r.* REPLACE (s.no AS session_no, p.no AS place_no)
+FROM internal.counted_intervals r
+JOIN internal.session_memos s ON s.serial = r.session_no
+JOIN internal.place_serials p ON p.serial = r.place_no;
+
+-- Details, with the numbers of sessions and of internal.places.
+CREATE VIEW internal.owned_details AS
+SELECT r.* REPLACE (s.no AS session_no, p.no AS place_no)
+FROM internal.counted_details r
+JOIN internal.session_memos s ON s.serial = r.session_no
+JOIN internal.place_serials p ON p.serial = r.place_no;
+
+-- Runs of copied rows, with the numbers of sessions.
+CREATE VIEW internal.inherited_rows AS
+SELECT r.* REPLACE (s.no AS owner_no)
+FROM internal.counted_copies r
+JOIN internal.session_memos s ON s.serial = r.owner_no;
 
 -- One row of one file. Filter on is_copy to count each event once.
 CREATE VIEW events AS

@@ -1,0 +1,201 @@
+package transform
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"astore/extract/record"
+	"astore/transform/clusters"
+	"astore/transform/ledger"
+	"astore/transform/sessions"
+)
+
+// Store holds the rows of the facts, and what the last run derived from them.
+type Store interface {
+	// ReadMemo returns an empty memo if all has to be derived.
+	ReadMemo() (*ledger.Memo, error)
+	// TallyRows returns a tally for each observation that has rows.
+	TallyRows() (map[record.Key]ledger.RowTally, error)
+	// ReadRowsOf replaces the rows of the facts with those of some observations.
+	ReadRowsOf(observations []record.Key, into *ledger.Facts) error
+	ReadEventsOf(observations []record.Key) ([]record.EventHeader, error)
+	// ScanKeys shows the keys of all rows, page by page.
+	ScanKeys(visit func([]ledger.HeldKey)) error
+	// DropOwnedRows removes the owned rows of the sessions that have these serials.
+	DropOwnedRows(serials []ledger.SessionNo) error
+	AddOwnedRows(rows *ledger.OwnedRows) error
+}
+
+// DefaultBatchRows keeps a batch at some tens of megabytes.
+const DefaultBatchRows = 1 << 18
+
+// PlanOptions say how a run derives.
+type PlanOptions struct {
+	Options
+	// Rules is a hash of what is forgotten and excluded. When it changes, no cluster is clean.
+	Rules record.Key
+	// BatchRows is about how many rows are in memory at once, unless one cluster has more.
+	BatchRows int64
+}
+
+// Plan says which sessions a run has to count again.
+type Plan struct {
+	*derivation
+	store     Store
+	batchRows int64
+	tallies   map[record.Key]ledger.RowTally
+	earlier   *ledger.Memo
+	// isClean is indexed by SessionNo. It marks the sessions whose stored results still hold.
+	isClean []bool
+	// dirty are the clusters of all other sessions.
+	dirty []clusters.Cluster
+	// batch is the inventory with the rows that were last read.
+	batch ledger.Facts
+}
+
+// NewPlan compares a store's facts with its memo. The inventory is the store's, and need not be saved yet.
+func NewPlan(store Store, inventory *ledger.Inventory, options PlanOptions) (_ *Plan, err error) {
+	p := &Plan{store: store, batchRows: options.BatchRows, batch: ledger.Facts{Inventory: *inventory}}
+	if p.earlier, err = store.ReadMemo(); err != nil {
+		return nil, err
+	}
+	if p.tallies, err = store.TallyRows(); err != nil {
+		return nil, err
+	}
+	summaries, changed := p.keptSummaries(inventory)
+	if err := p.summarize(changed, summaries); err != nil {
+		return nil, err
+	}
+	p.derivation = newDerivation(inventory, summaries, options.Options)
+	for i := range inventory.Observations {
+		p.memo.Summaries = append(p.memo.Summaries, *summaries[inventory.Observations[i].Key])
+	}
+	p.findDirty(changed, options.Rules)
+	return p, nil
+}
+
+// keptSummaries returns the earlier summaries that still hold, and the observations that need a new one.
+func (p *Plan) keptSummaries(inventory *ledger.Inventory) (kept sessions.Summaries, changed []record.Key) {
+	earlier := make(sessions.Summaries, len(p.earlier.Summaries))
+	for i := range p.earlier.Summaries {
+		earlier[p.earlier.Summaries[i].Observation] = &p.earlier.Summaries[i]
+	}
+	kept = make(sessions.Summaries, len(inventory.Observations))
+	for i := range inventory.Observations {
+		key := inventory.Observations[i].Key
+		tally := p.tallies[key]
+		if summary := earlier[key]; summary != nil && summary.Fingerprint == tally.Fingerprint && !tally.HasNewRows {
+			kept[key] = summary
+		} else {
+			changed = append(changed, key)
+		}
+	}
+	slices.SortFunc(changed, func(a, b record.Key) int { return cmp.Compare(p.tallies[a].Offset, p.tallies[b].Offset) })
+	return kept, changed
+}
+
+// summarize adds the summaries of the observations that changed, and brings the groups of all up to date.
+func (p *Plan) summarize(changed []record.Key, summaries sessions.Summaries) error {
+	if len(changed) == 0 {
+		return nil
+	}
+	grouper := clusters.NewGrouper(p.countRows(changed...))
+	// An observation that is gone leaves the others of its group together, which does no harm.
+	for _, summary := range summaries {
+		if summary.Group != 0 {
+			grouper.Join(summary.Group, summary.Observation)
+		}
+	}
+	hasUnchanged := len(summaries) > 0
+	for batch := range inBatches(changed, p.batchRows, func(key record.Key) int64 { return p.tallies[key].Rows }) {
+		if err := p.store.ReadRowsOf(batch, &p.batch); err != nil {
+			return err
+		}
+		grouper.Index(&p.batch)
+		fresh := sessions.Summarize(&p.batch)
+		for _, key := range batch {
+			summary := *fresh.Of(key)
+			summary.Observation = key
+			summary.Fingerprint = p.tallies[key].Fingerprint
+			summaries[key] = &summary
+		}
+	}
+	if hasUnchanged {
+		if err := p.store.ScanKeys(grouper.Match); err != nil {
+			return err
+		}
+	}
+	for key, summary := range summaries {
+		summary.Group = grouper.Group(key)
+	}
+	return nil
+}
+
+// findDirty finds the clusters that have other rows or another hash than they were counted with.
+func (p *Plan) findDirty(changed []record.Key, rules record.Key) {
+	countedWith := make([]record.Key, len(p.graph.Nodes))
+	for no := range p.earlier.SessionMemos {
+		if n := p.nodesByID[p.earlier.Sessions[no].ID]; n != nil {
+			countedWith[n.No] = p.earlier.SessionMemos[no].InputHash
+		}
+	}
+	for _, key := range changed {
+		if observation := p.graph.Observation(key); observation != nil {
+			countedWith[observation.Node.No] = 0
+		}
+	}
+	p.isClean = make([]bool, len(p.graph.Nodes))
+	for _, cluster := range clusters.Find(p.graph, p.timeline) {
+		hash := cluster.InputHash.WithInt(int64(rules))
+		isDirty := slices.ContainsFunc(cluster.Nodes, func(n *sessions.Node) bool { return countedWith[n.No] != hash })
+		if isDirty {
+			p.dirty = append(p.dirty, cluster)
+		}
+		for _, n := range cluster.Nodes {
+			p.isClean[n.No] = !isDirty
+			p.memo.SessionMemos[n.No].InputHash = hash
+		}
+	}
+}
+
+// observationsOf returns the keys of the observations of some clusters.
+func observationsOf(list ...clusters.Cluster) (keys []record.Key) {
+	for _, cluster := range list {
+		for _, n := range cluster.Nodes {
+			for _, observation := range n.Observations {
+				keys = append(keys, observation.Key)
+			}
+		}
+	}
+	return keys
+}
+
+func (p *Plan) countRows(observations ...record.Key) (rows int64) {
+	for _, key := range observations {
+		rows += p.tallies[key].Rows
+	}
+	return rows
+}
+
+// inBatches cuts a list into runs of at most limit rows. An element that has more is a run of its own.
+func inBatches[T any](list []T, limit int64, rowsOf func(T) int64) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		start := 0
+		var rows int64
+		for i, element := range list {
+			size := rowsOf(element)
+			if rows+size > limit && i > start {
+				if !yield(list[start:i]) {
+					return
+				}
+				start = i
+				rows = 0
+			}
+			rows += size
+		}
+		if start < len(list) {
+			yield(list[start:])
+		}
+	}
+}
