@@ -32,6 +32,9 @@ func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := mergeEarlierStores(j, p, inv); err != nil {
+		return nil, err
+	}
 	if err := parquet.Import(p.update, inv, j.lock.Dir, p.imports); err != nil {
 		return nil, err
 	}
@@ -64,6 +67,7 @@ func applyExclusions(update *store.Update, inv *ledger.Inventory, exclusions rec
 		return false, update.Failure(err)
 	}
 	inventory.DropExclusionTombstones(inv)
+	update.NoteNewRules()
 	return state.Exclusions != 0, update.SaveImportState(state.Excluding(exclusions))
 }
 

@@ -27,9 +27,9 @@ var layout = []struct{ stage, packages string }{
 		sessions repoidentity projects candidates clusters ownership redundancy threads forensic accounts agentlog agents
 		forget inventory . factstest`},
 	{stage: "load", packages: `
-		internal/* encode storedir prices prices/generate output schema store query parquet residue compat`},
+		internal/* encode storedir backup prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
-		render mermaid lookup resume rates answers roster migrations quality identities status forgotten sqlresult
+		render mermaid lookup resume rates answers roster migrations quality identities status backups forgotten sqlresult
 		digest timesheet lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},

@@ -47,6 +47,9 @@ func plan(j job) (_ *planned, err error) {
 			p.abandon()
 		}
 	}()
+	if err := guardLostHistory(j, before.Info); err != nil {
+		return nil, err
+	}
 	current := before.store
 	if !before.IsReadable() {
 		if err := p.begin(j.lock); err != nil {

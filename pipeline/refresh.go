@@ -36,7 +36,16 @@ type Options struct {
 	Outputs []*output.Output
 	// Progress may be nil.
 	Progress Progress
+	// Alert is told that history may be lost, before any work. It may be nil.
+	Alert AlertFunc
+
+	// isRestoring and earlierStores, the paths of the stores to merge, are set by Restore.
+	isRestoring   bool
+	earlierStores []string
 }
+
+// AlertFunc shows a message that must be seen.
+type AlertFunc func(format string, args ...any)
 
 // Progress is called before a plan's files are read. It returns a function that is told of the bytes
 // read, which may be nil, and one that is called at the end.
@@ -93,14 +102,18 @@ func Refresh(ctx context.Context, lock *storedir.Lock, settings *config.Settings
 
 // Migrate opens the store without reading any file. An outdated one is first brought to the current
 // schema, and its ledger derived again. The caller closes the result.
-func Migrate(ctx context.Context, lock *storedir.Lock, settings *config.Settings) (*Result, error) {
-	j := job{lock: lock, settings: settings}
+func Migrate(ctx context.Context, lock *storedir.Lock, settings *config.Settings, alert AlertFunc) (*Result, error) {
+	j := job{Options: Options{Alert: alert}, lock: lock, settings: settings}
 	before, err := Open(lock.Dir)
 	if err != nil {
 		return nil, err
 	}
 	if before.IsReadable() {
 		return &Result{Snapshot: before}, nil
+	}
+	if err := guardLostHistory(j, before.Info); err != nil {
+		before.Close()
+		return nil, err
 	}
 	planned := &planned{before: before, info: nextInfo(before.Info, j)}
 	if err := planned.begin(lock); err != nil {

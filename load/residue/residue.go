@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"astore/load/backup"
 	"astore/load/encode"
 	"astore/load/output"
 	"astore/load/parquet"
@@ -20,11 +21,14 @@ import (
 // Copy is a file or folder that still holds something that was removed from the store.
 type Copy struct {
 	Path string `json:"path"`
-	// Kind is export, backup, sidecar or file.
+	// Kind is export, backup, unmerged, sidecar or file.
 	Kind string `json:"kind"`
 	// Host is that of a Parquet export.
 	Host encode.Nullable `json:"host"`
 }
+
+// KindUnmerged is a backup that may also have history which the store lacks.
+const KindUnmerged = "unmerged"
 
 // Places say where to look.
 type Places struct {
@@ -50,6 +54,7 @@ func Find(removal *forget.Removal, places Places) []Copy {
 	for _, path := range removal.Notes {
 		f.add(Copy{Path: path, Kind: "sidecar"})
 	}
+	f.findUnmerged()
 	f.findFiles()
 	return f.copies
 }
@@ -76,6 +81,14 @@ func (f *finder) findExports(hosts []string) {
 				}
 			}
 		}
+	}
+}
+
+// findUnmerged adds the earlier stores that are held for a restore. Forgetting replaces the others.
+func (f *finder) findUnmerged() {
+	backups, _ := backup.List(f.Dir) // What cannot be listed cannot be named.
+	for _, held := range backup.In(backups, backup.Unmerged) {
+		f.add(Copy{Path: held.Path, Kind: KindUnmerged})
 	}
 }
 
@@ -115,7 +128,7 @@ func (f *finder) storeDirFiles() []string {
 	var paths []string
 	// What cannot be listed cannot be named.
 	_ = fs.WalkDir(os.DirFS(string(f.Dir)), ".", func(name string, entry fs.DirEntry, err error) error {
-		if name == storedir.WorkName {
+		if name == storedir.WorkName || name == backup.FolderName {
 			return fs.SkipDir
 		}
 		if err == nil && entry.Type().IsRegular() {

@@ -21,6 +21,14 @@ type QueryResult struct {
 	Rows  [][]any
 }
 
+// confinement keeps a query from every file. Read-only mode alone lets COPY write files, and without
+// external access DuckDB still allows the attached file and its log. The store is open by then, and is
+// read through that handle.
+const confinement = `SET temp_directory = '';
+	SET enable_external_access = false;
+	SET disabled_filesystems = 'LocalFileSystem';
+	SET lock_configuration = true`
+
 // Query runs a user's SQL. It can change nothing, and reach no file but the store.
 func Query(ctx context.Context, dir storedir.Dir, query string, zone *time.Location) (*QueryResult, error) {
 	database, err := sql.Open("duckdb", "?autoinstall_known_extensions=false&autoload_known_extensions=false&memory_limit=2GiB")
@@ -37,7 +45,11 @@ func Query(ctx context.Context, dir storedir.Dir, query string, zone *time.Locat
 		_, err := conn.ExecContext(ctx, statements)
 		return err
 	}
-	cleanUp, err := attachReadOnly(dir, exec)
+	path, err := dir.StoreFile()
+	if err != nil {
+		return nil, err
+	}
+	cleanUp, err := attachReadOnly(path, exec)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +57,7 @@ func Query(ctx context.Context, dir storedir.Dir, query string, zone *time.Locat
 	if zone != time.Local {
 		_ = exec("SET TimeZone = " + duck.Quote(zone.String())) // DuckDB knows no fixed offsets; it then keeps the local zone.
 	}
-	// Read-only mode alone would still let COPY write files.
-	if err := exec("SET temp_directory = ''; SET enable_external_access = false; SET lock_configuration = true"); err != nil {
+	if err := exec(confinement); err != nil {
 		return nil, err
 	}
 	result, err := collect(ctx, conn, query)

@@ -16,6 +16,8 @@ func (u *Update) Remove(inv *ledger.Inventory, removal *forget.Removal) error {
 		return nil
 	}
 	u.mustCompact = true
+	u.noteNewRequests(inv.Tombstones)
+	u.noteNewRequests(removal.Tombstones)
 	if err := u.RaiseMemoryLimit(); err != nil {
 		return u.Failure(err)
 	}

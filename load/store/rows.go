@@ -37,7 +37,9 @@ func (u *Update) finishRows() (err error) {
 
 // Record ends the adding of rows, and does to the stored rows what the changes to the inventory imply.
 func (u *Update) Record(effects inventory.Effects) error {
-	u.mustCompact = u.mustCompact || effects.DroppedTitles
+	if effects.DroppedTitles {
+		u.LeaveNoTrace()
+	}
 	if err := u.finishRows(); err != nil {
 		return u.Failure(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"astore/extract/record"
 	"astore/load/internal/duck"
@@ -56,6 +56,8 @@ type Store struct {
 	Info   Info
 	conn   *duck.Conn
 	schema *schema.Schema
+	// file is the path that the store was opened from.
+	file string
 	// cleanUp removes the private copy, if one had to be made.
 	cleanUp func()
 }
@@ -68,17 +70,25 @@ func openEngine() (*duck.Conn, error) {
 func Open(dir storedir.Dir) (*Store, error) { return open(dir, schema.Current) }
 
 func open(dir storedir.Dir, wanted *schema.Schema) (*Store, error) {
-	if _, err := os.Stat(dir.StorePath()); errors.Is(err, fs.ErrNotExist) {
+	path, err := dir.StoreFile()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w in %s", ErrNoStore, dir)
 	}
+	return openFile(path, wanted)
+}
+
+func openFile(path string, wanted *schema.Schema) (*Store, error) {
 	conn, err := openEngine()
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{conn: conn, schema: wanted}
-	s.cleanUp, err = attachReadOnly(dir, conn.Exec)
+	s := &Store{conn: conn, schema: wanted, file: path}
+	s.cleanUp, err = attachReadOnly(path, conn.Exec)
 	if err == nil {
-		err = s.readInfo(dir)
+		err = s.readInfo()
 	}
 	if err != nil {
 		s.Close()
@@ -87,57 +97,71 @@ func open(dir storedir.Dir, wanted *schema.Schema) (*Store, error) {
 	return s, nil
 }
 
-// attachReadOnly attaches the store as the default database. A DuckDB shell that has the file open
+// attachReadOnly attaches a store as the default database. A DuckDB shell that has the file open
 // locks it, and may have a log beside it that belongs to an earlier file; a copy has neither.
-func attachReadOnly(dir storedir.Dir, exec func(string) error) (cleanUp func(), err error) {
+func attachReadOnly(path string, exec func(string) error) (cleanUp func(), err error) {
 	attach := func(path string) error {
 		return exec("ATTACH " + duck.Quote(path) + " AS store (TYPE duckdb, READ_ONLY); USE store")
 	}
-	if _, err := os.Stat(dir.StorePath() + ".wal"); err != nil {
-		err := attach(dir.StorePath())
+	if _, err := os.Stat(path + ".wal"); err != nil {
+		err := attach(path)
 		if err == nil {
 			return func() {}, nil
 		}
-		if !strings.Contains(err.Error(), "lock") && !strings.Contains(err.Error(), "already open") {
-			return nil, unreadable(dir, err)
+		if !lockedByAnother.MatchString(err.Error()) {
+			return nil, attachFailure(path, err)
 		}
 	}
 	private, err := os.MkdirTemp("", "astore-")
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return nil, cannotOpen(path, err)
 	}
 	cleanUp = func() { _ = os.RemoveAll(private) }
 	// Where an open file can be removed, a kill then leaves nothing behind.
 	defer cleanUp()
-	path := filepath.Join(private, storedir.StoreName)
-	err = storedir.CopyFile(dir.StorePath(), path)
-	if err == nil {
-		err = attach(path)
+	copied := filepath.Join(private, storedir.StoreName)
+	if err := storedir.CopyFile(path, copied); err != nil {
+		return nil, cannotOpen(path, err)
 	}
-	if err != nil {
-		return nil, unreadable(dir, err)
+	if err := attach(copied); err != nil {
+		return nil, attachFailure(path, err)
 	}
 	return cleanUp, nil
 }
 
-func unreadable(dir storedir.Dir, err error) error {
-	reason, _, _ := strings.Cut(storedir.Cause(err).Error(), "\n")
-	return fmt.Errorf("cannot open %s (it is left as it is; move it aside to start a new store): %s", dir.StorePath(), reason)
+// lockedByAnother matches DuckDB's errors for that, on Unix and on Windows.
+var lockedByAnother = regexp.MustCompile(`\block\b|already open`)
+
+// attachFailure tells a file that may not be read from one that is damaged.
+func attachFailure(path string, cause error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return cannotOpen(path, err)
+	}
+	_ = file.Close()
+	return damaged(path, cause)
 }
 
-func (s *Store) readInfo(dir storedir.Dir) error {
+func cannotOpen(path string, cause error) error {
+	return fmt.Errorf("cannot open %s: %s", path, firstLine(cause))
+}
+
+func (s *Store) readInfo() error {
 	// The version comes first, since a newer store may have columns that Info lacks.
 	version, err := s.conn.Count("SELECT schema_version FROM store_info")
+	if MayBeDamage(err) {
+		return damaged(s.file, err)
+	}
 	if err != nil || version <= 0 {
-		return unreadable(dir, errors.New("it is not an astore store"))
+		return damaged(s.file, errors.New("it is not an astore store"))
 	}
 	if version > int64(s.schema.Version()) {
 		return fmt.Errorf("%s has schema version %d, but this astore knows only up to %d: upgrade astore",
-			dir.StorePath(), version, s.schema.Version())
+			s.file, version, s.schema.Version())
 	}
 	var infos []Info
 	if err := s.conn.Select(&infos, "SELECT * FROM store_info"); err != nil {
-		return unreadable(dir, err)
+		return damaged(s.file, err)
 	}
 	s.Info = infos[0]
 	return nil

@@ -170,7 +170,7 @@ func TestAnInventoryEditedInPlaceIsSaved(t *testing.T) {
 func TestADamagedStoreIsNamedAndLeftAlone(t *testing.T) {
 	dir := storedir.Dir(t.TempDir())
 	check(t, os.WriteFile(dir.StorePath(), []byte("not a database"), 0o600))
-	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), dir.StorePath()+" (it is left as it is") {
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), dir.StorePath()+" is damaged, and is left as it is; `astore restore`") {
 		t.Errorf("got %v", err)
 	}
 }

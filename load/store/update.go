@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"astore/extract/record"
 	"astore/load/internal/duck"
 	"astore/load/schema"
 	"astore/load/storedir"
@@ -41,6 +43,9 @@ type Update struct {
 	indexes map[string]*rowIndex
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
 	mustCompact bool
+	// hasNewRules and storedRequests decide whether the backups must keep no trace either.
+	hasNewRules    bool
+	storedRequests []record.Key
 }
 
 // Begin copies the store, or makes an empty one if before is nil, and migrates it to the current
@@ -92,7 +97,10 @@ func (u *Update) Failure(err error) error {
 	if err == nil {
 		return nil
 	}
-	reason, _, _ := strings.Cut(storedir.Cause(err).Error(), "\n")
+	if damage, ok := errors.AsType[*DamagedError](err); ok {
+		return damage
+	}
+	reason := firstLine(err)
 	if strings.Contains(strings.ToLower(reason), "no space left") {
 		reason = "no space left on device"
 	}
@@ -113,6 +121,7 @@ func (u *Update) LoadInventory() (*ledger.Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
+	u.storedRequests = requestsOf(inv.Tombstones)
 	u.inventoryDigests, err = digestsOf(tablesOf(&inv))
 	return &inv, err
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/spf13/pflag"
 
@@ -62,10 +63,18 @@ func (a *exportAction) run(in *invocation) error {
 		write = a.writeParquet
 	}
 	work := func(lock *storedir.Lock, result *pipeline.Result) error { return write(in, lock, result) }
-	if a.noRefresh {
-		return withUnrefreshed(in, work)
+	if !a.noRefresh {
+		return withRefreshed(in, options, work)
 	}
-	return withRefreshed(in, options, work)
+	if in.settings.Dir.IsReadOnly() {
+		private, err := in.settings.Dir.CopyForReading()
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(string(private))
+		in.settings.Dir = private
+	}
+	return withUnrefreshed(in, work)
 }
 
 func (a *exportAction) writeParquet(in *invocation, lock *storedir.Lock, result *pipeline.Result) error {

@@ -88,12 +88,13 @@ func (a *runAction) run(in *invocation) error {
 	}
 	in.say("%s. The store has %s.", describeRead(result.Plan, time.Since(began)), status.DescribeCounts(counts))
 	sayWritten(in, result.Wrote)
+	remindOfUnmerged(in)
 	return checkProblems(in, counts.Problems, a.strict)
 }
 
 // refresh returns a result that is closed already.
 func (a *runAction) refresh(in *invocation, lock *storedir.Lock) (*pipeline.Result, store.Counts, error) {
-	result, err := pipeline.Refresh(in.ctx, lock, in.settings, pipeline.Options{
+	result, err := refresh(in, lock, pipeline.Options{
 		Full:        a.full,
 		ResetTitles: true,
 		Sync:        a.sync,

@@ -24,6 +24,8 @@ type command struct {
 	examples         []string
 	// withoutStore leaves out the flags and the settings of a store.
 	withoutStore bool
+	// takesSQL lets an argument begin with SQL's comment mark, which looks like a flag.
+	takesSQL bool
 	// setup declares the command's own flags, and returns the action that they fill in.
 	setup func(flags *pflag.FlagSet) action
 }

@@ -17,7 +17,7 @@ func commands() []*command {
 		agentsCommand, agentShowCommand, agentChangesCommand, agentMigrateCommand,
 		agentRenameCommand, agentSetManagerCommand, agentPinCommand, agentRemoveCommand, accountsPlanCommand,
 
-		exportCommand, importCommand, forgetCommand,
+		exportCommand, importCommand, restoreCommand, forgetCommand,
 
 		buildCommand, exportGraphCommand,
 

@@ -26,6 +26,9 @@ func dispatch(ctx context.Context, process Process, args []string) error {
 		return unknownCommand(args[0])
 	}
 	flags, work, settingFlags := chosen.declare()
+	if chosen.takesSQL {
+		rest = shieldSQLComments(rest)
+	}
 	err := flags.Parse(rest)
 	if errors.Is(err, pflag.ErrHelp) {
 		return chosen.writeHelp(process.Stdout)
@@ -46,7 +49,7 @@ func dispatch(ctx context.Context, process Process, args []string) error {
 	if err := work.validate(in); err != nil {
 		return err
 	}
-	return work.run(in)
+	return explainDamage(in, work.run(in))
 }
 
 func unknownCommand(word string) error {

@@ -41,6 +41,8 @@ func usageError(format string, args ...any) error {
 
 // Process is all that a command takes from its surroundings.
 type Process struct {
+	// Stdin may be nil.
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Env            map[string]string
 }
@@ -56,7 +58,7 @@ func Main() int {
 		name, value, _ := strings.Cut(entry, "=")
 		env[name] = value
 	}
-	return Run(ctx, Process{Stdout: os.Stdout, Stderr: os.Stderr, Env: env}, os.Args[1:])
+	return Run(ctx, Process{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Env: env}, os.Args[1:])
 }
 
 // Run runs one command line, and returns its exit code.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"astore/load/storedir"
@@ -22,7 +21,10 @@ func waitForLock(in *invocation) (*storedir.Lock, error) {
 
 // refresh brings the store up to date, with a progress bar on a terminal. The caller closes the result.
 func refresh(in *invocation, lock *storedir.Lock, options pipeline.Options) (*pipeline.Result, error) {
-	options.Progress = progressBar(in)
+	if options.Progress == nil {
+		options.Progress = progressBar(in)
+	}
+	options.Alert = in.alert
 	result, err := pipeline.Refresh(in.ctx, lock, in.settings, options)
 	if err == nil {
 		alertExposed(in, result.Exposed)
@@ -32,7 +34,7 @@ func refresh(in *invocation, lock *storedir.Lock, options pipeline.Options) (*pi
 
 // migrate opens the store without reading any file. The caller closes the result.
 func migrate(in *invocation, lock *storedir.Lock) (*pipeline.Result, error) {
-	result, err := pipeline.Migrate(in.ctx, lock, in.settings)
+	result, err := pipeline.Migrate(in.ctx, lock, in.settings, in.alert)
 	if err == nil {
 		alertExposed(in, result.Exposed)
 	}
@@ -126,7 +128,7 @@ func openUnrefreshed(in *invocation) (*pipeline.Snapshot, error) {
 		return last, err
 	}
 	if !last.Exists() {
-		return nil, fmt.Errorf("there is no store in %s yet; run `astore run`, or leave out --no-refresh", in.settings.Dir)
+		return nil, noStoreError(in.settings.Dir)
 	}
 	last.Close()
 	lock, err := waitForLock(in)

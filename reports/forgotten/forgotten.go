@@ -126,6 +126,10 @@ func (r *Report) notes() []string {
 	}
 	for _, held := range r.StillHeld {
 		note := fmt.Sprintf("Still in the %s %s", held.Kind, held.Path)
+		if held.Kind == residue.KindUnmerged {
+			note = "Still in the unmerged backup " + held.Path + ", which may have history that the store lacks. " +
+				"`astore restore --yes` merges it without what is forgotten, and removes it."
+		}
 		if held.Host != "" {
 			note += fmt.Sprintf(", until host %s has the tombstones and exports there again", held.Host)
 		}
