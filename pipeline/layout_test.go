@@ -29,7 +29,7 @@ var layout = []struct{ stage, packages string }{
 	{stage: "load", packages: `
 		internal/* encode storedir backup prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
-		render mermaid lookup resume rates answers roster migrations quality identities status backups forgotten sqlresult
+		render mermaid lookup resume rates answers roster migrations quality identities status backups doctor forgotten sqlresult
 		digest timesheet lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},

@@ -24,10 +24,13 @@ var statusCommand = &command{
 		a := &statusAction{}
 		a.declare(flags)
 		flags.BoolVar(&a.check, "check", false, "exit with 1 if the last run failed, or none has succeeded lately")
-		flags.StringVar(&a.age, "max-age", "2d", "with --check, the longest `TIME` since a run succeeded")
+		flags.StringVar(&a.age, "max-age", defaultMaxRunAge, "with --check, the longest `TIME` since a run succeeded")
 		return a
 	},
 }
+
+// defaultMaxRunAge lets a daily run miss one day.
+const defaultMaxRunAge = "2d"
 
 type statusAction struct {
 	display

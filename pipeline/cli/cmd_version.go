@@ -39,7 +39,9 @@ func (a *versionAction) run(in *invocation) error {
 		report := versionReport{Version: pipeline.Version, Commit: encode.Nullable(commit), SchemaVersion: schema.Current.Version()}
 		return encode.JSON(report)(in.Stdout)
 	}
-	// One word, so that scripts can take it as a semantic version.
-	_, err := fmt.Fprintln(in.Stdout, pipeline.Version+"+"+cmp.Or(commit, "unknown"))
+	_, err := fmt.Fprintln(in.Stdout, programVersion())
 	return err
 }
+
+// programVersion is one word, so that scripts can take it as a semantic version.
+func programVersion() string { return pipeline.Version + "+" + cmp.Or(pipeline.BuiltFrom(), "unknown") }

@@ -4,7 +4,7 @@ package cli
 // some commands look at the list.
 func commands() []*command {
 	return []*command{
-		runCommand, demoCommand, statusCommand, reportCommand, scheduleCommand,
+		runCommand, demoCommand, statusCommand, doctorCommand, reportCommand, scheduleCommand,
 
 		digestCommand, usageCommand, timeCommand, timesheetCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
 		dailyCommand, weeklyCommand, monthlyCommand, sessionCommand,
