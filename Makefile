@@ -7,7 +7,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 COMMIT := $(if $(wildcard .git),$(shell git describe --always --abbrev=12 --dirty --exclude='*' 2>/dev/null))
 LDFLAGS := -s -w -X astore/pipeline.commit=$(COMMIT)
 
-.PHONY: help build run store export-graph reports demo test race e2e e2e-spark fuzz bench prices lint cross install uninstall dist clean
+.PHONY: help build run store export-graph reports demo test race e2e e2e-spark wine fuzz bench prices lint cross install uninstall dist clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -48,6 +48,19 @@ e2e-spark: ## Compare docs/spark/*.sql on Spark with astore; needs spark-sql, or
 	  micromamba create -y -q -p '$(SPARK_PREFIX)' -c conda-forge pyspark=4.1 openjdk=17; \
 	fi; \
 	PATH='$(SPARK_PREFIX)/bin':"$$PATH" JAVA_HOME='$(SPARK_PREFIX)/lib/jvm' $(SPARK_TEST)
+
+MINGW := GOOS=windows CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc-posix CXX=x86_64-w64-mingw32-g++-posix CGO_CFLAGS=-O0
+WINE := WINEPREFIX='$(CURDIR)/bin/.wine' WINEDEBUG=-all
+WINE_PACKAGES ?= ./extract/internal/sqlitefile ./extract/internal/goose
+# Go needs ProcessPrng, which Wine 8 lacks. An older Windows function does the same.
+WINE_RANDOM := bin/.wine/drive_c/windows/system32/bcryptprimitives.dll
+$(WINE_RANDOM):
+	mkdir -p bin && $(WINE) wineboot --init
+	test -f $@ || { echo 'EXPORTS ProcessPrng=advapi32.SystemFunction036' > bin/random.def; \
+	  x86_64-w64-mingw32-gcc-posix -shared -o $@ bin/random.def; }
+
+wine: $(WINE_RANDOM) ## Run the tests of SQLite sources as Windows programs; needs MinGW-w64 and Wine
+	$(MINGW) $(WINE) $(GO) test -vet=off -count=1 -exec wine $(WINE_PACKAGES)
 
 # A count of inputs, since Go 1.26 sometimes fails a run with "context deadline exceeded" when a duration ends.
 FUZZTIME ?= 10000x
