@@ -65,6 +65,7 @@ var mainFiles = []string{
 func readStatus(settings *config.Settings) (*status.Status, error) {
 	dir := settings.Dir
 	inputs := status.Inputs{Dir: dir, Zone: settings.Zone, IsSQLiteStale: compat.IsSQLiteStale(dir), IsAlive: extract.IsAlive}
+	inputs.HadStore = pipeline.HadStore(dir)
 	for _, name := range mainFiles {
 		file := status.File{Name: name, Path: dir.Path(name)}
 		if info, err := os.Stat(file.Path); err == nil {

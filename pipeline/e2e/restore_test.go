@@ -220,3 +220,21 @@ func TestAReadOnlyStoreIsExported(t *testing.T) {
 	other.run("import", lake)
 	expect(t, "tokens", other.tokens("folder"), want)
 }
+
+func TestDroppedTitlesLeaveTheBackupsAndDoNotComeBack(t *testing.T) {
+	t.Parallel()
+	h := newTestHome(t)
+	h.write(".claude/projects/p/5f2c9a1e-aaaa-4bbb-8ccc-dddddddddddd.jsonl",
+		append(changedClient(), `{"type":"ai-title","aiTitle":"Merger plan","sessionId":"5f2c9a1e-aaaa-4bbb-8ccc-dddddddddddd"}`+"\n"...))
+	h.run("run", "--titles")
+	if said := h.run("sessions", "--no-refresh", "--json"); !strings.Contains(said, "Merger plan") {
+		t.Fatalf("the title was not kept: %s", said)
+	}
+	h.write("copy.duckdb", h.files(h.storePath(""))[storedir.StoreName])
+	h.check(os.RemoveAll(h.path(".claude/projects/p")))
+	h.run("run", "--titles")
+	h.run("run")
+	h.expectNoTrace("after dropping titles", "Merger plan")
+	h.run("restore", "--yes", h.path("copy.duckdb"))
+	h.expectNoTrace("after restoring a store that has them", "Merger plan")
+}

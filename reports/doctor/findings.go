@@ -26,7 +26,7 @@ type Finding struct {
 
 // notablePercent is the share of turns or tokens that may be missing without a finding. Turns are
 // interrupted, and clients make small requests that they write no row for.
-const notablePercent = 5
+const notablePercent = 10
 
 const reportAdvice = "Upgrade astore and run it; if this stays, send a bug report with the block below."
 

@@ -50,7 +50,9 @@ type Inputs struct {
 	// Store is nil if there is none. An outdated store has no counts.
 	Store      *Store
 	IsOutdated bool
-	Files      []File
+	// HadStore means that the folder has, or once had, a store.
+	HadStore bool
+	Files    []File
 	// IsSQLiteStale means that session-store.sqlite is older than the store.
 	IsSQLiteStale bool
 	// Runs are the recorded runs, the latest first.
@@ -78,6 +80,8 @@ func New(in Inputs) *Status {
 
 func (in Inputs) storeNotes() []string {
 	switch {
+	case in.Store == nil && in.HadStore:
+		return []string{"The store is missing: `astore restore` lists what can bring it back."}
 	case in.Store == nil:
 		return []string{"There is no store yet: run `astore run`."}
 	case in.IsOutdated:
