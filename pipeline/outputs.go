@@ -14,6 +14,7 @@ import (
 	"astore/reports/quality"
 	"astore/reports/roster"
 	"astore/reports/site"
+	"astore/reports/statusline"
 )
 
 // The outputs that a command also writes by themselves.
@@ -27,6 +28,7 @@ var (
 var (
 	pagesOutput      = newOutput("pages", writePages)
 	validationOutput = newOutput("validation", quality.WriteValidation)
+	statusLineOutput = newOutput("statusline", statusline.WriteSummary)
 
 	exportOutputs = []*output.Output{
 		GraphOutput,
@@ -48,7 +50,7 @@ var (
 
 // What `run`, `build` and `report` write. The slow ones come first, so that the cores finish together.
 var (
-	AllOutputs    = slices.Concat([]*output.Output{pagesOutput}, exportOutputs, documentOutputs)
+	AllOutputs    = slices.Concat([]*output.Output{pagesOutput}, exportOutputs, documentOutputs, []*output.Output{statusLineOutput})
 	BuildOutputs  = slices.Concat(exportOutputs, []*output.Output{validationOutput})
 	ReportOutputs = slices.Concat([]*output.Output{pagesOutput}, documentOutputs)
 )

@@ -45,7 +45,7 @@ func (a *scheduleAction) validate(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	a.job, err = schedule.NewJob(in.settings.Own, runArguments(in), every)
+	a.job, err = schedule.NewJob(in.settings.Own, append([]string{"run", "--quiet"}, settingArguments(in)...), every)
 	if err != nil {
 		return err
 	}
@@ -71,10 +71,9 @@ func (a *scheduleAction) run(in *invocation) error {
 	return nil
 }
 
-// runArguments repeats the settings of the command line, with absolute paths. Other settings stay where
+// settingArguments repeats the settings of the command line, with absolute paths. Other settings stay where
 // they were given, so that a later change to the config file still applies.
-func runArguments(in *invocation) []string {
-	args := []string{"run", "--quiet"}
+func settingArguments(in *invocation) (args []string) {
 	in.flags.Visit(func(flag *pflag.Flag) {
 		if flag.Name == "every" || flag.Name == "quiet" {
 			return

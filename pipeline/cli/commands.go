@@ -4,9 +4,10 @@ package cli
 // some commands look at the list.
 func commands() []*command {
 	return []*command{
-		runCommand, demoCommand, statusCommand, doctorCommand, reportCommand, scheduleCommand,
+		runCommand, demoCommand, statusCommand, doctorCommand, reportCommand, scheduleCommand, statuslineCommand,
 
-		digestCommand, usageCommand, timeCommand, timesheetCommand, toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
+		digestCommand, usageCommand, timeCommand, blocksCommand, limitsCommand, timesheetCommand,
+		toolsCommand, sessionsCommand, projectsCommand, showCommand, resumeCommand, pricesCommand, problemsCommand, sqlCommand,
 		dailyCommand, weeklyCommand, monthlyCommand, sessionCommand,
 
 		repoIdentitiesCommand, candidatesCommand, approveCommand, rejectCommand, scanReposCommand, enrichCommand,

@@ -63,7 +63,9 @@ func TestAWrongCommandLineOfAnyCommandChangesNothing(t *testing.T) {
 			expectRefusal(t, "negative", append(line, "--limit", "-1")...)
 		}
 		for _, name := range checked {
-			if flags.Lookup(name) != nil {
+			// The status line is printed whatever is wrong with a setting.
+			isTolerated := c == statuslineCommand && name != "every"
+			if flags.Lookup(name) != nil && !isTolerated {
 				expectRefusal(t, "astore: ", append(line, "--"+name, "nonsense")...)
 			}
 		}
