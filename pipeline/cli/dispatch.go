@@ -15,9 +15,12 @@ import (
 
 // dispatch finds the command, validates the whole command line, and only then runs it.
 func dispatch(ctx context.Context, process Process, args []string) error {
+	asksForHelp := len(args) > 0 && slices.Contains([]string{"help", "-h", "--help"}, args[0])
 	switch {
-	case len(args) == 0 || len(args) == 1 && slices.Contains([]string{"help", "-h", "--help"}, args[0]):
+	case len(args) == 0 || asksForHelp && len(args) == 1:
 		return writeOverview(process.Stdout)
+	case asksForHelp && slices.Equal(args[1:], []string{"--all"}):
+		return writeAllCommands(process.Stdout)
 	case args[0] == "help":
 		args = append(slices.Clone(args[1:]), "--help")
 	}
@@ -60,7 +63,7 @@ func unknownCommand(word string) error {
 	for _, c := range commands() {
 		names = append(names, c.name)
 	}
-	return usageError("there is no command %q; %s", word, lookup.DidYouMean(word, names, "`astore help` lists them"))
+	return usageError("there is no command %q; %s", word, lookup.DidYouMean(word, names, "`astore help --all` lists them"))
 }
 
 func (c *command) checkArguments(args []string) error {
