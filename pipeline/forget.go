@@ -2,8 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"sync"
+	"time"
 
+	"astore/extract"
 	"astore/extract/record"
+	"astore/load/parquet"
 	"astore/load/residue"
 	"astore/load/store"
 	"astore/load/storedir"
@@ -11,6 +15,7 @@ import (
 	"astore/reports/forgotten"
 	"astore/transform"
 	"astore/transform/forget"
+	"astore/transform/ledger"
 )
 
 func forgetRules(settings *config.Settings, host string, state store.ImportState, added []record.Tombstone) forget.Rules {
@@ -19,7 +24,46 @@ func forgetRules(settings *config.Settings, host string, state store.ImportState
 		Tombstones:    added,
 		Exclude:       settings.Scope.Exclude,
 		ImportedHosts: state.ImportedHosts(),
+		CanReadAgain:  canReadAgain(state),
 	}
+}
+
+// canReadAgain returns a test of whether a file is still on disk or, if it was imported, still in an export.
+func canReadAgain(state store.ImportState) func(*record.File) bool {
+	exportedPaths := map[string]func() map[string]bool{}
+	for _, host := range state.ImportedHosts() {
+		exportedPaths[host] = sync.OnceValue(func() map[string]bool { return parquet.PathsInExports(state.Find(host)) })
+	}
+	return func(file *record.File) bool {
+		if paths, isImported := exportedPaths[file.Host]; isImported {
+			return paths()[file.Path]
+		}
+		return extract.CanReadAgain(file)
+	}
+}
+
+// ProjectTombstones returns the tombstones for all that was done in projects so far.
+func ProjectTombstones(from *Snapshot, keys []string) ([]record.Tombstone, error) {
+	opened, err := from.Store()
+	if err != nil {
+		return nil, err
+	}
+	facts, err := opened.ReadFacts()
+	if err != nil {
+		return nil, err
+	}
+	return forget.ProjectTombstones(facts, from.Info.Host, record.TimeOf(time.Now()), keys...), nil
+}
+
+// PendingTombstones returns those of other hosts that wait for a decision.
+func PendingTombstones(from *Snapshot) ([]record.Tombstone, error) {
+	opened, err := from.Store()
+	if err != nil {
+		return nil, err
+	}
+	var known ledger.Inventory
+	err = opened.ReadInventory(&known, &known.Tombstones)
+	return forget.Pending(known.Tombstones), err
 }
 
 // PreviewForget applies tombstones to the facts in memory, and reports what they would remove.

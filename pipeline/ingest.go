@@ -56,7 +56,10 @@ func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
 		LastUpdate:   p.before.Info.UpdatedAt,
 		Now:          record.TimeOf(time.Now()),
 	})
-	return &ingested{planned: p, inventory: inv, files: files, exposed: exposed}, p.update.Record(effects)
+	if err := p.update.Record(effects); err != nil {
+		return nil, err
+	}
+	return &ingested{planned: p, inventory: inv, files: files, exposed: exposed}, applyHostTombstones(j, p, inv)
 }
 
 // applyExclusions records which folders are excluded. If others were before, every file must be read
@@ -68,7 +71,14 @@ func applyExclusions(update *store.Update, inv *ledger.Inventory, exclusions rec
 	}
 	inventory.DropExclusionTombstones(inv)
 	update.NoteNewRules()
-	return state.Exclusions != 0, update.SaveImportState(state.Excluding(exclusions))
+	mustReread = state.Exclusions != 0
+	if mustReread {
+		// This run may not see them all, as with a --root that is given only now and then.
+		for i := range inv.Files {
+			inv.Files[i].Reader = 0
+		}
+	}
+	return mustReread, update.SaveImportState(state.Excluding(exclusions))
 }
 
 func read(ctx context.Context, reader extract.Reader, files *extract.Plan, progress Progress) ([]record.FileResult, error) {

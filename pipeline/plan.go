@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"reflect"
-	"slices"
 	"sync"
 
 	"astore/extract"
@@ -27,7 +26,7 @@ type planned struct {
 	// scanDigest is 0 if there was no scan.
 	scanDigest record.Key
 	imports    *parquet.Pending
-	// tombstones are the ones that were asked for, and those that the imports bring.
+	// tombstones are the ones that were asked for, and those of one's own hosts.
 	tombstones []record.Tombstone
 }
 
@@ -74,7 +73,10 @@ func (p *planned) begin(lock *storedir.Lock) (err error) {
 	preparingHeap.Do(prepareHeap)
 	p.update, err = store.Begin(lock, p.before.store)
 	p.before.store = nil // The update has taken it over.
-	return err
+	if err != nil {
+		return err
+	}
+	return p.update.NoteExports()
 }
 
 func (p *planned) abandon() {
@@ -91,11 +93,15 @@ func (p *planned) compare(j job, current *store.Store) error {
 		return err
 	}
 	scope := j.settings.Scope
+	state = state.WithExports(j.lock.Exports(), p.before.Info.Revision)
 	p.imports, err = findImports(j, p.info.Host, state.Excluding(scope.ExclusionsHash()))
 	if err != nil {
 		return err
 	}
-	p.tombstones = slices.Concat(j.Tombstones, p.imports.Tombstones())
+	p.tombstones, err = tombstonesToAdd(j, current, p.imports)
+	if err != nil {
+		return err
+	}
 	p.scanDigest = p.scan.Digest(p.info.Titles)
 
 	var known ledger.Inventory
@@ -109,7 +115,7 @@ func (p *planned) compare(j job, current *store.Store) error {
 		isFull:           j.Full,
 		storedExclusions: state.Exclusions,
 		wantedExclusions: scope.ExclusionsHash(),
-		hasTombstones:    len(p.tombstones) > 0,
+		hasTombstones:    len(p.tombstones)+len(j.Declined) > 0,
 		importsDiffer:    p.imports.Changes(known.Problems),
 		problemsDiffer:   !p.scan.HasSameProblems(known.Problems),
 		scanDigest:       p.scanDigest,
@@ -128,7 +134,11 @@ func (p *planned) compare(j job, current *store.Store) error {
 
 // nextInfo applies the settings that the stored ledger depends on.
 func nextInfo(info store.Info, j job) store.Info {
-	info.Host = j.settings.HostName(info.Host)
+	if j.Rename {
+		info.Host = j.settings.HostName(info.Host)
+	} else if info.Host == "" {
+		info.Host = j.settings.DefaultHostName()
+	}
 	if j.settings.Titles != nil {
 		info.Titles = *j.settings.Titles
 	} else if j.ResetTitles {

@@ -23,15 +23,21 @@ type Options struct {
 	// KeepViews is for a question that applies the prices and the idle limit itself. That they differ
 	// from those of the store's views is then no reason for an update.
 	KeepViews bool
+	// Rename gives the store the host name of the settings. Without it, the store keeps its name.
+	Rename bool
 	// Sync exchanges exports with the folder that the settings name.
 	Sync bool
 	// Imports are folders of exports to merge. One that cannot be used fails the refresh.
 	Imports []string
+	// Adopt merges an export under this machine's name as its own, although nothing proves that it is.
+	Adopt bool
 	// ExportTo is a folder that an export is about to be written to. What another store left there
 	// under this host's name is merged first, so that replacing it loses nothing.
 	ExportTo string
 	// Tombstones are added to the store's.
 	Tombstones []record.Tombstone
+	// Declined are pending tombstones that are to cover only their own host, and wait no longer.
+	Declined []record.Tombstone
 	// Outputs are written if the store changes, or they are stale.
 	Outputs []*output.Output
 	// Progress may be nil.

@@ -38,6 +38,7 @@ func Restore(ctx context.Context, lock *storedir.Lock, settings *config.Settings
 		return err
 	}
 	options.isRestoring = true
+	options.Rename = true
 	options.earlierStores = toMerge
 	options.ExportTo = r.export
 	// Reading every file again decides which restored rows are present, and applies today's rules to them.

@@ -3,38 +3,63 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"astore/extract/record"
 	"astore/load/parquet"
 	"astore/load/store"
+	"astore/pipeline/config"
 )
 
 // findImports looks at the exports that a refresh is to merge. It returns nil if there are none to look at.
 func findImports(j job, host string, state store.ImportState) (*parquet.Pending, error) {
-	dir := j.lock.Dir
+	search := parquet.Search{Host: host, Home: j.settings.Scope, Adopt: j.Adopt}
 	exporting := cmp.Or(j.settings.Scope.Host, host)
 	switch {
 	case len(j.Imports) > 0:
-		pending := parquet.Discover(dir, state, parquet.Search{Dirs: j.Imports, Host: host})
+		search.Dirs = j.Imports
+		pending := parquet.Discover(j.lock.Dir, state, search)
 		return pending, pending.Refusal(j.Imports)
 	case j.ExportTo != "":
-		search := parquet.Search{Dirs: []string{j.ExportTo}, Host: host, Exporting: exporting, OnlyExporting: true}
-		if pending := parquet.Discover(dir, state, search); len(pending.Hosts()) > 0 {
-			return pending, nil
-		}
+		search.Dirs = []string{j.ExportTo}
+		search.Exporting = exporting
+		search.OnlyExporting = true
+		return mergeBeforeExport(parquet.Discover(j.lock.Dir, state, search))
 	case j.Sync && j.settings.Sync != "":
-		search := parquet.Search{Dirs: []string{j.settings.Sync}, Host: host, Exporting: exporting}
-		return parquet.Discover(dir, state, search), nil
+		search.Dirs = []string{j.settings.Sync}
+		search.Exporting = exporting
+		return parquet.Discover(j.lock.Dir, state, search), nil
 	}
 	return nil, nil
 }
 
-// exportToSync writes this host's export into the sync folder, unless there is none or it is out of reach.
+// mergeBeforeExport returns the export that is about to be replaced, if it has to be merged first. Any
+// other fault is left to the export, which refuses to replace what was not merged.
+func mergeBeforeExport(found *parquet.Pending) (*parquet.Pending, error) {
+	if clash := found.NameClash(); clash != nil {
+		return nil, fmt.Errorf("%s: %s; nothing was changed", clash.Path, clash.Message)
+	}
+	if found.IsEmpty() {
+		return nil, nil
+	}
+	return found, nil
+}
+
+// ExportRequest returns the request to export the home that is read into a folder.
+func ExportRequest(settings *config.Settings, dir string) parquet.Request {
+	return parquet.Request{Dir: dir, Host: settings.Scope.Host, HomeID: settings.Scope.HomeID()}
+}
+
+// exportToSync writes this host's export into the sync folder, if there is one. A folder that is out of
+// reach, or in which another machine has this one's name, is a problem already.
 func exportToSync(ctx context.Context, j job, result *Result) (parquet.Summary, error) {
 	target := j.settings.Sync
-	if target == "" || slices.ContainsFunc(result.Imported.Problems, func(p record.Problem) bool { return p.Path == target }) {
+	if target == "" || result.Imported.NameClash() != nil {
 		return parquet.Summary{}, nil
 	}
-	return parquet.Export(ctx, j.lock, result.Info, parquet.Request{Dir: target, Host: j.settings.Scope.Host})
+	if slices.ContainsFunc(result.Imported.Problems, func(p record.Problem) bool { return p.Path == target }) {
+		return parquet.Summary{}, nil
+	}
+	return parquet.Export(ctx, j.lock, result.Info, ExportRequest(j.settings, target))
 }

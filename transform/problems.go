@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/forget"
 	"astore/transform/ledger"
 )
 
@@ -17,7 +18,7 @@ func listProblems(inventory *ledger.Inventory, found ...[]record.Problem) []reco
 			isGone[file.Key] = true
 		}
 	}
-	problems := slices.Concat(found...)
+	problems := append(slices.Concat(found...), forget.PendingProblems(inventory.Tombstones)...)
 	for _, problem := range inventory.Problems {
 		if !isGone[problem.File] {
 			problems = append(problems, problem)

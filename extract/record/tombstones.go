@@ -44,6 +44,11 @@ type Tombstone struct {
 	// Excluded marks one that follows from the exclude setting. It never leaves the store, and goes
 	// when the setting changes.
 	Excluded bool `db:"excluded" json:"-"`
+	// Host marks one that came with that host's export, and covers only that host's rows. It is not in
+	// the sidecar.
+	Host string `db:"host" json:"-"`
+	// Pending marks a host's tombstone that would also remove other hosts' rows, until a person decides.
+	Pending bool `db:"pending" json:"-"`
 }
 
 // NewTombstones packs hashes into as many tombstones as keep the sidecar's lines short.

@@ -3,19 +3,16 @@ package parquet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"astore/extract/record"
 	"astore/load/encode"
-	"astore/load/internal/duck"
 	"astore/load/store"
 	"astore/load/storedir"
+	"astore/transform/inventory"
 )
 
 // Request asks for a host's facts to be written into a folder.
@@ -23,6 +20,8 @@ type Request struct {
 	Dir string
 	// Host is as files record it: empty for this machine.
 	Host string
+	// HomeID identifies the home that the host's files are read from.
+	HomeID string
 	// Thorough also finds and replaces files that were damaged without a change of size.
 	Thorough bool
 }
@@ -38,18 +37,20 @@ type Summary struct {
 // and those of other hosts. info is the store's.
 func Export(ctx context.Context, lock *storedir.Lock, info store.Info, request Request) (Summary, error) {
 	target := shard{dir: request.Dir, host: cmp.Or(request.Host, info.Host)}
-	before, _ := target.readManifest() // The export replaces one that cannot be read.
-	last := lock.FindExport(target.dir, target.host)
-	isUnchanged := before != nil && last.Revision == info.Revision && last.Manifest == before.checksum
-	if isUnchanged && !request.Thorough && checkAll(before.Parts, target.checkSize) == nil {
-		return before.summary(0), nil
+	e := exporter{Request: request, partWriter: partWriter{lock: lock, target: target, check: target.checkSize}}
+	if request.Thorough {
+		e.check = target.checkContent
 	}
-	from, err := store.Open(lock.Dir)
+	e.before, e.beforeErr = target.readManifest()
+	if e.isUpToDate(info.Revision) {
+		return e.before.summary(0), nil
+	}
+	var err error
+	e.store, err = store.Open(lock.Dir)
 	if err != nil {
 		return Summary{}, err
 	}
-	defer from.Close()
-	e := exporter{Request: request, lock: lock, store: from, target: target, before: before}
+	defer e.store.Close()
 	summary, err := e.run(ctx)
 	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")
@@ -58,14 +59,23 @@ func Export(ctx context.Context, lock *storedir.Lock, info store.Info, request R
 	return summary, nil
 }
 
+// exporter is the working state of Export.
 type exporter struct {
 	Request
-	lock   *storedir.Lock
-	store  *store.Store
-	target shard
-	// before is the manifest that is in place, or nil.
-	before  *manifest
-	written int
+	partWriter
+	state store.ImportState
+	// before is the manifest that is in place. It is nil if reading it failed with beforeErr.
+	before    *manifest
+	beforeErr error
+}
+
+// isUpToDate reports whether the export in place was written from this revision, and is still whole.
+func (e *exporter) isUpToDate(revision string) bool {
+	if e.before == nil || e.Thorough {
+		return false
+	}
+	last := e.lock.FindExport(e.Dir, e.target.host)
+	return last.Revision == revision && last.Manifest == e.before.checksum && checkAll(e.before.Parts, e.check) == nil
 }
 
 func (e *exporter) run(ctx context.Context) (Summary, error) {
@@ -73,159 +83,117 @@ func (e *exporter) run(ctx context.Context) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := e.claim(state); err != nil {
+	e.state = state.WithExports(e.lock.Exports(), e.store.Info.Revision)
+	if err := e.claim(); err != nil {
 		return Summary{}, err
 	}
-	spill := "SET temp_directory = " + duck.Quote(e.lock.Path(storedir.WorkName, "spill"))
-	if err := errors.Join(e.store.RaiseMemoryLimit(), e.store.Conn().Exec(spill)); err != nil {
-		return Summary{}, err
-	}
-	tables, err := stageTables(e.store, e.Host, e.target.host)
+	tables, err := e.stage()
 	if err != nil {
 		return Summary{}, err
 	}
-	next := &manifest{Format: exportFormat, Version: LayoutVersion, Host: e.target.host, StoreID: state.StoreID, Parts: []part{}}
-	for _, t := range tables {
-		parts, err := e.writeTable(ctx, t)
-		if err != nil {
-			return Summary{}, err
-		}
-		next.Parts = append(next.Parts, parts...)
-	}
-	next, err = e.writeManifest(next)
+	inPlace, err := e.writeTables(ctx, tables)
 	if err != nil {
 		return Summary{}, err
 	}
-	e.removeUnlisted(next, tables)
-	return next.summary(e.written), e.lock.RecordExport(storedir.Export{
-		Path: e.Dir, Host: e.target.host, StoreID: state.StoreID, Revision: e.store.Info.Revision, Manifest: next.checksum,
+	e.target.removeUnlisted(inPlace, tables)
+	return inPlace.summary(e.written), e.lock.RecordExport(storedir.Export{
+		Path:     e.Dir,
+		Host:     e.target.host,
+		StoreID:  e.state.StoreID,
+		Revision: e.store.Info.Revision,
+		Manifest: inPlace.checksum,
 	})
 }
 
-// claim makes sure that the host's files hold nothing that the store lacks, and records that they are
-// now this store's.
-func (e *exporter) claim(state store.ImportState) error {
-	hasFiles := slices.Contains(HostsIn(e.Dir), e.target.host)
-	isMerged := e.before != nil && state.HasMerged(e.Host, e.before.checksum)
-	if hasFiles && !isMerged && !e.target.isWrittenBy(e.lock.Dir, state, e.before) {
-		return fmt.Errorf("another store's export of that name is there, and could not be merged (see `astore problems`); "+
-			"let it finish syncing, remove the %s folders, or choose another --host", e.target.partition())
+// claim makes sure that the host's files hold nothing that the store lacks. If there are none yet, it
+// records whose they will be.
+func (e *exporter) claim() error {
+	if !slices.Contains(HostsIn(e.Dir), e.target.host) {
+		return e.lock.RecordExport(storedir.Export{Path: e.Dir, Host: e.target.host, StoreID: e.state.StoreID})
 	}
-	return e.lock.RecordExport(storedir.Export{Path: e.Dir, Host: e.target.host, StoreID: state.StoreID})
+	if e.target.mayReplace(e.lock.Dir, e.state, e.Host, e.before, e.beforeErr) {
+		return nil
+	}
+	return fmt.Errorf("another store's export of that name is there, which this store has not merged; "+
+		"`astore import %s` merges it or says why it cannot. Otherwise remove its %s folders, or choose another --host",
+		e.Dir, e.target.partition())
 }
 
-// isWrittenBy reports whether a host's files are those of the store in dir. m is their manifest, or
-// nil if it cannot be read.
-func (s shard) isWrittenBy(dir storedir.Dir, state store.ImportState, m *manifest) bool {
-	if m != nil {
-		return m.StoreID == state.StoreID
+// stage returns the queries for all that the host read itself.
+func (e *exporter) stage() ([]exportTable, error) {
+	if err := prepareToSort(e.lock, e.store); err != nil {
+		return nil, err
 	}
-	return state.StoreID != "" && dir.FindExport(s.dir, s.host).StoreID == state.StoreID
-}
-
-func (e *exporter) writeTable(ctx context.Context, t exportTable) ([]part, error) {
-	var months []struct {
-		Month       string `db:"month"`
-		Rows        int64  `db:"rows"`
-		Fingerprint string `db:"fingerprint"`
-	}
-	err := e.store.Conn().Select(&months, fmt.Sprintf(`SELECT %s AS "month", "rows", printf('%%x', sum) AS fingerprint FROM (
-		SELECT date_trunc('month', %s) AS start, count(*) AS "rows", (sum(hash(t)) %% 18446744073709551557)::UBIGINT AS sum FROM (%s) t GROUP BY 1
-	) ORDER BY 1`, monthOf("start"), t.time, t.query))
+	facts, err := e.store.ReadFacts()
 	if err != nil {
 		return nil, err
 	}
-	var parts []part
-	for _, month := range months {
-		p := part{Table: t.name, Month: month.Month, Rows: month.Rows, Fingerprint: month.Fingerprint}
-		if kept, found := e.unchanged(p); found {
-			p = kept
-		} else if err := cmp.Or(ctx.Err(), e.writePart(t, &p)); err != nil {
-			return nil, err
-		}
-		parts = append(parts, p)
+	inventory.KeepExportable(facts, e.Host)
+	tables, err := stageFacts(e.store, facts)
+	if err != nil {
+		return nil, err
 	}
-	return parts, nil
+	counted, err := stageTotals(e.store, facts, e.target.host)
+	return append(tables, counted...), err
 }
 
-// unchanged finds the file that already has a part's rows.
-func (e *exporter) unchanged(p part) (part, bool) {
-	if e.before == nil {
-		return p, false
+// writeTables returns the manifest that is in place afterwards.
+func (e *exporter) writeTables(ctx context.Context, tables []exportTable) (*manifest, error) {
+	parts, err := planParts(e.store, tables)
+	if err != nil {
+		return nil, err
 	}
-	check := e.target.checkSize
-	if e.Thorough {
-		check = e.target.checkContent
+	if e.isIncluded(parts) {
+		return e.before, nil
 	}
-	for _, old := range e.before.Parts {
-		if old.Table == p.Table && old.Month == p.Month && old.Rows == p.Rows && old.Fingerprint == p.Fingerprint {
-			return old, check(old) == nil
-		}
+	if e.before != nil {
+		e.reusable = e.before.Parts
 	}
-	return p, false
+	if err := e.writeAll(ctx, tables, parts); err != nil {
+		return nil, err
+	}
+	return e.writeManifest(parts)
 }
 
-func (e *exporter) writePart(t exportTable, p *part) error {
-	temporary, err := e.lock.WorkPath("part.parquet")
-	if err != nil {
-		return err
+// hasMergedBefore reports whether the export in place is another store's, which this one has merged.
+func (e *exporter) hasMergedBefore() bool {
+	return e.before != nil && e.state.HasMerged(e.Host, e.before.checksum)
+}
+
+// isIncluded reports whether another store has merged just these rows into the export in place. Two
+// clones of a home see different files as present, so they would otherwise take turns for ever.
+func (e *exporter) isIncluded(parts []part) bool {
+	if !e.hasMergedBefore() || !slices.Contains(e.before.Includes, contentID(parts)) {
+		return false
 	}
-	filter := t.time + " IS NULL"
-	if p.Month != noMonth {
-		filter = fmt.Sprintf("%[1]s >= TIMESTAMP '%[2]s-01' AND %[1]s < TIMESTAMP '%[2]s-01' + INTERVAL 1 MONTH", t.time, p.Month)
-	}
-	err = e.store.Conn().Exec(fmt.Sprintf("COPY (FROM (%s) WHERE %s ORDER BY %s) TO %s (FORMAT parquet, COMPRESSION zstd)",
-		t.query, filter, t.order, duck.Quote(temporary)))
-	if err != nil {
-		return err
-	}
-	if p.SHA256, p.Size, err = checksumOf(temporary); err != nil {
-		return err
-	}
-	p.Path = e.target.partName(*p)
-	e.written++
-	return e.lock.WriteFile(e.target.partPath(*p), storedir.FileContent(temporary))
+	return checkAll(e.before.Parts, e.check) == nil
 }
 
 // writeManifest returns the manifest that is in place afterwards. One that would say the same is left
 // alone, or hosts that import each other would never come to rest.
-func (e *exporter) writeManifest(next *manifest) (*manifest, error) {
-	next.ExportedAt = record.TimeOf(time.Now())
-	if e.before != nil {
-		if e.before.StoreID == next.StoreID && e.before.Version == next.Version && slices.Equal(e.before.Parts, next.Parts) {
-			return e.before, nil
+func (e *exporter) writeManifest(parts []part) (*manifest, error) {
+	next := &manifest{
+		Format:     exportFormat,
+		Version:    LayoutVersion,
+		Host:       e.target.host,
+		StoreID:    e.state.StoreID,
+		HomeID:     e.HomeID,
+		ExportedAt: record.TimeOf(time.Now()),
+		Parts:      parts,
+	}
+	if before := e.before; before != nil {
+		if before.StoreID == next.StoreID && before.Version == next.Version && slices.Equal(before.Parts, parts) {
+			return before, nil
 		}
-		next.ExportedAt = max(next.ExportedAt, e.before.ExportedAt+1) // The clock may have been set back.
+		next.ExportedAt = max(next.ExportedAt, before.ExportedAt+1) // The clock may have been set back.
+	}
+	if e.hasMergedBefore() {
+		next.Includes = withLatest(e.before.Includes, contentID(e.before.Parts))
 	}
 	if err := e.lock.WriteFile(e.target.manifestPath(), encode.JSON(next)); err != nil {
 		return nil, err
 	}
 	return e.target.readManifest()
-}
-
-// removeUnlisted removes the host's parts that were replaced, or that a killed export left. Any that
-// stay do no harm to an import, and go the next time.
-func (e *exporter) removeUnlisted(m *manifest, tables []exportTable) {
-	isListed := map[string]bool{}
-	for _, p := range m.Parts {
-		isListed[e.target.partPath(p)] = true
-	}
-	for _, t := range tables {
-		top := filepath.Join(e.Dir, t.name, e.target.partition())
-		months, _ := os.ReadDir(top)
-		for _, month := range months {
-			dir := filepath.Join(top, month.Name())
-			files, _ := os.ReadDir(dir)
-			for _, file := range files {
-				if path := filepath.Join(dir, file.Name()); !isListed[path] && strings.HasPrefix(strings.TrimPrefix(file.Name(), "."), "part-") {
-					_ = os.Remove(path)
-				}
-			}
-			if month.IsDir() {
-				_ = os.Remove(dir) // It goes only if it is empty.
-			}
-		}
-	}
 }
 
 func (m *manifest) summary(written int) Summary {

@@ -17,13 +17,8 @@ type exportTable struct {
 	time, order string
 }
 
-// stageTables returns the queries for all that one host read itself. storedHost is as files record it.
-func stageTables(from *store.Store, storedHost, hostName string) ([]exportTable, error) {
-	facts, err := from.ReadFacts()
-	if err != nil {
-		return nil, err
-	}
-	inventory.KeepExportable(facts, storedHost)
+// stageFacts returns the tables for an import: the facts' inventory, and the stored rows of its observations.
+func stageFacts(from *store.Store, facts *ledger.Facts) ([]exportTable, error) {
 	var tables []exportTable
 	for _, t := range inventory.ExportedTables() {
 		staged := "own_" + t.ExportName
@@ -42,8 +37,7 @@ func stageTables(from *store.Store, storedHost, hostName string) ([]exportTable,
 			exportedColumns(t).list(), t.Name, joins)
 		tables = append(tables, exportTable{name: t.ExportName, query: query, time: "time", order: "ALL"})
 	}
-	counted, err := stageTotals(from, transform.Derive(facts, transform.Options{Host: hostName}))
-	return append(tables, counted...), err
+	return tables, nil
 }
 
 // like defines a scratch table with the columns of another.
@@ -51,7 +45,8 @@ func like(table string) string { return "AS FROM " + table + " LIMIT 0" }
 
 // stageTotals returns the tables for other engines. Their keys are the same on every host, so that
 // counting once needs no provider's rules.
-func stageTotals(from *store.Store, own *ledger.Ledger) ([]exportTable, error) {
+func stageTotals(from *store.Store, facts *ledger.Facts, hostName string) ([]exportTable, error) {
+	own := transform.Derive(facts, transform.Options{Host: hostName})
 	err := errors.Join(
 		from.ScratchTable("own_sessions", like("sessions"), own.Sessions),
 		from.ScratchTable("own_places", like("internal.places"), own.Dimensions),

@@ -46,6 +46,14 @@ func Import(update *store.Update, inv *ledger.Inventory, dir storedir.Dir, pendi
 	return update.SaveImportState(state)
 }
 
+// appendNew appends a value, unless the list has it.
+func appendNew(list []string, value string) []string {
+	if slices.Contains(list, value) {
+		return list
+	}
+	return append(list, value)
+}
+
 func isMissingFrom(dir storedir.Dir, path string) bool {
 	if filepath.Dir(path) != string(dir) {
 		return false
@@ -56,12 +64,9 @@ func isMissingFrom(dir storedir.Dir, path string) bool {
 
 // recordIn notes that the export was merged.
 func (s *source) recordIn(known *store.Import, isLater bool) {
-	const remembered = 8
-	known.Manifests = append(known.Manifests, s.manifest.checksum)
-	known.Manifests = known.Manifests[max(len(known.Manifests)-remembered, 0):]
-	if !slices.Contains(known.Folders, s.dir) {
-		known.Folders = append(known.Folders, s.dir)
-	}
+	known.Manifests = withLatest(known.Manifests, s.manifest.checksum)
+	known.Folders = appendNew(known.Folders, s.dir)
+	known.StoreIDs = appendNew(known.StoreIDs, s.manifest.StoreID)
 	if !isLater {
 		return
 	}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -17,7 +18,8 @@ type rowMerger struct {
 	*source
 	update     *store.Update
 	dictionary *record.Dictionary
-	// isLater means that of two rows with one key, the export's stands and not the store's.
+	// isLater means that of two rows with one key, the export's stands and not the store's. If the other
+	// is the larger, it stays too, as an absent row.
 	isLater bool
 }
 
@@ -68,25 +70,45 @@ func (m *rowMerger) viewArriving(t inventory.Table, rows string) error {
 		plainColumns(t).without(t.OwnerColumn()).list(), numbers, rows, joins))
 }
 
+// mergeScript returns the SQL that merges the view "arriving" into a table. In it, s is a stored row and
+// a an arriving one.
 func (m *rowMerger) mergeScript(t inventory.Table, knownMonths []string) string {
-	isSame := "s.observation_key = a.observation_key"
-	for _, name := range t.Key {
-		isSame += fmt.Sprintf(" AND s.%[1]s = a.%[1]s", name)
-	}
 	// Rows of one file stay together, which is what their compression and deriving count on.
 	const order = " ORDER BY observation_key, pass, row_number, key"
 	if !m.isLater {
-		return fmt.Sprintf(`INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) REPLACE (least(pass, pass_limit) AS pass)
-			FROM arriving a ANTI JOIN %[1]s s ON %[2]s`+order, t.Name, isSame)
+		return fmt.Sprintf(`INSERT INTO %[1]s BY NAME
+			SELECT * EXCLUDE (pass_limit, amount) REPLACE (least(pass, pass_limit) AS pass)
+			FROM %[2]s a ANTI JOIN %[3]s s ON %[4]s`+order,
+			t.Name, withAmount(t, "arriving"), withAmount(t, t.Name), covers(t, "s", "a"))
 	}
 	isArriving := "true"
 	if len(knownMonths) > 0 {
 		isArriving = monthOf("s.time") + " NOT IN ('" + strings.Join(knownMonths, "', '") + "')"
 	}
-	return fmt.Sprintf(`DELETE FROM %[1]s s WHERE s.observation_key IN (SELECT own_key FROM matches) AND %[3]s
-			AND EXISTS (FROM arriving a WHERE %[2]s);
+	return fmt.Sprintf(`DELETE FROM %[1]s WHERE rowid IN (
+			SELECT id FROM (SELECT rowid AS id, *, %[2]s AS amount FROM %[1]s s
+				WHERE observation_key IN (SELECT own_key FROM matches) AND %[3]s) s
+			SEMI JOIN %[4]s a ON %[5]s);
 		UPDATE %[1]s s SET pass = pass_limit FROM matches WHERE s.observation_key = own_key AND s.pass > pass_limit AND %[3]s;
-		INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) FROM arriving`+order, t.Name, isSame, isArriving)
+		INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) FROM arriving`+order,
+		t.Name, amountOf(t), isArriving, withAmount(t, "arriving"), covers(t, "a", "s"))
+}
+
+// amountOf is SQL for the size of a row. In a table without amounts, all rows are equal.
+func amountOf(t inventory.Table) string { return cmp.Or(t.Amount, "0") }
+
+// withAmount is SQL for some rows of a table with the further column "amount".
+func withAmount(t inventory.Table, rows string) string {
+	return fmt.Sprintf("(SELECT *, %s AS amount FROM %s)", amountOf(t), rows)
+}
+
+// covers is SQL for whether one row makes another needless: it has its key, and is at least as large.
+func covers(t inventory.Table, row, other string) string {
+	terms := []string{fmt.Sprintf("%s.amount >= %s.amount", row, other)}
+	for _, name := range append([]string{t.OwnerColumn()}, t.Key...) {
+		terms = append(terms, fmt.Sprintf("%[1]s.%[3]s = %[2]s.%[3]s", row, other, name))
+	}
+	return strings.Join(terms, " AND ")
 }
 
 // joinNumbers adds the values that some exported rows have to a numbering. It returns a JOIN that

@@ -11,7 +11,7 @@ func FuzzManifest(f *testing.F) {
 	sum := strings.Repeat("ab", 32)
 	whole := `{"format":"astore-export","version":1,"host":"a","files":[{"path":"events/host=a/month=2025-01/part-` + sum[:16] +
 		`.parquet","table":"events","month":"2025-01","sha256":"` + sum + `"}]}`
-	s := shard{"lake", "a"}
+	s := shard{dir: "lake", host: "a"}
 	if _, err := s.parseManifest([]byte(whole)); err != nil {
 		f.Fatal(err)
 	}

@@ -33,7 +33,7 @@ func (s *source) open() error {
 	if err := checkAll(s.manifest.Parts, s.checkContent); err != nil {
 		return err
 	}
-	conn, err := duck.Open(map[string]string{"memory_limit": store.BulkMemoryLimit, "temp_directory": ""})
+	conn, err := openReader()
 	if err != nil {
 		return err
 	}
@@ -44,10 +44,55 @@ func (s *source) open() error {
 			return faultf(codeDamaged, "its table %s is damaged: it lacks the columns of version %d", t.ExportName, s.manifest.Version)
 		}
 	}
-	if slices.ContainsFunc(s.inventory.Tombstones, func(t record.Tombstone) bool { return !t.IsValid() || t.Excluded }) {
-		return faultf(codeDamaged, "one of its tombstones is damaged")
+	for _, t := range s.inventory.Tombstones {
+		if !t.IsValid() || t.Excluded || t.Host != "" {
+			return faultf(codeDamaged, "one of its tombstones is damaged")
+		}
 	}
 	return nil
+}
+
+func openReader() (*duck.Conn, error) {
+	return duck.Open(map[string]string{"memory_limit": store.BulkMemoryLimit, "temp_directory": ""})
+}
+
+// readFiles returns the paths and stamps of the export's files, without the cost of open.
+func (s *source) readFiles() ([]record.File, error) {
+	if err := checkAll(s.manifest.Parts, s.checkSize); err != nil {
+		return nil, err
+	}
+	rows := s.rows(inventory.Files, nil)
+	if rows == "" {
+		return nil, nil
+	}
+	conn, err := openReader()
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	var files []record.File
+	if conn.Select(&files, "SELECT path, root_kind, size, modified_ns, changed_ns, inode FROM "+rows) != nil {
+		return nil, faultf(codeDamaged, "its table %s is damaged", inventory.Files.ExportName)
+	}
+	return files, nil
+}
+
+// PathsInExports returns the paths of an imported host's files that its exports can still supply.
+func PathsInExports(imported store.Import) map[string]bool {
+	paths := map[string]bool{}
+	for _, dir := range imported.Folders {
+		export := source{shard: shard{dir: dir, host: imported.Host}}
+		var err error
+		export.manifest, err = export.readManifest()
+		if err != nil {
+			continue
+		}
+		files, _ := export.readFiles() // An export that cannot be read supplies none.
+		for i := range files {
+			paths[files[i].Path] = true
+		}
+	}
+	return paths
 }
 
 // openTable passes over a table without files. It has no rows, or is newer than the export's layout.

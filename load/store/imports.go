@@ -6,16 +6,20 @@ import (
 	"slices"
 
 	"astore/extract/record"
+	"astore/load/storedir"
 )
 
 const importStateTable = "internal.intake"
 
-// ImportState says which exports a store has merged, and under which exclusions.
+// ImportState says which exports a store has merged or written, and under which exclusions.
 type ImportState struct {
 	StoreID string `db:"store_id"`
 	// Exclusions is a hash of the excluded folders, or 0 without any.
 	Exclusions record.Key `db:"exclusions"`
 	Imports    []Import   `db:"imports"`
+	// Exports were written from this store, or from a state that it has grown out of. A store that is
+	// put back from a backup does not list the later ones.
+	Exports []storedir.Export `db:"exports"`
 }
 
 // Import is what a store has taken from one host's exports.
@@ -23,6 +27,8 @@ type Import struct {
 	// Host is empty for an export of this machine that was restored.
 	Host    string   `json:"host"`
 	Folders []string `json:"folders"`
+	// StoreIDs are those of the stores that wrote them.
+	StoreIDs []string `json:"storeIds,omitempty"`
 	// Manifests are the checksums of the last few that were merged.
 	Manifests []string `json:"manifests"`
 	// ExportedAt and Parts are those of the latest export.
@@ -48,13 +54,48 @@ func (u *Update) SaveImportState(state ImportState) error {
 	return u.Failure(t.replace(u.conn))
 }
 
-// Excluding returns the state under other exclusions. What the old ones kept out of an export may
-// now be wanted, so every export counts as new.
+// WithExports returns the state with those of a folder's records that were written from a revision.
+func (s ImportState) WithExports(records []storedir.Export, revision string) ImportState {
+	for _, export := range records {
+		if export.Manifest == "" || export.Revision != revision {
+			continue
+		}
+		others := slices.DeleteFunc(slices.Clone(s.Exports), func(old storedir.Export) bool {
+			return old.Path == export.Path && old.Host == export.Host
+		})
+		s.Exports = append(others, export)
+	}
+	return s
+}
+
+// NoteExports records the exports that were written from the store that the update began as. Writing
+// an export does not change the store, so the next update has to.
+func (u *Update) NoteExports() error {
+	state, err := u.ReadImportState()
+	if err != nil {
+		return u.Failure(err)
+	}
+	noted := state.WithExports(u.lock.Exports(), u.Info.Revision)
+	if slices.Equal(noted.Exports, state.Exports) {
+		return nil
+	}
+	return u.SaveImportState(noted)
+}
+
+// HasWritten reports whether the store wrote the export with this manifest checksum.
+func (s *ImportState) HasWritten(manifest string) bool {
+	return slices.ContainsFunc(s.Exports, func(export storedir.Export) bool { return export.Manifest == manifest })
+}
+
+// Excluding returns the state under other exclusions. An export may have what the old ones kept out of
+// the store, so every export then counts as new.
 func (s ImportState) Excluding(exclusions record.Key) ImportState {
-	if exclusions == s.Exclusions {
+	keptOut := s.Exclusions
+	s.Exclusions = exclusions
+	if keptOut == 0 || keptOut == exclusions {
 		return s
 	}
-	s.Exclusions = exclusions
+	s.Exports = nil
 	s.Imports = slices.Clone(s.Imports)
 	for i := range s.Imports {
 		s.Imports[i].Manifests = nil
@@ -75,9 +116,17 @@ func (s *ImportState) ImportedHosts() (hosts []string) {
 
 // HasMerged reports whether a host's export with this manifest checksum was merged.
 func (s *ImportState) HasMerged(host, manifest string) bool {
-	return slices.ContainsFunc(s.Imports, func(imported Import) bool {
-		return imported.Host == host && slices.Contains(imported.Manifests, manifest)
-	})
+	return slices.Contains(s.Find(host).Manifests, manifest)
+}
+
+// Find returns a host's entry, or a zero one.
+func (s *ImportState) Find(host string) Import {
+	for _, imported := range s.Imports {
+		if imported.Host == host {
+			return imported
+		}
+	}
+	return Import{}
 }
 
 // Of returns a host's entry, adding one if there is none.

@@ -30,14 +30,15 @@ var exportCommand = &command{
 		flags.StringVar(&a.format, "format", "parquet", "write in `FORMAT`: parquet or sqlite")
 		flags.StringVar(&a.out, "out", "", "write to `PATH`: a folder for Parquet (default the config file's sync), a file for SQLite")
 		flags.BoolVar(&a.noRefresh, "no-refresh", false, "export the store as it is, without reading files first")
+		flags.BoolVar(&a.adopt, "adopt", false, adoptUsage)
 		offer(flags, "format", "parquet", "sqlite")
 		return a
 	},
 }
 
 type exportAction struct {
-	format, out string
-	noRefresh   bool
+	format, out      string
+	noRefresh, adopt bool
 }
 
 func (a *exportAction) validate(in *invocation) error {
@@ -50,13 +51,16 @@ func (a *exportAction) validate(in *invocation) error {
 	if a.out == "" {
 		return usageError("export needs --out; see `astore export --help`")
 	}
+	if a.adopt && (a.noRefresh || a.format != "parquet") {
+		return usageError("--adopt merges a Parquet export into the store, so it goes with neither --no-refresh nor SQLite")
+	}
 	a.out = in.path(a.out)
 	return nil
 }
 
 // run holds the lock throughout, so that two exports never write the same files.
 func (a *exportAction) run(in *invocation) error {
-	var options pipeline.Options
+	options := pipeline.Options{Rename: true, Adopt: a.adopt}
 	write := a.writeSQLite
 	if a.format == "parquet" {
 		options.ExportTo = a.out
@@ -78,12 +82,12 @@ func (a *exportAction) run(in *invocation) error {
 }
 
 func (a *exportAction) writeParquet(in *invocation, lock *storedir.Lock, result *pipeline.Result) error {
-	for _, host := range result.Imported.Hosts() {
-		in.say("Merged the export of host %s that another store had written there.", host)
-	}
+	sayImported(in, result.Imported)
 	info := result.Info
 	info.Host = in.settings.HostName(info.Host)
-	exported, err := parquet.Export(in.ctx, lock, info, parquet.Request{Dir: a.out, Host: in.settings.Scope.Host, Thorough: true})
+	request := pipeline.ExportRequest(in.settings, a.out)
+	request.Thorough = true
+	exported, err := parquet.Export(in.ctx, lock, info, request)
 	if err != nil {
 		return err
 	}

@@ -80,6 +80,9 @@ func (a *runAction) run(in *invocation) error {
 		return err
 	}
 	sayImported(in, result.Imported)
+	if clash := result.Imported.NameClash(); clash != nil {
+		in.alert("Nothing was exported. %s: %s.", clash.Path, clash.Message)
+	}
 	if result.Exported.Written > 0 {
 		sayExported(in, result.Exported, in.settings.Sync)
 	}
@@ -97,6 +100,7 @@ func (a *runAction) refresh(in *invocation, lock *storedir.Lock) (*pipeline.Resu
 	result, err := refresh(in, lock, pipeline.Options{
 		Full:        a.full,
 		ResetTitles: true,
+		Rename:      true,
 		Sync:        a.sync,
 		Outputs:     a.outputs,
 		Progress:    progressBarOrLine(in),

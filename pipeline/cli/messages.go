@@ -42,7 +42,10 @@ func sayWritten(in *invocation, paths []string) {
 }
 
 func sayImported(in *invocation, imported *parquet.Pending) {
-	if hosts := imported.Hosts(); len(hosts) > 0 {
+	if imported.HasOwn() {
+		in.say("Merged this machine's own export, which may have had more than the store.")
+	}
+	if hosts := imported.OtherHosts(); len(hosts) > 0 {
 		in.say("Imported %s.", strings.Join(hosts, ", "))
 	}
 }

@@ -26,10 +26,15 @@ func refresh(in *invocation, lock *storedir.Lock, options pipeline.Options) (*pi
 	}
 	options.Alert = in.alert
 	result, err := pipeline.Refresh(in.ctx, lock, in.settings, options)
-	if err == nil {
-		alertExposed(in, result.Exposed)
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	alertExposed(in, result.Exposed)
+	if in.flags.Changed("host") && in.settings.Scope.Host == "" && in.settings.Host != result.Info.Host {
+		in.warn("This machine is still called %s: --host renames it only with commands such as run and export. "+
+			"To see each host's share, use --by host.", result.Info.Host)
+	}
+	return result, nil
 }
 
 // migrate opens the store without reading any file. The caller closes the result.

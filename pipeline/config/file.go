@@ -32,6 +32,8 @@ type file struct {
 	Prices  string     `yaml:"prices"`
 	Sync    string     `yaml:"sync"`
 
+	OwnHosts []string `yaml:"own_hosts"`
+
 	PriceOverrides []priceOverride `yaml:"price_overrides"`
 	Groups         sets            `yaml:"groups"`
 	People         sets            `yaml:"people"`

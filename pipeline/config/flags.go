@@ -56,12 +56,14 @@ func (f *Flags) Resolve(env map[string]string) (*Settings, error) {
 		GraphDir: layout.Graph,
 		Own:      own,
 		Scope:    extract.Scope{Home: own, Roots: configured.Roots, Exclude: configured.Exclude},
-		Host:     cmp.Or(f.host, env["ASTORE_HOST"], configured.Host),
+		OwnHosts: configured.OwnHosts,
 		Sync:     configured.Sync,
 		Groups:   configured.Groups,
 		People:   configured.People,
 		Quiet:    f.quiet,
 	}
+	s.configuredHost = cmp.Or(env["ASTORE_HOST"], configured.Host)
+	s.Host = cmp.Or(f.host, s.configuredHost)
 	for _, root := range f.roots {
 		s.Scope.Roots = append(s.Scope.Roots, own.Expand(root))
 	}
@@ -69,7 +71,7 @@ func (f *Flags) Resolve(env map[string]string) (*Settings, error) {
 		return nil, err
 	}
 	if f.home != "" {
-		return s, f.readOtherHome(s, configured)
+		return s, f.readOtherHome(s)
 	}
 	return s, nil
 }
@@ -105,7 +107,7 @@ func (f *Flags) parseValues(s *Settings, configured file) (err error) {
 }
 
 // readOtherHome applies --home: the clients' variables describe the user's own home, not that one.
-func (f *Flags) readOtherHome(s *Settings, configured file) error {
+func (f *Flags) readOtherHome(s *Settings) error {
 	if f.store == "" && f.host == "" {
 		return invalid("--home needs --store or --host, so that another home is not mixed into your own")
 	}
@@ -119,7 +121,7 @@ func (f *Flags) readOtherHome(s *Settings, configured file) error {
 	s.Scope.Home = home
 	s.Scope.Host = f.host
 	s.GraphDir = s.Dir.Path(privateGraphDir)
-	s.Host = cmp.Or(s.Own.Env["ASTORE_HOST"], configured.Host)
+	s.Host = s.configuredHost
 	return nil
 }
 

@@ -31,6 +31,8 @@ type Settings struct {
 	Scope extract.Scope
 	// Host names this machine. Empty means the name that the store has.
 	Host string
+	// OwnHosts are the user's other machines. What they forget is forgotten here too.
+	OwnHosts []string
 	// Titles is nil unless it was set.
 	Titles *bool
 	Zone   *time.Location
@@ -44,6 +46,8 @@ type Settings struct {
 	Sync  string
 	Quiet bool
 
+	// configuredHost is Host without the flag.
+	configuredHost string
 	// prices is nil in default settings.
 	prices *pricing.Table
 }
@@ -72,10 +76,14 @@ func (s *Settings) Prices() *pricing.Table {
 	return prices.Bundled()
 }
 
-// HostName returns the name of this machine: the setting, else the stored one, else the system's.
-func (s *Settings) HostName(stored string) string {
-	if name := cmp.Or(s.Host, stored); name != "" {
-		return name
+// HostName returns the name of this machine: the setting, else the stored one, else the default.
+func (s *Settings) HostName(stored string) string { return cmp.Or(s.Host, stored, s.DefaultHostName()) }
+
+// DefaultHostName returns the name that this machine has without --host: the variable's or the config
+// file's, else the system's.
+func (s *Settings) DefaultHostName() string {
+	if s.configuredHost != "" {
+		return s.configuredHost
 	}
 	name, _ := os.Hostname()
 	name, _, _ = strings.Cut(name, ".")

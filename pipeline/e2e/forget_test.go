@@ -214,7 +214,7 @@ func TestForgottenTimeDoesNotFallToTheNextRow(t *testing.T) {
 	expect(t, "after an import", reader.active("folder"), want)
 }
 
-func TestTombstonesTravelAndWin(t *testing.T) {
+func TestTombstonesOfOwnHostsTravelAndWin(t *testing.T) {
 	t.Parallel()
 	w, desktop, lake := newSecretWork(t), newHost(t, "desktop"), t.TempDir()
 	own := fixtures.NewHome(desktop.dir, 11)
@@ -222,7 +222,7 @@ func TestTombstonesTravelAndWin(t *testing.T) {
 	workIn(own, "codex", "elsewhere", january)
 	round := func() {
 		for _, h := range []*testHome{w.testHome, desktop, w.testHome} {
-			h.write(".config/astore/config.yaml", []byte("sync: "+lake))
+			h.write(".config/astore/config.yaml", []byte("own_hosts: [laptop, desktop]\nsync: "+lake))
 			h.run("run")
 		}
 	}

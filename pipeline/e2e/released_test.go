@@ -120,7 +120,7 @@ func TestTheReleasedExportImportsWhole(t *testing.T) {
 			h := newTestHome(t)
 			h.env["ASTORE_HOST"] = host
 			h.unzipReleased("export.zip", h.path("export"))
-			h.run("import", "--strict", h.path("export"))
+			h.run("import", "--strict", "--adopt", h.path("export"))
 			h.expectReleasedTotals()
 			h.expectReleasedRows(releasedHistory, ignored)
 			const unset = "SELECT count(*) AS count FROM internal.tools WHERE succeeded IS NULL OR duration_ms IS NULL"

@@ -20,7 +20,9 @@ func (s *sweep) changeAttached(
 ) (changes []RowChange) {
 	for observation, row := range table.All() {
 		action, isChanged := actions[recordAt(row).position]
-		if isChanged && table.IsOwner(row) && !action.isOnlyCopy {
+		// The owner may be a larger record that the file had in an earlier state, whose event was replaced.
+		isInOwnersFile := recordAt(table.Owner(row)).position.Observation == observation.Key
+		if isChanged && isInOwnersFile && !action.isOnlyCopy {
 			s.index.Rows.Add(table.Key(observation.Node, row), action.cause)
 		}
 	}

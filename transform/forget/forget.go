@@ -15,6 +15,7 @@
 // The hashes of all removed rows and names become new tombstones, which keep out any later copy or
 // mention. A name that something in the store still bears is never gone, whatever the tombstones
 // say. An exclusion works the same way, but its tombstones stay in the store and end with the setting.
+// Another host's tombstones stay in the store too, and Apply passes over them (hosts.go).
 package forget
 
 import (
@@ -39,6 +40,9 @@ type Rules struct {
 	Exclude []string
 	// ImportedHosts are those whose files this store does not read itself.
 	ImportedHosts []string
+	// CanReadAgain reports whether a file is still on disk or, if it was imported, still in an export.
+	// It is needed only with Exclude.
+	CanReadAgain func(*record.File) bool
 }
 
 // RowChange removes a row, or gives it another context.
@@ -86,8 +90,8 @@ type sweep struct {
 // Apply removes from the facts all that tombstones and exclusions cover, with every mention of it.
 // Rows are removed in place. A table of the inventory that changes becomes a new slice.
 func Apply(facts *ledger.Facts, rules Rules) *Removal {
-	requested := newTombstones(facts.Tombstones, rules.Tombstones)
-	if len(facts.Tombstones)+len(requested)+len(rules.Exclude) == 0 {
+	requested := lacking(OfHost(facts.Tombstones, ""), rules.Tombstones)
+	if len(requested)+len(rules.Exclude) == 0 && !slices.ContainsFunc(facts.Tombstones, coversAllHosts) {
 		return &Removal{IsEmpty: true}
 	}
 	graph := sessions.NewGraph(&facts.Inventory, sessions.Summarize(facts), rules.Host)

@@ -2,6 +2,7 @@ package forget_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,14 @@ func session(s *factstest.Session) forget.Rules {
 }
 
 func project(b *factstest.Builder, key string, minute int) forget.Rules {
-	return forget.Rules{Tombstones: forget.ProjectTombstones(b.Ledger(), factstest.At(minute), key)}
+	return forget.Rules{Tombstones: forget.ProjectTombstones(b.Facts(), factstest.Host, factstest.At(minute), key)}
+}
+
+// exclude excludes a folder, while all files but some can be read again.
+func exclude(folder string, outOfReach ...*factstest.Session) forget.Rules {
+	return forget.Rules{Exclude: []string{folder}, CanReadAgain: func(file *record.File) bool {
+		return !slices.ContainsFunc(outOfReach, func(s *factstest.Session) bool { return s.File.Key == file.Key })
+	}}
 }
 
 func expectNoTrace(t *testing.T, facts *ledger.Facts, words ...string) {
@@ -127,7 +135,7 @@ func TestAnExclusionSparesWhatCouldNotBeReadAgain(t *testing.T) {
 	b.Session("present", "/w/private/a").Respond(0, 1)
 	b.Session("deleted", "/w/private/b").Respond(1, 10).Delete()
 	b.Session("neighbour", "/w/private-not").Respond(2, 100)
-	_, l := apply(b, forget.Rules{Exclude: []string{"/w/private/"}})
+	_, l := apply(b, exclude("/w/private/"))
 	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"deleted": 10, "neighbour": 100})
 	factstest.Expect(t, "tombstones for the sidecar", len(b.Tombstones), 0)
 }
@@ -142,4 +150,50 @@ func TestDetailsGoWithTheirRowsAndAttributesStay(t *testing.T) {
 	factstest.Expect(t, "a removed detail is in no file", strings.Contains(fmt.Sprint(facts.Details), "aaa"), false)
 	factstest.Expect(t, "details", len(l.Details), 1)
 	factstest.Expect(t, "tier", l.Dimensions[l.Details[0].Dimensions].Tier, "fast")
+}
+
+func TestAnExclusionSparesFilesThatAreOutOfReach(t *testing.T) {
+	b := factstest.New()
+	// No run has marked these as gone, since their whole folder is.
+	unseen := b.Session("unseen", "/w/private").Respond(0, 1)
+	renamed := b.Session("in-the-renamed-home", "/w/private").Respond(1, 10)
+	renamed.BackUp("/home/renamed")
+	shared := b.Session("also-on-desktop", "/w/private").Respond(2, 100)
+	shared.OnHost("desktop")
+	b.Session("exported", "/w/private").Respond(3, 1000).File.Host = "desktop"
+	unplugged := b.Session("export-is-gone", "/w/private").Respond(4, 10000)
+	unplugged.File.Host = "desktop"
+
+	rules := exclude("/w/private", unseen, renamed, shared, unplugged)
+	rules.ImportedHosts = []string{"desktop"}
+	_, l := apply(b, rules)
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession),
+		map[string]int64{"unseen": 1, "also-on-desktop": 100, "export-is-gone": 10000})
+}
+
+func TestARowFromTheFutureGoesButLaterWorkStays(t *testing.T) {
+	b := factstest.New()
+	b.Session("past", "/w/shop").Respond(0, 1)
+	b.Session("wrong-clock", "/w/shop").Respond(200*factstest.Day, 10)
+	b.Session("only-wrong-clock", "/w/hushhush").Respond(200*factstest.Day, 100)
+	b.Overlay(record.Overlay{Kind: record.AliasOverlay, Subject: "/w/hushhush"})
+	apply(b, project(b, "/w/shop", 5))
+	facts, l := apply(b, project(b, "/w/hushhush", 5))
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{})
+	expectNoTrace(t, facts, "shop", "hushhush")
+
+	b.Session("later", "/w/shop").Respond(6, 1000)
+	_, l = apply(b, forget.Rules{})
+	factstest.Expect(t, "later work", factstest.Tokens(l, totals.BySession), map[string]int64{"later": 1000})
+}
+
+func TestALargerRecordOfAnEarlierPassGoesWithItsRow(t *testing.T) {
+	b := factstest.New()
+	s := b.Session("cut", "/w").Respond(0, 1).Respond(100, 10)
+	larger := s.Usage[0]
+	larger.Pass--
+	larger.Input = 1000
+	s.Usage = append(s.Usage, larger)
+	_, l := apply(b, forget.Rules{Tombstones: forget.TimeTombstones(factstest.At(50))})
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"cut": 10})
 }

@@ -1,12 +1,11 @@
 package forget
 
 import (
-	"slices"
+	"math"
 
 	"astore/extract/record"
 	"astore/transform/internal/tombstone"
 	"astore/transform/ledger"
-	"astore/transform/totals"
 )
 
 // SessionTombstones returns the tombstones for sessions, by their ids in the ledger.
@@ -14,19 +13,20 @@ func SessionTombstones(ids ...string) []record.Tombstone {
 	return record.NewTombstones(record.SessionTombstone, 0, hashAll(tombstone.Session, ids))
 }
 
-// ProjectTombstones returns the tombstones for all that was done in projects up to now.
-func ProjectTombstones(l *ledger.Ledger, now record.Time, keys ...string) []record.Tombstone {
-	// A row's clock may have been ahead.
-	latest := now
-	for _, block := range totals.Time(l, totals.Query{Projects: keys}).Total.Blocks {
-		latest = max(latest, block.End)
-	}
-	for i := range l.Sessions {
-		if slices.Contains(keys, l.Sessions[i].Project) {
-			latest = max(latest, l.Sessions[i].End)
+// ProjectTombstones returns the tombstones for all that was done in projects so far. It uses up the facts.
+//
+// A row's clock may have been ahead. Such a row gets a tombstone by its key, because a tombstone that
+// reached as far as its time would also cover the work that is still to come.
+func ProjectTombstones(facts *ledger.Facts, host string, now record.Time, keys ...string) []record.Tombstone {
+	const endOfTime = math.MaxInt64
+	forever := record.NewTombstones(record.ProjectTombstone, endOfTime, hashAll(tombstone.Project, keys))
+	tombstones := Apply(facts, Rules{Host: host, Tombstones: forever}).Tombstones
+	for i := range tombstones {
+		if tombstones[i].Before == endOfTime {
+			tombstones[i].Before = now + 1
 		}
 	}
-	return record.NewTombstones(record.ProjectTombstone, latest+1, hashAll(tombstone.Project, keys))
+	return tombstones
 }
 
 // TimeTombstones returns the tombstone for everything before a time.
@@ -39,21 +39,4 @@ func hashAll(domain tombstone.Domain, names []string) (hashes []record.Key) {
 		hashes = append(hashes, domain.Hash(name))
 	}
 	return hashes
-}
-
-// newTombstones returns those of the offered tombstones that the sidecar does not have, each once.
-func newTombstones(known, offered []record.Tombstone) (fresh []record.Tombstone) {
-	isKnown := map[record.Key]bool{}
-	for i := range known {
-		if !known[i].Excluded {
-			isKnown[known[i].Key] = true
-		}
-	}
-	for _, t := range offered {
-		if key := t.Identity(); !isKnown[key] {
-			isKnown[key] = true
-			fresh = append(fresh, t)
-		}
-	}
-	return fresh
 }

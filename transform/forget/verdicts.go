@@ -2,6 +2,7 @@ package forget
 
 import (
 	"cmp"
+	"sync"
 
 	"astore/transform/internal/tombstone"
 	"astore/transform/ledger"
@@ -17,6 +18,8 @@ type verdicts struct {
 	ofEvent      []tombstone.Cause
 	placeOfEvent []ledger.DimensionsNo
 	places       *placeRules
+	// recoverable returns, at the owners, whether an event could be read again.
+	recoverable func() []bool
 }
 
 // folderOf returns the folder that an owning event was written in.
@@ -29,6 +32,7 @@ func (s *sweep) judge(events *ownership.Table, places *placeRules) *verdicts {
 		ofEvent:      make([]tombstone.Cause, len(s.facts.Events)),
 		placeOfEvent: make([]ledger.DimensionsNo, len(s.facts.Events)),
 		places:       places,
+		recoverable:  sync.OnceValue(func() []bool { return s.findRecoverable(events) }),
 	}
 	for _, n := range s.graph.Nodes {
 		v.ofSession[n.No] = s.judgeSession(n, v)
@@ -66,7 +70,6 @@ func (s *sweep) isParentForgotten(n *sessions.Node, v *verdicts) bool {
 
 func (s *sweep) judgeEvents(observation *sessions.Observation, events *ownership.Table, v *verdicts) {
 	n := observation.Node
-	isImported := s.isImported(observation.FileRecord)
 	// A row without a time takes that of the row before it.
 	time := cmp.Or(observation.First, observation.Born, observation.Modified)
 	for _, row := range events.RowsOf(observation) {
@@ -79,7 +82,7 @@ func (s *sweep) judgeEvents(observation *sessions.Observation, events *ownership
 			continue
 		}
 		// An exclusion can be taken back, so it leaves alone what could not be read again.
-		if cause == tombstone.Excluded && !events.IsHeld(row) && !isImported {
+		if cause == tombstone.Excluded && !v.recoverable()[row] {
 			cause = tombstone.Kept
 		}
 		if time < s.index.Before {

@@ -1,10 +1,10 @@
 package inventory
 
 import (
-	"reflect"
 	"slices"
 
 	"astore/extract/record"
+	"astore/transform/forget"
 	"astore/transform/ledger"
 )
 
@@ -14,39 +14,26 @@ func KeepExportable(facts *ledger.Facts, host string) {
 	inv := &facts.Inventory
 	dropGeneratedTitles(inv)
 	// A file without a path is forgotten, and only listed so that it is not read again.
-	inv.Files = slices.DeleteFunc(inv.Files, func(f record.File) bool { return f.Host != host || f.Path == "" })
-	isOwn := map[record.Key]bool{}
+	inv.Files = slices.DeleteFunc(inv.Files, func(f record.File) bool { return f.Path == "" })
+	*inv, _ = splitByHost(inv, host)
 	for i := range inv.Files {
 		inv.Files[i].Cursor = ""
-		isOwn[inv.Files[i].Key] = true
 	}
-	for _, t := range tablesOf(OfHost, OfFile) {
-		rows := t.In(inv)
-		owner := t.column(t.OwnerColumn())
-		rows.Set(filter(rows, func(row reflect.Value) bool {
-			if t.Scope == OfHost {
-				return owner(row).String() == host
-			}
-			return isOwn[record.Key(owner(row).Int())]
-		}))
-	}
-	inv.Tombstones = exportableTombstones(inv.Tombstones)
+	inv.Tombstones = exportableTombstones(inv.Tombstones, host)
 	inv.AgentHistory = inv.OfHost(host)
 	dropForeignCheckouts(facts)
 }
 
-// exportableTombstones returns each once, whoever made it, so that they reach every machine.
-func exportableTombstones(all []record.Tombstone) []record.Tombstone {
+// exportableTombstones returns those that cover a host's rows, each once.
+func exportableTombstones(stored []record.Tombstone, host string) []record.Tombstone {
 	var exportable []record.Tombstone
 	isListed := map[record.Key]bool{}
-	for _, t := range all {
-		key := t.Identity()
-		if t.Excluded || isListed[key] {
-			continue
+	for _, t := range slices.Concat(forget.OfHost(stored, ""), forget.OfHost(stored, host)) {
+		t.Key = t.Identity()
+		if !isListed[t.Key] {
+			isListed[t.Key] = true
+			exportable = append(exportable, t)
 		}
-		isListed[key] = true
-		t.SourceLine = record.SourceLine{Key: key}
-		exportable = append(exportable, t)
 	}
 	return exportable
 }

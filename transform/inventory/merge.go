@@ -38,10 +38,12 @@ type ObservationMatch struct {
 
 // Merge takes an export into an inventory, and returns how to merge their rows. Nothing that either
 // has is lost: where both know a file, the later account of it stands, and the history that only the
-// earlier one has stays as absent. Tombstones are left out, since they come in through the sidecar.
+// earlier one has stays as absent. Tombstones are left to package forget.
 func Merge(stored *ledger.Inventory, export *Export) []ObservationMatch {
 	exportedKeys := export.rekey()
-	earlier, later := &export.Inventory, stored
+	export.dropStaleCursors(stored)
+	earlier := &export.Inventory
+	later := stored
 	if export.IsLater {
 		earlier, later = later, earlier
 	}
@@ -68,7 +70,21 @@ func Merge(stored *ledger.Inventory, export *Export) []ObservationMatch {
 	return matches
 }
 
-func (e *Export) match(stored *ledger.Inventory, exportedKeys map[record.Key]record.Key, laterPasses map[record.Key]int32) []ObservationMatch {
+// dropStaleCursors has a file read from its start if the export saw it in another state. Reading on
+// would add a second time the rows that the export brings.
+func (e *Export) dropStaleCursors(stored *ledger.Inventory) {
+	exported := e.Inventory.FilesByKey()
+	for i := range stored.Files {
+		file := &stored.Files[i]
+		if other := exported[file.Key]; other != nil && other.Stamp != file.Stamp {
+			file.Cursor = ""
+		}
+	}
+}
+
+func (e *Export) match(
+	stored *ledger.Inventory, exportedKeys map[record.Key]record.Key, laterPasses map[record.Key]int32,
+) []ObservationMatch {
 	var matches []ObservationMatch
 	for i := range e.Inventory.Observations {
 		observation := &e.Inventory.Observations[i]

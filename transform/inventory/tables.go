@@ -60,6 +60,9 @@ type Table struct {
 
 var byKey = []string{"key"}
 
+// Files is the table of source files.
+var Files = Table{Name: "internal.files", ExportName: "files", Key: byKey, Scope: OfHost, Retention: Kept}
+
 // The tables of what transcripts said.
 var (
 	Events = Table{
@@ -86,7 +89,7 @@ var (
 
 // Tables is the one list of the tables of facts.
 var Tables = []Table{
-	{Name: "internal.files", ExportName: "files", Key: byKey, Scope: OfHost, Retention: Kept},
+	Files,
 	{Name: "internal.observations", ExportName: "observations", Key: byKey, Scope: OfFile, Retention: Kept},
 	{Name: "internal.problems", ExportName: "problems", Scope: OfFile},
 	{Name: "internal.contexts", Scope: OfStore},

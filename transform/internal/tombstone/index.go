@@ -66,7 +66,8 @@ type Index struct {
 	excluded []string
 }
 
-// NewIndex indexes tombstones, and the folders below which no work is recorded.
+// NewIndex indexes tombstones, and the folders below which no work is recorded. It leaves out the
+// tombstones that cover only one host.
 func NewIndex(tombstones []record.Tombstone, exclude []string) *Index {
 	x := &Index{
 		Rows:     HashSet{causes: map[record.Key]Cause{}},
@@ -78,7 +79,9 @@ func NewIndex(tombstones []record.Tombstone, exclude []string) *Index {
 		x.excluded = append(x.excluded, folderpath.Key(folder))
 	}
 	for i := range tombstones {
-		x.read(&tombstones[i])
+		if tombstones[i].Host == "" {
+			x.read(&tombstones[i])
+		}
 	}
 	return x
 }
