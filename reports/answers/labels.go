@@ -3,6 +3,7 @@ package answers
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"astore/reports/render"
 	"astore/transform/ledger"
@@ -21,30 +22,35 @@ type labels struct {
 	// projects has only the names that no other project has.
 	projects map[string]string
 	agents   map[string]string
-	sessions map[string]*ledger.Session
-	// threads has each thread's latest session with a title, or else its first.
-	threads map[string]*ledger.Session
+	// sessions and threads are slow to index, and most answers name none.
+	sessions, threads func() map[string]*ledger.Session
 }
 
 func newLabels(catalog *ledger.Catalog) *labels {
 	names := &labels{
 		projects: uniqueProjectNames(catalog.Projects),
 		agents:   make(map[string]string, len(catalog.Agents)),
-		sessions: catalog.SessionsByID(),
-		threads:  map[string]*ledger.Session{},
+		sessions: sync.OnceValue(catalog.SessionsByID),
+		threads:  sync.OnceValue(func() map[string]*ledger.Session { return namesakesOfThreads(catalog.Sessions) }),
 	}
 	for i := range catalog.Agents {
 		agent := &catalog.Agents[i]
 		names.agents[agent.ID] = agent.Label()
 	}
-	for i := range catalog.Sessions {
-		session := &catalog.Sessions[i]
+	return names
+}
+
+// namesakesOfThreads returns each thread's latest session with a title, or else its first.
+func namesakesOfThreads(sessions []ledger.Session) map[string]*ledger.Session {
+	byThread := map[string]*ledger.Session{}
+	for i := range sessions {
+		session := &sessions[i]
 		hasOwnTitle := session.Title != "" && !session.IsSubagent
-		if hasOwnTitle || names.threads[session.Thread] == nil {
-			names.threads[session.Thread] = session
+		if hasOwnTitle || byThread[session.Thread] == nil {
+			byThread[session.Thread] = session
 		}
 	}
-	return names
+	return byThread
 }
 
 func uniqueProjectNames(all []ledger.Project) map[string]string {
@@ -88,10 +94,10 @@ func (n *labels) of(dimension *totals.Dimension, key string) string {
 		return n.project(key)
 	case dimension == totals.ByAgent:
 		return cmp.Or(n.agents[key], key)
-	case isBySession(dimension) && n.sessions[key] != nil:
-		return n.session(n.sessions[key])
-	case dimension == totals.ByThread && n.threads[key] != nil:
-		return n.session(n.threads[key])
+	case isBySession(dimension) && n.sessions()[key] != nil:
+		return n.session(n.sessions()[key])
+	case dimension == totals.ByThread && n.threads()[key] != nil:
+		return n.session(n.threads()[key])
 	}
 	return key
 }

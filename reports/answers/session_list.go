@@ -55,7 +55,7 @@ func newSessionRow(session *ledger.Session, figures Figures) SessionRow {
 // NewSessionList lists sessions in one of the SortOrders. The query's one dimension is BySession or ByTopSession.
 func NewSessionList(source ledger.Source, query totals.Query, order string) *SessionList {
 	names := newLabels(source.Catalog())
-	newRow := func(key string, figures Figures) SessionRow { return newSessionRow(names.sessions[key], figures) }
+	newRow := func(key string, figures Figures) SessionRow { return newSessionRow(names.sessions()[key], figures) }
 	return &SessionList{Listing: newListing(source, query, order, newRow), names: names}
 }
 

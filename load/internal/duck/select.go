@@ -16,6 +16,7 @@ func (c *Conn) Select(rows any, query string) error {
 		if err != nil {
 			return err
 		}
+		reserve(slice, result)
 		for {
 			chunk := mapping.FetchChunk(*result)
 			if chunk.Ptr == nil {
@@ -28,6 +29,15 @@ func (c *Conn) Select(rows any, query string) error {
 			}
 		}
 	})
+}
+
+// reserve gives a new slice room for a result of several chunks. Growing it chunk by chunk would take
+// longer than all the rest of reading it.
+func reserve(slice reflect.Value, result *mapping.Result) {
+	chunks := int(mapping.ResultChunkCount(*result))
+	if slice.Cap() == 0 && chunks > 1 {
+		slice.Grow(chunks * int(mapping.VectorSize()))
+	}
 }
 
 // resultFields returns the field of each of a result's columns.
