@@ -45,7 +45,7 @@ func (h *History) table(zone *time.Location) render.Table {
 		})
 	}
 	table := render.NewTable(rows,
-		ofResponse("response", func(r chartRow) render.Cell { return render.CountCell(r.number) }),
+		ofResponse("#", func(r chartRow) render.Cell { return render.CountCell(r.number) }),
 		render.TextColumn("time", "", func(r chartRow) string { return render.TimeCell(r.time, zone, layout).Text }).NoWrap(),
 		render.TextColumn("event", "", chartRow.describe),
 		ofResponse("cost", func(r chartRow) render.Cell { return r.response.costCell() }),
@@ -117,7 +117,7 @@ func (h *History) pickResponses() (isShown map[int]bool, events map[int][]string
 	}
 	for i, response := range h.Responses {
 		if isShown[i] && response.CacheMissCause != "" {
-			events[i] = append(events[i], "cache miss: "+DescribeMissCause(string(response.CacheMissCause)))
+			events[i] = append(events[i], "miss: "+DescribeMissCause(string(response.CacheMissCause)))
 		}
 	}
 	return isShown, events
@@ -149,13 +149,16 @@ func (t Response) costCell() render.Cell {
 	return render.DollarsCell(*t.Cost)
 }
 
-// describe returns words such as "compacted (auto) from 170K to 12.0K".
+// describe returns words such as "compacted (auto) 170K to 12.0K".
 func (c Compaction) describe() string {
 	text := "compacted"
 	if c.Trigger != "" {
 		text += " (" + string(c.Trigger) + ")"
 	}
-	if c.TokensBefore != nil {
+	switch {
+	case c.TokensBefore != nil && c.TokensAfter != nil:
+		text += " " + render.ShortCount(*c.TokensBefore)
+	case c.TokensBefore != nil:
 		text += " from " + render.ShortCount(*c.TokensBefore)
 	}
 	if c.TokensAfter != nil {

@@ -48,9 +48,9 @@ func TestTheChartKeepsWhatStandsOutOfALongSession(t *testing.T) {
 	want := []string{
 		"1 1000 2nd dearest",
 		"2 2000 3rd dearest",
-		"21 21000 dearest; cache miss: cause unknown",
+		"21 21000 dearest; miss: cause unknown",
 		"61 61000 ",
-		"0 0 compacted (auto) from 61.0K to 900",
+		"0 0 compacted (auto) 61.0K to 900",
 		"62 1000 ",
 		"0 0 committed 90abcde and 91abcde",
 	}

@@ -2,6 +2,7 @@ package answers
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"astore/reports/render"
@@ -23,7 +24,17 @@ func NewNamer(catalog *ledger.Catalog) Namer { return newLabels(catalog).of }
 func NewScope(query totals.Query) Scope { return newScope(query) }
 
 // Title returns a noun followed by the filters and the range, such as "Digest in shop from 2026-03-01".
-func (s *Scope) Title(noun string) string { return noun + s.describeFilters() }
+func (s *Scope) Title(noun string) string {
+	where := s.query.Where
+	isForSomeone := len(where) == 1 && (where[0].By == totals.ByGroup || where[0].By == totals.ByPerson)
+	if !isForSomeone || slices.Contains(where[0].Patterns, "") {
+		return noun + s.describeFilters()
+	}
+	// A report that goes to a client reads "for acme", not "where group is acme".
+	rest := *s
+	rest.query.Where = nil
+	return noun + " for " + render.JoinWords(where[0].Patterns, "and") + rest.describeFilters()
+}
 
 // Dates returns the range alone, such as "2026-03-01 to 2026-03-07", or the date of a single day.
 // It must have both ends.

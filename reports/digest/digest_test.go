@@ -10,6 +10,7 @@ import (
 	"astore/transform/budget"
 	"astore/transform/factstest"
 	"astore/transform/insight"
+	"astore/transform/pricing"
 	"astore/transform/totals"
 )
 
@@ -95,7 +96,31 @@ func TestBudgetsCoverTheMonthAndPlansThePeriod(t *testing.T) {
 
 func TestADigestOfOneGroupTellsNothingOfTheOthers(t *testing.T) {
 	query := totals.Query{Groups: groups, Where: []totals.Filter{{By: totals.ByGroup, Patterns: []string{"north"}}}}
-	expect(t, secondWeek(twoWeeks(), query, money), []string{"| north | $40.00 |"}, []string{"south", "blog", "| all |", "plan"})
+	expect(t, secondWeek(twoWeeks(), query, money),
+		[]string{"Digest for north from 2026-01-08", "| north | $40.00 |"},
+		[]string{"south", "blog", "| all |", "plan"})
+}
+
+func TestCacheMissesLeadOnlyWhereTheyMatter(t *testing.T) {
+	table := new(pricing.Table)
+	rates := pricing.TokenRates{CacheRead: 100, CacheWrite: 1100, CacheWrite1h: 1100}
+	if err := table.SetOverrides([]pricing.Override{{Model: factstest.Model, Rates: rates}}); err != nil {
+		t.Fatal(err)
+	}
+	written := record.UsageAmounts{Tokens: record.Tokens{CacheWrite: 10_000}}
+	read := record.UsageAmounts{Tokens: record.Tokens{CacheRead: 10_000}}
+	b := factstest.New()
+	b.Session("paused", "/shop").Bill(8*day, written).Bill(8*day+1, read).Bill(8*day+20, written)
+	const lead = "went on responses that missed the cache"
+	expect(t, secondWeek(b, totals.Query{Prices: table}, digest.Options{}),
+		[]string{
+			"$10.00 (43%) " + lead,
+			"| cache misses | $10.00 (43%): after a pause $10.00 in 1 response |",
+			"| paid for | cache writes $22.00 (96%), cache reads $1.00 (4%) |",
+		}, nil)
+
+	b.Session("long", "/shop").Bill(9*day, record.UsageAmounts{Tokens: record.Tokens{CacheWrite: 100_000}})
+	expect(t, secondWeek(b, totals.Query{Prices: table}, digest.Options{}), []string{"| cache misses |"}, []string{lead})
 }
 
 func TestUnpricedUsageIsNeitherFreeNorAFall(t *testing.T) {

@@ -40,9 +40,22 @@ func (d *Digest) lead() []string {
 	if d.isEmpty() {
 		return []string{"Nothing was recorded. The period before had " + describeTotal(previous) + "."}
 	}
-	lead := []string{describeTotal(d.Total) + "."}
+	return slices.Concat([]string{describeTotal(d.Total) + "."}, d.describeComparison(), d.describeWaste())
+}
+
+// describeWaste returns a sentence on the cache misses, if they are a large part of the cost.
+func (d *Digest) describeWaste() []string {
+	const leastShare = 0.1
+	if d.Total.CacheMissCost == 0 || d.Total.CacheMissCost < leastShare*d.Total.KnownCost() {
+		return nil
+	}
+	return []string{d.describePart(d.Total.CacheMissCost, "") + " went on responses that missed the cache."}
+}
+
+func (d *Digest) describeComparison() (sentences []string) {
+	previous := d.Previous.Total
 	if previous.Sessions == 0 {
-		return append(lead, "The period before, "+d.Previous.dates+", has nothing to compare with.")
+		return []string{"The period before, " + d.Previous.dates + ", has nothing to compare with."}
 	}
 	var trends []string
 	if d.hasCostsToCompare() {
@@ -52,16 +65,16 @@ func (d *Digest) lead() []string {
 		trends = append(trends, "time "+describeTrend(d.Total.ActiveSeconds, previous.ActiveSeconds, previous.ActiveCell()))
 	}
 	if len(trends) > 0 {
-		lead = append(lead, "Against "+d.Previous.dates+", "+render.JoinWords(trends, "and")+".")
+		sentences = append(sentences, "Against "+d.Previous.dates+", "+render.JoinWords(trends, "and")+".")
 	}
 	var changes []string
 	for _, change := range d.Changes {
 		changes = append(changes, change.Name+" ("+signedDollars(change.Dollars)+")")
 	}
 	if len(changes) > 0 {
-		lead = append(lead, "What changed most: "+render.JoinWords(changes, "and")+".")
+		sentences = append(sentences, "What changed most: "+render.JoinWords(changes, "and")+".")
 	}
-	return lead
+	return sentences
 }
 
 // describeTrend returns words such as "is up 20% from $5.00". The earlier value must be above zero.
