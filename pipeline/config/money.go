@@ -71,7 +71,8 @@ func (m monthlyAmounts) named(key string, known []string) ([]budget.Monthly, err
 	for i, entry := range m {
 		at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, entry.Name) })
 		if at < 0 {
-			return nil, invalid("%s in the config file cannot name %q; choose from %s", key, entry.Name, strings.Join(known, ", "))
+			return nil, invalid("%s in the config file cannot name %q; choose from %s",
+				key, entry.Name, strings.Join(known, ", "))
 		}
 		amounts[i].Name = known[at]
 	}

@@ -91,7 +91,8 @@ func (d *Digest) describeMisses() string {
 		if misses.Cost > 0 {
 			amount = render.Dollars(misses.Cost)
 		}
-		causes = append(causes, answers.DescribeMissCause(misses.Cause)+" "+amount+" in "+render.Plural(misses.Responses, "response"))
+		cause := answers.DescribeMissCause(misses.Cause)
+		causes = append(causes, cause+" "+amount+" in "+render.Plural(misses.Responses, "response"))
 	}
 	return d.describePart(d.Total.CacheMissCost, strings.Join(causes, "; "))
 }

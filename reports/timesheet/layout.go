@@ -69,8 +69,8 @@ func (t *Timesheet) Notes() []string {
 		notes = append(notes, "Time in which several "+t.options.By.Name+"s were active is shared equally between them.")
 	}
 	if t.RoundSeconds != nil && len(t.Rows) > 0 {
-		notes = append(notes, "Each row is rounded up to "+render.Duration(t.options.Round)+"; before rounding, the total is "+
-			render.SecondsCell(t.Total.WorkedSeconds).Text+".")
+		notes = append(notes, "Each row is rounded up to "+render.Duration(t.options.Round)+
+			"; before rounding, the total is "+render.SecondsCell(t.Total.WorkedSeconds).Text+".")
 	}
 	if t.HourlyRate != nil && len(t.Rows) > 0 {
 		rate := "The rate is " + t.inCurrency(render.Dollars(*t.HourlyRate)) + " an hour"
