@@ -27,7 +27,7 @@ func commitStore(j job, d *derived) (*committed, error) {
 	d.info.Revision = store.NewRevision()
 	writer := newWriter(j.lock, j.settings, d.info)
 	var staging errgroup.Group
-	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir}
+	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir, catalog: d.ledger.Catalog()}
 	if len(j.Outputs) > 0 && storedIntervalsSuit(j.settings.Idle) {
 		boundHeap(int(store.CountsOf(d.ledger).Events))
 		if err := d.update.ReadOwnedRows(d.ledger); err != nil {

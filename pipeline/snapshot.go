@@ -19,6 +19,8 @@ type Snapshot struct {
 	dir    storedir.Dir
 	store  *store.Store
 	ledger *ledger.Ledger
+	// catalog is set if the store was just derived.
+	catalog *ledger.Catalog
 }
 
 // Open opens the store as it is. Without one, the snapshot is empty.
@@ -100,6 +102,9 @@ func Ask[T any](s *Snapshot, idle time.Duration, ask func(ledger.Source) (T, err
 	opened, err := s.Store()
 	if err != nil {
 		return none, err
+	}
+	if s.catalog != nil {
+		return query.AskWith(opened, s.catalog, ask)
 	}
 	return query.Ask(opened, ask)
 }

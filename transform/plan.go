@@ -3,7 +3,10 @@ package transform
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"astore/extract/record"
 	"astore/transform/clusters"
@@ -63,73 +66,76 @@ func NewPlan(store Store, inventory *ledger.Inventory, options PlanOptions) (_ *
 	if p.tallies, err = store.TallyRows(); err != nil {
 		return nil, err
 	}
-	summaries, changed := p.keptSummaries(inventory)
-	if err := p.summarize(changed, summaries); err != nil {
+	list, changed := p.keptSummaries(inventory)
+	grouper := clusters.NewGrouper(p.countRows(changed...))
+	// An observation that is gone leaves the others of its group together, which does no harm.
+	for i := range list {
+		if list[i].Group != 0 {
+			grouper.Join(list[i].Group, list[i].Observation)
+		}
+	}
+	fresh, err := p.summarize(changed, grouper)
+	if err != nil {
 		return nil, err
 	}
-	p.derivation = newDerivation(inventory, summaries, options.Options)
-	for i := range inventory.Observations {
-		p.memo.Summaries = append(p.memo.Summaries, *summaries[inventory.Observations[i].Key])
+
+	// The graph does not depend on the groups, so it is made while the stored keys are searched.
+	var searching errgroup.Group
+	if len(list) > 0 && len(fresh) > 0 {
+		searching.Go(func() error { return store.ScanKeys(grouper.Match) })
 	}
+	list = append(list, fresh...)
+	summaries := make(sessions.Summaries, len(list))
+	for i := range list {
+		summaries[list[i].Observation] = &list[i]
+	}
+	p.derivation = newDerivation(inventory, summaries, options.Options)
+	if err := searching.Wait(); err != nil {
+		return nil, err
+	}
+	for i := range list {
+		list[i].Group = grouper.Group(list[i].Observation)
+	}
+	p.memo.Summaries = list
 	p.findDirty(changed, options.Rules)
 	return p, nil
 }
 
 // keptSummaries returns the earlier summaries that still hold, and the observations that need a new one.
-func (p *Plan) keptSummaries(inventory *ledger.Inventory) (kept sessions.Summaries, changed []record.Key) {
-	earlier := make(sessions.Summaries, len(p.earlier.Summaries))
-	for i := range p.earlier.Summaries {
-		earlier[p.earlier.Summaries[i].Observation] = &p.earlier.Summaries[i]
-	}
-	kept = make(sessions.Summaries, len(inventory.Observations))
+func (p *Plan) keptSummaries(inventory *ledger.Inventory) (kept []ledger.Summary, changed []record.Key) {
+	lacksSummary := make(map[record.Key]bool, len(inventory.Observations))
 	for i := range inventory.Observations {
-		key := inventory.Observations[i].Key
-		tally := p.tallies[key]
-		if summary := earlier[key]; summary != nil && summary.Fingerprint == tally.Fingerprint && !tally.HasNewRows {
-			kept[key] = summary
-		} else {
-			changed = append(changed, key)
-		}
+		lacksSummary[inventory.Observations[i].Key] = true
 	}
-	slices.SortFunc(changed, func(a, b record.Key) int { return cmp.Compare(p.tallies[a].Offset, p.tallies[b].Offset) })
+	kept = slices.DeleteFunc(p.earlier.Summaries, func(summary ledger.Summary) bool {
+		tally := p.tallies[summary.Observation]
+		return !lacksSummary[summary.Observation] || tally.HasNewRows || tally.Fingerprint != summary.Fingerprint
+	})
+	for i := range kept {
+		delete(lacksSummary, kept[i].Observation)
+	}
+	changed = slices.SortedFunc(maps.Keys(lacksSummary), func(a, b record.Key) int {
+		return cmp.Or(cmp.Compare(p.tallies[a].Offset, p.tallies[b].Offset), cmp.Compare(a, b))
+	})
 	return kept, changed
 }
 
-// summarize adds the summaries of the observations that changed, and brings the groups of all up to date.
-func (p *Plan) summarize(changed []record.Key, summaries sessions.Summaries) error {
-	if len(changed) == 0 {
-		return nil
-	}
-	grouper := clusters.NewGrouper(p.countRows(changed...))
-	// An observation that is gone leaves the others of its group together, which does no harm.
-	for _, summary := range summaries {
-		if summary.Group != 0 {
-			grouper.Join(summary.Group, summary.Observation)
-		}
-	}
-	hasUnchanged := len(summaries) > 0
-	for batch := range inBatches(changed, p.batchRows, func(key record.Key) int64 { return p.tallies[key].Rows }) {
+// summarize returns the summaries of some observations, without their groups, and indexes their keys.
+func (p *Plan) summarize(observations []record.Key, grouper *clusters.Grouper) (list []ledger.Summary, err error) {
+	for batch := range inBatches(observations, p.batchRows, func(key record.Key) int64 { return p.tallies[key].Rows }) {
 		if err := p.store.ReadRowsOf(batch, &p.batch); err != nil {
-			return err
+			return nil, err
 		}
 		grouper.Index(&p.batch)
-		fresh := sessions.Summarize(&p.batch)
+		summaries := sessions.Summarize(&p.batch)
 		for _, key := range batch {
-			summary := *fresh.Of(key)
+			summary := *summaries.Of(key)
 			summary.Observation = key
 			summary.Fingerprint = p.tallies[key].Fingerprint
-			summaries[key] = &summary
+			list = append(list, summary)
 		}
 	}
-	if hasUnchanged {
-		if err := p.store.ScanKeys(grouper.Match); err != nil {
-			return err
-		}
-	}
-	for key, summary := range summaries {
-		summary.Group = grouper.Group(key)
-	}
-	return nil
+	return list, nil
 }
 
 // findDirty finds the clusters that have other rows or another hash than they were counted with.

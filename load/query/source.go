@@ -4,7 +4,6 @@
 package query
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"iter"
@@ -35,9 +34,19 @@ var (
 // Ask calls ask with the store's rows. If any could not be read, it returns that error and no answer.
 // The source is not safe for concurrent use.
 func Ask[T any](from *store.Store, ask func(ledger.Source) (T, error)) (T, error) {
+	var catalog ledger.Catalog
+	if err := from.ReadTables(&catalog); err != nil {
+		var none T
+		return none, err
+	}
+	return AskWith(from, &catalog, ask)
+}
+
+// AskWith is Ask for a caller that has the store's catalog already.
+func AskWith[T any](from *store.Store, catalog *ledger.Catalog, ask func(ledger.Source) (T, error)) (T, error) {
 	var none T
-	s := &source{conn: from.Conn()}
-	if err := cmp.Or(from.RaiseMemoryLimit(), from.ReadTables(&s.catalog)); err != nil {
+	s := &source{conn: from.Conn(), catalog: *catalog}
+	if err := from.RaiseMemoryLimit(); err != nil {
 		return none, err
 	}
 	answer, err := ask(s)

@@ -15,6 +15,9 @@ import (
 // This file reads the rows of some observations without a scan of their table. A file's rows lie together,
 // or in a few places if it grew, and DuckDB can skip to a range of row ids.
 
+// spanBits cuts the row ids into stretches. An observation has a span in each in which it has rows.
+const spanBits = 11
+
 // span is the row ids from the first to the last.
 type span struct {
 	First int64 `db:"first"`
@@ -65,11 +68,11 @@ func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally
 	}
 	err := conn.Select(&parts, fmt.Sprintf(`
 		SELECT observation_key, min(rowid) AS "first", max(rowid) AS "last", count(*) AS row_count, sum(pass)::BIGINT AS passes
-		FROM %s GROUP BY observation_key, rowid >> %d`, x.table, pageBits))
+		FROM %s GROUP BY observation_key, rowid >> %d`, x.table, spanBits))
 	if err != nil {
 		return err
 	}
-	// The fingerprint is a weighted sum, so it is the same however the rows fall into pages.
+	// The fingerprint is a weighted sum, so it is the same however the rows fall into spans.
 	rowWeight := record.NewKey(x.table).WithString("rows") | 1
 	passWeight := record.NewKey(x.table).WithString("passes") | 1
 	x.spans = make(map[record.Key][]span, len(parts))
@@ -92,17 +95,17 @@ func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally
 // spansOf returns spans of about a page at most, in order, that cover the rows of some observations.
 func (x *rowIndex) spansOf(observations []record.Key) (merged []span) {
 	// Reading so many unwanted rows takes about as long as another query.
-	const largestGap = 8192
+	const largestGap = 4096
 	var spans []span
 	for _, key := range observations {
 		spans = append(spans, x.spans[key]...)
 	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.First, b.First) })
 	for _, next := range spans {
-		// Spans that overlap are in one page, so they are always merged.
+		// Spans that overlap are in one stretch, and so in one page: they are always merged.
 		if at := len(merged) - 1; at >= 0 {
 			last := &merged[at]
-			if next.First>>pageBits == last.First>>pageBits && next.First-last.Last <= largestGap {
+			if next.First/pageRows == last.First/pageRows && next.First-last.Last <= largestGap {
 				last.Last = max(last.Last, next.Last)
 				continue
 			}

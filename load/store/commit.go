@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"reflect"
 	"time"
 
@@ -20,9 +22,7 @@ func (u *Update) SaveInventory(inv *ledger.Inventory) error {
 	if err := u.addComments(); err != nil {
 		return u.Failure(err)
 	}
-	digests, err := replaceChanged(u.conn, tablesOf(inv), u.inventoryDigests)
-	u.inventoryDigests = digests
-	return u.Failure(err)
+	return u.Failure(u.inventoryDigests.write(u.conn, tablesOf(inv)))
 }
 
 func (u *Update) addComments() error {
@@ -49,24 +49,19 @@ func (u *Update) Commit(derived *ledger.Ledger, info Info) error {
 }
 
 func (u *Update) writeLedger(derived *ledger.Ledger, info Info) error {
-	var stored []digest
-	if err := u.conn.Select(&stored, "FROM internal.digests"); err != nil {
+	if err := u.derivedDigests.write(u.conn, writtenTables(derived)); err != nil {
 		return err
 	}
-	digests, err := replaceChanged(u.conn, writtenTables(derived), stored)
-	if err != nil {
+	if err := u.derivedDigests.save(u.conn); err != nil {
 		return err
 	}
-	return replaceTables(u.conn, []table{
-		{name: "internal.digests", rows: reflect.ValueOf(digests)},
-		{name: "store_info", rows: reflect.ValueOf([]Info{info})},
-	})
+	return table{name: "store_info", rows: reflect.ValueOf([]Info{info})}.replace(u.conn)
 }
 
 // finishFile writes everything out and closes the file. DuckDB reuses free blocks but does not give
 // them back, so a file that is mostly free is copied into a fresh one.
 func (u *Update) finishFile() error {
-	if err := u.checkpoint("store"); err != nil {
+	if err := cmp.Or(u.schedulePacking(), u.checkpoint("store")); err != nil {
 		return err
 	}
 	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
@@ -79,6 +74,25 @@ func (u *Update) finishFile() error {
 	}
 	u.conn.Close()
 	return err
+}
+
+// schedulePacking lets the checkpoint pack small and partly deleted row groups only now and then. That
+// writes the last row group of every table again, which is far more than a small update adds.
+func (u *Update) schedulePacking() error {
+	const updatesPerPacking = 8
+	unpacked, err := u.conn.Count("SELECT max(unpacked_updates) + 1 FROM internal.upkeep")
+	if err != nil {
+		return err
+	}
+	unpacked %= updatesPerPacking
+	if u.isMemoDropped {
+		unpacked = 0
+	}
+	script := fmt.Sprintf("DELETE FROM internal.upkeep; INSERT INTO internal.upkeep VALUES (%d);", unpacked)
+	if unpacked > 0 {
+		script += "SET max_vacuum_tasks = 0"
+	}
+	return u.conn.Exec(script)
 }
 
 // checkpoint writes everything out, and checks that what was written last is in the file: the store

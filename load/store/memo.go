@@ -3,29 +3,34 @@ package store
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"astore/transform/ledger"
 )
 
-// ReadMemo returns what the last derivation left. After a removal that must leave no trace it drops
-// that first: rows may have changed in place, and the memo may name what is gone.
+// ReadMemo returns what the last derivation left, unless that cannot be relied on: after a removal that
+// must leave no trace, or if the tables are not as they were written, as after an edit in a DuckDB shell.
 func (u *Update) ReadMemo() (*ledger.Memo, error) {
-	if u.mustCompact {
-		if err := u.DropMemo(); err != nil {
-			return nil, err
+	if !u.mustCompact && !u.isMemoDropped {
+		var memo ledger.Memo
+		if err := readTables(u.conn, &memo, nil); err != nil {
+			return nil, u.Failure(err)
+		}
+		found, err := digestsOf(tablesOf(&memo))
+		if err != nil || u.derivedDigests.includes(found) {
+			return &memo, u.Failure(err)
 		}
 	}
-	var memo ledger.Memo
-	return &memo, u.Failure(readTables(u.conn, &memo, nil))
+	return new(ledger.Memo), u.DropMemo()
 }
 
 // DropMemo has everything derived again. It is needed after a change to stored rows that TallyRows does
 // not show, which is any but adding them, removing them, or giving them another pass or observation.
 func (u *Update) DropMemo() error {
+	u.isMemoDropped = true
+	clear(u.derivedDigests)
 	var script strings.Builder
-	for _, t := range slices.Concat(writtenTables(new(ledger.Memo)), tablesOf(new(ledger.OwnedRows))) {
+	for _, t := range tablesOf(new(ledger.OwnedRows)) {
 		script.WriteString("DELETE FROM " + t.name + ";")
 	}
 	return u.Failure(u.conn.Exec(script.String()))
@@ -36,7 +41,7 @@ func (u *Update) SaveMemo(memo *ledger.Memo) error {
 	if err := u.finishRows(); err != nil {
 		return u.Failure(err)
 	}
-	return u.Failure(replaceTables(u.conn, writtenTables(memo)))
+	return u.Failure(u.derivedDigests.write(u.conn, writtenTables(memo)))
 }
 
 // DropOwnedRows removes the owned rows of the sessions that have these serials.

@@ -12,10 +12,7 @@ import (
 )
 
 // pageRows bounds what DuckDB holds of a result at once.
-const (
-	pageBits = 16
-	pageRows = 1 << pageBits
-)
+const pageRows = 1 << 16
 
 // piece is a query, and the slice that its rows are appended to.
 type piece struct {

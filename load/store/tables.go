@@ -48,59 +48,21 @@ func writtenTables(holder any) []table {
 }
 
 // replace makes the table hold just the slice.
-func (t table) replace(conn *duck.Conn) error {
-	err := conn.Exec("DELETE FROM " + t.name)
+func (t table) replace(conn *duck.Conn) error { return t.replaceFrom(conn, 0) }
+
+// replaceFrom is replace for a table that has the rows before an index already. All writing is on one
+// connection: without a log, DuckDB can lose a commit that runs beside another connection's checkpoint.
+func (t table) replaceFrom(conn *duck.Conn, first int) error {
+	deletion := "DELETE FROM " + t.name
+	if first > 0 {
+		deletion += fmt.Sprintf(" WHERE rowid >= (SELECT rowid FROM %s LIMIT 1 OFFSET %d)", t.name, first)
+	}
+	err := conn.Exec(deletion)
 	if err == nil {
-		err = conn.Append(t.name, t.rows.Interface())
+		err = conn.AppendFrom(t.name, t.rows.Interface(), first)
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", t.name, err)
 	}
 	return nil
-}
-
-// replaceTables writes on one connection. Without a log, DuckDB can lose a commit that runs beside
-// another connection's checkpoint.
-func replaceTables(conn *duck.Conn, tables []table) error {
-	for _, t := range tables {
-		if err := t.replace(conn); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// digest is a hash of a table's rows.
-type digest struct {
-	Table string `db:"name"`
-	Hash  int64  `db:"digest"`
-}
-
-func digestsOf(tables []table) ([]digest, error) {
-	digests := make([]digest, len(tables))
-	for i, t := range tables {
-		hash, err := duck.Digest(t.rows.Interface())
-		if err != nil {
-			return nil, err
-		}
-		digests[i] = digest{Table: t.name, Hash: hash}
-	}
-	return digests, nil
-}
-
-// replaceChanged writes the tables whose rows differ from the stored ones, which few do after a small
-// run. A table without a stored digest is taken to be empty. It returns the new digests.
-func replaceChanged(conn *duck.Conn, tables []table, stored []digest) ([]digest, error) {
-	digests, err := digestsOf(tables)
-	if err != nil {
-		return nil, err
-	}
-	var changed []table
-	for i, t := range tables {
-		at := slices.IndexFunc(stored, func(d digest) bool { return d.Table == t.name })
-		if at < 0 && t.rows.Len() > 0 || at >= 0 && stored[at] != digests[i] {
-			changed = append(changed, t)
-		}
-	}
-	return digests, replaceTables(conn, changed)
 }

@@ -37,8 +37,10 @@ type Update struct {
 	comments string
 	// appenders has one for each table that rows are being added to: first the facts', later the ledger's.
 	appenders []*duck.Appender
-	// inventoryDigests are of the inventory's tables as they are stored.
-	inventoryDigests []digest
+	// inventoryDigests are taken from the tables as they are loaded. derivedDigests are kept in the store.
+	inventoryDigests, derivedDigests digests
+	// isMemoDropped means that everything is derived again.
+	isMemoDropped bool
 	// indexes has one for each table of rows, by its name.
 	indexes map[string]*rowIndex
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
@@ -58,13 +60,16 @@ func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
 		}
 		before = &Store{conn: conn, schema: schema.Current}
 	}
-	u := &Update{Store: *before, lock: lock}
+	u := &Update{Store: *before, lock: lock, inventoryDigests: digests{}}
 	err := u.attachCopy()
 	if err == nil && u.IsOutdated() {
 		u.comments, err = u.schema.Migrate(u.conn, u.Info.SchemaVersion)
 	}
 	if err == nil {
 		err = u.noteFirstNewRows()
+	}
+	if err == nil {
+		u.derivedDigests, err = readDigests(u.conn)
 	}
 	if err != nil {
 		u.Close()

@@ -157,7 +157,12 @@ func applyFiles(inv *ledger.Inventory, changes Changes) {
 		files = append(files, changes.Results[i].File)
 		observations = append(observations, changes.Results[i].Observations...)
 	}
-	inv.Files = upsert(inv.Files, files, func(f *record.File) record.Key { return f.Key })
+	// A file that changed is likely to change again, and the end of a table is the cheapest to write.
+	isChanged := make(map[record.Key]bool, len(files))
+	for i := range files {
+		isChanged[files[i].Key] = true
+	}
+	inv.Files = append(slices.DeleteFunc(inv.Files, func(f record.File) bool { return isChanged[f.Key] }), files...)
 	inv.Observations = upsert(inv.Observations, observations, func(o *record.Observation) record.Key { return o.Key })
 }
 

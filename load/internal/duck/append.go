@@ -111,13 +111,18 @@ func (a *Appender) Close() error {
 func (a *Appender) lastError() error { return errors.New(mapping.AppenderError(a.appender)) }
 
 // Append adds a slice of structs to a table.
-func (c *Conn) Append(table string, rows any) error {
-	if reflect.ValueOf(rows).Len() == 0 {
+func (c *Conn) Append(table string, rows any) error { return c.AppendFrom(table, rows, 0) }
+
+// AppendFrom adds the structs from an index on, to a table that has those before it.
+func (c *Conn) AppendFrom(table string, rows any, first int) error {
+	slice := reflect.ValueOf(rows)
+	if slice.Len() == first {
 		return nil
 	}
 	appender, err := c.NewAppender(table, reflect.TypeOf(rows).Elem())
 	if err != nil {
 		return err
 	}
-	return errors.Join(appender.Append(rows), appender.Close())
+	appender.appended = int32(first)
+	return errors.Join(appender.Append(slice.Slice(first, slice.Len()).Interface()), appender.Close())
 }
