@@ -34,7 +34,7 @@ func (p *Plan) Count(ctx context.Context) (*Counted, error) {
 		}
 	}
 	p.finishCounting()
-	events, err := p.store.ReadEventsOf(threads.ObservationsToCompare(p.graph))
+	events, err := p.store.ReadEventKeysOf(threads.ObservationsToCompare(p.graph))
 	return &Counted{Memo: p.memo, derivation: p.derivation, movedEvents: events}, err
 }
 

@@ -22,7 +22,8 @@ type Store interface {
 	TallyRows() (map[record.Key]ledger.RowTally, error)
 	// ReadRowsOf replaces the rows of the facts with those of some observations.
 	ReadRowsOf(observations []record.Key, into *ledger.Facts) error
-	ReadEventsOf(observations []record.Key) ([]record.EventHeader, error)
+	// ReadEventKeysOf returns events that need have only their observation, pass and key.
+	ReadEventKeysOf(observations []record.Key) ([]record.EventHeader, error)
 	// ScanKeys shows the keys of all rows, page by page.
 	ScanKeys(visit func([]ledger.HeldKey)) error
 	// DropOwnedRows removes the owned rows of the sessions that have these serials.

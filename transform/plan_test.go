@@ -54,19 +54,24 @@ func without[T any](rows []T, isUnwanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(rows), isUnwanted)
 }
 
-func (s *memoryStore) ReadRowsOf(keys []record.Key, into *ledger.Facts) (err error) {
+func (s *memoryStore) ReadRowsOf(keys []record.Key, into *ledger.Facts) error {
 	for _, key := range keys {
 		s.read[key] = true
 	}
-	into.Events, err = s.ReadEventsOf(keys)
+	into.Events = without(s.facts.Events, func(r record.EventHeader) bool { return !slices.Contains(keys, r.Observation) })
 	into.Usage = without(s.facts.Usage, func(r record.Usage) bool { return !slices.Contains(keys, r.Observation) })
 	into.Tools = without(s.facts.Tools, func(r record.ToolUse) bool { return !slices.Contains(keys, r.Observation) })
 	into.Details = without(s.facts.Details, func(r record.Detail) bool { return !slices.Contains(keys, r.Observation) })
-	return err
+	return nil
 }
 
-func (s *memoryStore) ReadEventsOf(keys []record.Key) ([]record.EventHeader, error) {
-	return without(s.facts.Events, func(r record.EventHeader) bool { return !slices.Contains(keys, r.Observation) }), nil
+func (s *memoryStore) ReadEventKeysOf(keys []record.Key) (events []record.EventHeader, _ error) {
+	for _, event := range s.facts.Events {
+		if slices.Contains(keys, event.Observation) {
+			events = append(events, record.EventHeader{Position: event.Position, Key: event.Key})
+		}
+	}
+	return events, nil
 }
 
 func (s *memoryStore) ScanKeys(visit func([]ledger.HeldKey)) error {

@@ -24,6 +24,8 @@ type span struct {
 	Last  int64 `db:"last"`
 }
 
+func (s span) length() int64 { return s.Last - s.First + 1 }
+
 // rowIndex knows where in one table the rows of each observation are.
 type rowIndex struct {
 	table string
@@ -115,16 +117,26 @@ func (x *rowIndex) spansOf(observations []record.Key) (merged []span) {
 	return merged
 }
 
-// readRowsOf replaces the contents of a slice with the rows of some observations, in their stored order.
-func readRowsOf[T any](u *Update, t inventory.Table, observations []record.Key, rows *[]T, keyOf func(*T) record.Key) error {
+// readRowsOf replaces the contents of a slice with some columns of the rows of some observations, in
+// their stored order.
+func readRowsOf[T any](u *Update, from rowSource[T], observations []record.Key, rows *[]T) error {
+	index := u.indexes[from.table.Name]
 	isWanted := make(map[record.Key]bool, len(observations))
+	var wantedRows, longestSpan int64
 	for _, key := range observations {
 		isWanted[key] = true
+		for _, s := range index.spans[key] {
+			wantedRows += s.length()
+		}
 	}
-	*rows = (*rows)[:0]
-	for _, s := range u.indexes[t.Name].spansOf(observations) {
+	spans := index.spansOf(observations)
+	for _, s := range spans {
+		longestSpan = max(longestSpan, s.length())
+	}
+	*rows = slices.Grow((*rows)[:0], int(wantedRows+longestSpan))
+	for _, s := range spans {
 		start := len(*rows)
-		if err := selectSpan(u.conn, t.Name, s, rows); err != nil {
+		if err := u.conn.Select(rows, index.query(from.columns, s)); err != nil {
 			return u.Failure(err)
 		}
 		kept := (*rows)[:start]
@@ -132,7 +144,7 @@ func readRowsOf[T any](u *Update, t inventory.Table, observations []record.Key, 
 		isLastWanted := isWanted[last]
 		for i := start; i < len(*rows); i++ {
 			row := &(*rows)[i]
-			if key := keyOf(row); key != last {
+			if key := from.observationOf(row); key != last {
 				last = key
 				isLastWanted = isWanted[key]
 			}
@@ -145,36 +157,54 @@ func readRowsOf[T any](u *Update, t inventory.Table, observations []record.Key, 
 	return nil
 }
 
-func selectSpan[T any](conn *duck.Conn, table string, s span, rows *[]T) error {
-	columns := duck.Columns(reflect.TypeFor[T]())
-	return conn.Select(rows, fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, table, s.First, s.Last))
+func (x *rowIndex) query(columns string, s span) string {
+	return fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, x.table, s.First, s.Last)
 }
+
+// rowSource says where rows of one type are read from.
+type rowSource[T any] struct {
+	table         inventory.Table
+	columns       string
+	observationOf func(*T) record.Key
+}
+
+func allColumns[T any](table inventory.Table, observationOf func(*T) record.Key) rowSource[T] {
+	return rowSource[T]{table: table, columns: duck.Columns(reflect.TypeFor[T]()), observationOf: observationOf}
+}
+
+var (
+	eventSource  = allColumns(inventory.Events, func(r *record.EventHeader) record.Key { return r.Observation })
+	usageSource  = allColumns(inventory.Usage, func(r *record.Usage) record.Key { return r.Observation })
+	toolSource   = allColumns(inventory.Tools, func(r *record.ToolUse) record.Key { return r.Observation })
+	detailSource = allColumns(inventory.Details, func(r *record.Detail) record.Key { return r.Observation })
+)
 
 // ReadRowsOf replaces the rows of the facts with those of some observations.
 func (u *Update) ReadRowsOf(observations []record.Key, into *ledger.Facts) error {
 	return cmp.Or(
-		readRowsOf(u, inventory.Events, observations, &into.Events, observationOfEvent),
-		readRowsOf(u, inventory.Usage, observations, &into.Usage, func(r *record.Usage) record.Key { return r.Observation }),
-		readRowsOf(u, inventory.Tools, observations, &into.Tools, func(r *record.ToolUse) record.Key { return r.Observation }),
-		readRowsOf(u, inventory.Details, observations, &into.Details, func(r *record.Detail) record.Key { return r.Observation }),
+		readRowsOf(u, eventSource, observations, &into.Events),
+		readRowsOf(u, usageSource, observations, &into.Usage),
+		readRowsOf(u, toolSource, observations, &into.Tools),
+		readRowsOf(u, detailSource, observations, &into.Details),
 	)
 }
 
-// ReadEventsOf returns the events of some observations.
-func (u *Update) ReadEventsOf(observations []record.Key) (events []record.EventHeader, err error) {
-	err = readRowsOf(u, inventory.Events, observations, &events, observationOfEvent)
+// ReadEventKeysOf returns the events of some observations, with only their observation, pass and key.
+func (u *Update) ReadEventKeysOf(observations []record.Key) (events []record.EventHeader, err error) {
+	keys := eventSource
+	keys.columns = "observation_key, pass, key"
+	err = readRowsOf(u, keys, observations, &events)
 	return events, err
 }
 
-func observationOfEvent(event *record.EventHeader) record.Key { return event.Observation }
-
 // ScanKeys shows the keys of all rows, page by page.
 func (u *Update) ScanKeys(visit func([]ledger.HeldKey)) error {
-	var keys []ledger.HeldKey
+	keys := make([]ledger.HeldKey, 0, pageRows)
 	for _, x := range u.indexes {
 		for first := int64(0); first < x.end; first += pageRows {
 			keys = keys[:0]
-			if err := selectSpan(u.conn, x.table, span{First: first, Last: first + pageRows - 1}, &keys); err != nil {
+			page := span{First: first, Last: first + pageRows - 1}
+			if err := u.conn.Select(&keys, x.query("observation_key, key", page)); err != nil {
 				return u.Failure(err)
 			}
 			visit(keys)

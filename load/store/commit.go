@@ -79,7 +79,7 @@ func (u *Update) finishFile() error {
 // schedulePacking lets the checkpoint pack small and partly deleted row groups only now and then. That
 // writes the last row group of every table again, which is far more than a small update adds.
 func (u *Update) schedulePacking() error {
-	const updatesPerPacking = 8
+	const updatesPerPacking = 4
 	unpacked, err := u.conn.Count("SELECT max(unpacked_updates) + 1 FROM internal.upkeep")
 	if err != nil {
 		return err
