@@ -9,7 +9,7 @@ import (
 )
 
 // partitionRows is about how many rows one join holds in memory.
-const partitionRows = 400_000
+const partitionRows = 500_000
 
 // partitions splits the keys of some rows into parts of about partitionRows.
 func partitions(rows int64) iter.Seq[inventory.Partition] {
@@ -23,29 +23,32 @@ func partitions(rows int64) iter.Seq[inventory.Partition] {
 	}
 }
 
-// attachedTables are the tables whose records belong to an event.
-var attachedTables = []inventory.Table{inventory.Usage, inventory.Tools, inventory.Details}
-
 // supersedeRows takes out the rows that give way to newer ones, by the rules of package inventory.
-// Events go last, since records are found through them.
 func (u *Update) supersedeRows(effects inventory.Effects) error {
 	if err := u.dropWithdrawnRows(effects.Withdrawn); err != nil {
 		return err
 	}
-	isReread := len(effects.Reread) > 0
-	if isReread {
-		if err := u.ScratchTable("reread", "(reread_key BIGINT, new_pass INTEGER)", effects.Reread); err != nil {
-			return err
-		}
-		if err := u.dropRereadRows(attachedTables...); err != nil {
-			return err
-		}
+	if len(effects.Reread) == 0 {
+		return u.replaceOutdatedRows(effects.Observations)
 	}
-	if err := u.replaceOutdatedRows(effects.Observations); err != nil || !isReread {
+	if err := u.ScratchTable("reread", "(reread_key BIGINT, new_pass INTEGER)", effects.Reread); err != nil {
 		return err
 	}
-	return u.dropRereadRows(inventory.Events)
+	// Nearly all rows come again as they were, and go in the first two steps. An event with a record that
+	// did not stays until the corrected rules have been applied, since they find records through events.
+	if err := u.dropRereadRows(noLeftovers, inventory.AttachedTables...); err != nil {
+		return err
+	}
+	if err := u.dropRereadRows(inventory.ListLeftoversSQL(), inventory.Events); err != nil {
+		return err
+	}
+	if err := u.replaceOutdatedRows(effects.Observations); err != nil {
+		return err
+	}
+	return u.dropRereadRows(noLeftovers, inventory.Events)
 }
+
+const noLeftovers = "CREATE OR REPLACE TEMP TABLE leftovers (observation_key BIGINT, pass INTEGER, row_number INTEGER)"
 
 func (u *Update) dropWithdrawnRows(withdrawn []record.Observation) error {
 	if len(withdrawn) == 0 {
@@ -62,8 +65,11 @@ func (u *Update) dropWithdrawnRows(withdrawn []record.Observation) error {
 	return nil
 }
 
-func (u *Update) dropRereadRows(tables ...inventory.Table) error {
+func (u *Update) dropRereadRows(listLeftovers string, tables ...inventory.Table) error {
 	if err := u.RaiseMemoryLimit(); err != nil {
+		return err
+	}
+	if err := u.conn.Exec(listLeftovers); err != nil {
 		return err
 	}
 	for _, t := range tables {
@@ -90,7 +96,8 @@ func (u *Update) replaceOutdatedRows(observations []record.Observation) error {
 		Added    int64 `db:"added"`
 	}
 	err := u.conn.Select(&counts, fmt.Sprintf(`SELECT count(*) AS outdated, count(*) FILTER (rowid >= %[1]d) AS imported,
-		(SELECT count(*) FROM internal.events WHERE rowid >= %[1]d) AS added %[2]s`, firstNewer, inventory.OutdatedEventsSQL))
+		(SELECT count(*) FROM internal.events WHERE rowid >= %[1]d) AS added
+		FROM internal.events WHERE %[2]s`, firstNewer, inventory.IsOutdatedSQL))
 	if err != nil {
 		return err
 	}
@@ -98,9 +105,15 @@ func (u *Update) replaceOutdatedRows(observations []record.Observation) error {
 	if count.Outdated == 0 || count.Added == 0 {
 		return nil
 	}
+	search := inventory.EventSearch{FirstNewer: firstNewer, HasFewerOutdated: count.Outdated < count.Added}
 	rows := min(count.Outdated, count.Added)
 	if count.Imported > 0 {
-		firstNewer = 0
+		search = inventory.EventSearch{HasFewerOutdated: true}
+		rows = count.Outdated
+	}
+	if rows > partitionRows {
+		// Only the outdated events are split into parts.
+		search.HasFewerOutdated = true
 		rows = count.Outdated
 	}
 	if err := u.RaiseMemoryLimit(); err != nil {
@@ -110,22 +123,22 @@ func (u *Update) replaceOutdatedRows(observations []record.Observation) error {
 		return err
 	}
 	for part := range partitions(rows) {
-		if err := u.replaceOutdatedPart(part, firstNewer); err != nil {
+		if err := u.replaceOutdatedPart(part, search); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (u *Update) replaceOutdatedPart(part inventory.Partition, firstNewer int64) error {
-	if err := u.conn.Exec(inventory.MatchEventsSQL(part, firstNewer)); err != nil {
+func (u *Update) replaceOutdatedPart(part inventory.Partition, search inventory.EventSearch) error {
+	if err := u.conn.Exec(inventory.MatchEventsSQL(part, search)); err != nil {
 		return err
 	}
 	matched, err := u.conn.Count("SELECT count(*) FROM matched")
 	if err != nil || matched == 0 {
 		return err
 	}
-	for _, t := range attachedTables {
+	for _, t := range inventory.AttachedTables {
 		if err := u.conn.Exec(t.ReplaceRecordsSQL()); err != nil {
 			return err
 		}

@@ -19,6 +19,9 @@ import (
 // copy of a key counts anyway. The replacement is written where the old record was, so the session
 // that first held the event still owns it.
 
+// AttachedTables are the tables whose records belong to an event.
+var AttachedTables = []Table{Usage, Tools, Details}
+
 // Partition is one of Count equal parts of the keys. Working by parts bounds the memory of a join.
 type Partition struct{ Index, Count int64 }
 
@@ -35,15 +38,27 @@ func (t Table) isSameRecord(a, b string) string {
 	return strings.Join(terms, " AND ")
 }
 
-// DropRereadSQL deletes the rows that a new pass has brought again. It needs the table
-// reread(reread_key, new_pass).
+// ListLeftoversSQL fills the table leftovers with the positions of the records that a new pass has not
+// brought again. It needs the table reread(reread_key, new_pass).
+func ListLeftoversSQL() string {
+	var selects []string
+	for _, t := range AttachedTables {
+		selects = append(selects, "SELECT observation_key, pass, row_number FROM "+t.Name+
+			" JOIN reread ON reread_key = observation_key AND pass < new_pass")
+	}
+	return "CREATE OR REPLACE TEMP TABLE leftovers AS " + strings.Join(selects, " UNION ")
+}
+
+// DropRereadSQL deletes the rows that a new pass has brought again, but for those at the positions in
+// the table leftovers. It needs the table reread too.
 func (t Table) DropRereadSQL(part Partition) string {
 	amount := "0"
 	if t.Amount != "" {
 		amount = t.Amount
 	}
 	rows := fmt.Sprintf(`SELECT t.rowid AS id, observation_key, %s, %s AS amount
-		FROM %s t JOIN reread ON reread_key = observation_key WHERE %s`,
+		FROM %s t ANTI JOIN leftovers USING (observation_key, pass, row_number)
+		JOIN reread ON reread_key = observation_key WHERE %s`,
 		strings.Join(t.Key, ", "), amount, t.Name, part.holds("key"))
 	return fmt.Sprintf(`DELETE FROM %[1]s WHERE rowid IN (
 		SELECT old.id FROM (%[2]s AND pass < new_pass) old SEMI JOIN (%[2]s AND pass = new_pass) new
@@ -51,30 +66,46 @@ func (t Table) DropRereadSQL(part Partition) string {
 		t.Name, rows, t.isSameRecord("old", "new"))
 }
 
-// OutdatedEventsSQL selects the events that a newer parser may have read too.
-const OutdatedEventsSQL = `FROM internal.events WHERE parser_version < (SELECT max(parser_version) FROM internal.events)`
+// IsOutdatedSQL holds for the events that a newer parser may have read too.
+const IsOutdatedSQL = `parser_version < (SELECT max(parser_version) FROM internal.events)`
+
+// EventSearch says among which events a newer reading is looked for.
+type EventSearch struct {
+	// FirstNewer is the row id from which newer events are searched.
+	FirstNewer int64
+	// HasFewerOutdated means that there are fewer outdated events than events to search.
+	HasFewerOutdated bool
+}
 
 // MatchEventsSQL fills the table matched: each outdated event, with the best event that a newer parser
-// made of the same row. That is one with its key or, within its session, with its bytes. Only events
-// from the row id firstNewer on are searched. It needs the table holders(key, provider, identity).
-func MatchEventsSQL(part Partition, firstNewer int64) string {
+// made of the same row. That is one with its key or, within its session, with its bytes. It needs the
+// table holders(key, provider, identity).
+func MatchEventsSQL(part Partition, search EventSearch) string {
+	// DuckDB builds a join on the smaller side only if it knows the size, so that side is a table.
+	oldKind, newKind := "VIEW", "TABLE"
+	if search.HasFewerOutdated {
+		oldKind, newKind = newKind, oldKind
+	}
 	const events = `SELECT e.rowid AS id, e.*, provider, hash(identity) AS session
 		FROM internal.events e JOIN holders h ON h.key = observation_key`
 	const pairs = `SELECT old.id, old.observation_key, old.pass, old.row_number, old.time, old.context_id,
 			new.observation_key AS new_observation, new.pass AS new_pass, new.row_number AS new_row,
 			new.key AS new_key, new.context_id AS new_context, new.flags AS new_flags, new.parser_version AS new_version,
 			old.session = new.session AS is_same_session, old.observation_key = new.observation_key AS is_same_file
-		FROM old JOIN new ON old.provider = new.provider AND old.parser_version < new.parser_version`
-	return fmt.Sprintf(`CREATE OR REPLACE TEMP TABLE matched AS
-		WITH old AS NOT MATERIALIZED (%[1]s WHERE parser_version < (SELECT max(parser_version) FROM internal.events) AND %[2]s),
-			new AS NOT MATERIALIZED (%[1]s WHERE e.rowid >= %[3]d AND parser_version > 0),
-			by_key AS MATERIALIZED (%[4]s AND old.key = new.key AND %[5]s),
-			by_bytes AS (%[4]s AND old.content_hash = new.content_hash AND old.session = new.session
+		FROM old_events old JOIN new_events new ON old.provider = new.provider AND old.parser_version < new.parser_version`
+	return fmt.Sprintf(`
+		CREATE TEMP %[1]s old_events AS %[3]s WHERE %[4]s AND %[5]s;
+		CREATE TEMP %[2]s new_events AS %[3]s WHERE e.rowid >= %[6]d AND parser_version > 0;
+		CREATE OR REPLACE TEMP TABLE matched AS
+		WITH by_key AS MATERIALIZED (%[7]s AND old.key = new.key),
+			by_bytes AS (%[7]s AND old.content_hash = new.content_hash AND old.session = new.session
 				WHERE old.id NOT IN (SELECT id FROM by_key WHERE is_same_session))
 		FROM (FROM by_key UNION ALL FROM by_bytes)
 		QUALIFY row_number() OVER (PARTITION BY id
-			ORDER BY is_same_file DESC, is_same_session DESC, new_version DESC, new_row <> row_number, new_observation, new_row) = 1;`,
-		events, part.holds("e.key"), firstNewer, pairs, part.holds("new.key"))
+			ORDER BY is_same_file DESC, is_same_session DESC, new_version DESC, new_row <> row_number, new_observation, new_row) = 1;
+		DROP %[1]s old_events;
+		DROP %[2]s new_events;`,
+		oldKind, newKind, events, IsOutdatedSQL, part.holds("e.key"), search.FirstNewer, pairs)
 }
 
 // ReplaceRecordsSQL replaces the records of the matched events. Another session's file can hold a copy
