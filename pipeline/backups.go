@@ -50,8 +50,8 @@ func InspectSource(settings *config.Settings, path, storedHost string) (backups.
 	if !info.IsDir() {
 		return backups.Source{Kind: backups.Named, File: inspectStore(path)}, nil
 	}
-	if host := settings.HostName(storedHost); !slices.Contains(parquet.HostsIn(path), host) {
-		return backups.Source{}, fmt.Errorf("%s has no export of host %s; name this machine with --host, or use `astore import`", path, host)
+	if host := settings.HostName(storedHost); !parquet.HasBackup(path, host) {
+		return backups.Source{}, fmt.Errorf("%s has no whole export of host %s; name this machine with --host, or use `astore import`", path, host)
 	}
 	return exportSource(path), nil
 }
@@ -71,7 +71,7 @@ func ownExports(settings *config.Settings, host string) []string {
 	if settings.Sync != "" && !slices.Contains(folders, settings.Sync) {
 		folders = append(folders, settings.Sync)
 	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return !slices.Contains(parquet.HostsIn(folder), host) })
+	return slices.DeleteFunc(folders, func(folder string) bool { return !parquet.HasBackup(folder, host) })
 }
 
 // inspectStore reads a store's file whole, and describes it.

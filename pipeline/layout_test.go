@@ -25,11 +25,11 @@ var layout = []struct{ stage, packages string }{
 	{stage: "transform", packages: `
 		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals budget insight worktime limits
 		sessions repoidentity projects candidates clusters ownership redundancy threads forensic accounts agentlog agents
-		forget inventory . factstest`},
+		forget partial inventory . factstest`},
 	{stage: "load", packages: `
 		internal/* encode storedir backup prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
-		render mermaid lookup resume rates answers roster migrations quality identities status backups doctor forgotten sqlresult
+		render mermaid lookup resume rates answers roster migrations quality identities status backups doctor forgotten outgoing sqlresult
 		digest timesheet quota statusline lineage graph redact site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"astore/extract/record"
 	"astore/load/parquet"
 	"astore/load/store"
+	"astore/load/storedir"
 	"astore/pipeline/config"
 )
 
@@ -48,7 +51,23 @@ func mergeBeforeExport(found *parquet.Pending) (*parquet.Pending, error) {
 
 // ExportRequest returns the request to export the home that is read into a folder.
 func ExportRequest(settings *config.Settings, dir string) parquet.Request {
-	return parquet.Request{Dir: dir, Host: settings.Scope.Host, HomeID: settings.Scope.HomeID()}
+	return parquet.Request{Dir: dir, Host: settings.Scope.Host, HomeID: settings.Scope.HomeID(), Prices: settings.Prices()}
+}
+
+// ExportForTeam writes the partial export that the config file asks for, if it does. It imports nothing.
+func ExportForTeam(ctx context.Context, lock *storedir.Lock, settings *config.Settings, info store.Info) (parquet.Summary, error) {
+	team := settings.TeamExport
+	if team == nil {
+		return parquet.Summary{}, nil
+	}
+	// A folder whose parent is missing is taken to be unmounted, and is not made anew.
+	if _, err := os.Stat(filepath.Dir(team.Dir)); err != nil {
+		return parquet.Summary{}, fmt.Errorf("the store is up to date, but the folder of team_export, %s, is out of reach: %w",
+			team.Dir, storedir.Cause(err))
+	}
+	request := ExportRequest(settings, team.Dir)
+	request.Selection = &team.Selection
+	return parquet.Export(ctx, lock, info, request)
 }
 
 // exportToSync writes this host's export into the sync folder, if there is one. A folder that is out of

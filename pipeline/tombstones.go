@@ -38,7 +38,10 @@ func tombstonesToAdd(j job, current *store.Store, imports *parquet.Pending) ([]r
 // applyHostTombstones stores the tombstones that other hosts' exports bring, and applies them to those
 // hosts' rows. New ones that would remove more become pending. This machine's files must have been read.
 func applyHostTombstones(j job, p *planned, inv *ledger.Inventory) error {
-	forget.Settle(inv, slices.Concat(p.tombstones, j.Declined))
+	if forget.Settle(inv, p.tombstones) {
+		p.update.NoteNewRules() // The store had these tombstones, but its backups have what they now remove.
+	}
+	forget.Settle(inv, j.Declined)
 	freshByHost := receiveTombstones(j, p, inv)
 	if len(freshByHost) == 0 {
 		return nil

@@ -88,6 +88,9 @@ func (d *discovery) add(s shard) error {
 	if s.host != d.Host {
 		export.storedHost = s.host
 	}
+	if err == nil && m.Partial && d.hasOwnName(s) {
+		return d.passOverPartial(export)
+	}
 	if d.isKnown(export, err) {
 		d.pending.known++
 		return nil
@@ -104,6 +107,15 @@ func (d *discovery) add(s shard) error {
 		return err
 	}
 	d.pending.ready = append(d.pending.ready, export)
+	return nil
+}
+
+// passOverPartial takes note of a partial export under this machine's name. It is never restored.
+func (d *discovery) passOverPartial(export *source) error {
+	if !d.Adopt && !isKnownStore(d.state, export.storedHost, export.manifest.StoreID) {
+		return errForeignPartial
+	}
+	d.pending.hasOwnPartial = true
 	return nil
 }
 

@@ -3,6 +3,7 @@ package parquet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,8 @@ import (
 	"astore/load/encode"
 	"astore/load/store"
 	"astore/load/storedir"
-	"astore/transform/inventory"
+	"astore/transform/partial"
+	"astore/transform/pricing"
 )
 
 // Request asks for a host's facts to be written into a folder.
@@ -22,6 +24,11 @@ type Request struct {
 	Host string
 	// HomeID identifies the home that the host's files are read from.
 	HomeID string
+	// Selection makes the export a partial one. Nil means a whole one.
+	Selection *partial.Selection
+	// Adopt lets a partial export replace one that another store wrote under the host's name.
+	Adopt  bool
+	Prices *pricing.Table
 	// Thorough also finds and replaces files that were damaged without a change of size.
 	Thorough bool
 }
@@ -31,6 +38,8 @@ type Summary struct {
 	Host           string
 	Files, Written int
 	Bytes          int64
+	// Unmatched are the selection's patterns that chose nothing. It is empty if nothing had to be done.
+	Unmatched []string
 }
 
 // Export writes the store's facts as Parquet. It leaves alone the files that are as they should be,
@@ -75,7 +84,8 @@ func (e *exporter) isUpToDate(revision string) bool {
 		return false
 	}
 	last := e.lock.FindExport(e.Dir, e.target.host)
-	return last.Revision == revision && last.Manifest == e.before.checksum && checkAll(e.before.Parts, e.check) == nil
+	isSame := last.Revision == revision && last.Manifest == e.before.checksum && last.Selection == e.Selection.ID()
+	return isSame && checkAll(e.before.Parts, e.check) == nil
 }
 
 func (e *exporter) run(ctx context.Context) (Summary, error) {
@@ -87,54 +97,54 @@ func (e *exporter) run(ctx context.Context) (Summary, error) {
 	if err := e.claim(); err != nil {
 		return Summary{}, err
 	}
-	tables, err := e.stage()
+	staged, err := stage(e.lock, e.store, e.Request, e.target.host)
 	if err != nil {
 		return Summary{}, err
 	}
-	inPlace, err := e.writeTables(ctx, tables)
+	inPlace, err := e.writeTables(ctx, staged.tables)
 	if err != nil {
 		return Summary{}, err
 	}
-	e.target.removeUnlisted(inPlace, tables)
-	return inPlace.summary(e.written), e.lock.RecordExport(storedir.Export{
-		Path:     e.Dir,
-		Host:     e.target.host,
-		StoreID:  e.state.StoreID,
-		Revision: e.store.Info.Revision,
-		Manifest: inPlace.checksum,
-	})
+	e.target.removeUnlisted(inPlace, staged.tables)
+	summary := inPlace.summary(e.written)
+	summary.Unmatched = staged.unmatched
+	written := e.newRecord()
+	written.Revision = e.store.Info.Revision
+	written.Manifest = inPlace.checksum
+	return summary, e.lock.RecordExport(written)
 }
 
-// claim makes sure that the host's files hold nothing that the store lacks. If there are none yet, it
-// records whose they will be.
+// newRecord returns the folder's record of the export, as it is before anything is written.
+func (e *exporter) newRecord() storedir.Export {
+	return storedir.Export{Path: e.Dir, Host: e.target.host, StoreID: e.state.StoreID, Selection: e.Selection.ID()}
+}
+
+// claim makes sure that the host's files may be replaced. If there are none yet, it records whose they will be.
 func (e *exporter) claim() error {
 	if !slices.Contains(HostsIn(e.Dir), e.target.host) {
-		return e.lock.RecordExport(storedir.Export{Path: e.Dir, Host: e.target.host, StoreID: e.state.StoreID})
+		return e.lock.RecordExport(e.newRecord())
 	}
-	if e.target.mayReplace(e.lock.Dir, e.state, e.Host, e.before, e.beforeErr) {
+	isPartial := e.Selection != nil
+	wasPartial := e.lock.FindExport(e.Dir, e.target.host).Selection != ""
+	if e.before != nil {
+		wasPartial = e.before.Partial
+	}
+	otherwise := fmt.Sprintf("choose another folder, or remove the %s folders there", e.target.partition())
+	switch {
+	case isPartial && !wasPartial:
+		return errors.New("an export of that name is there that may be a backup, and a partial one never replaces it; " + otherwise)
+	case wasPartial && !isPartial:
+		return errors.New("a partial export of that name is there, and a whole one would show its readers everything; " + otherwise)
+	case isPartial && e.before != nil:
+		if e.Adopt || isKnownStore(e.state, e.Host, e.before.StoreID) {
+			return nil
+		}
+		return errForeignPartial
+	case e.target.mayReplace(e.lock.Dir, e.state, e.Host, e.before, e.beforeErr):
 		return nil
 	}
 	return fmt.Errorf("another store's export of that name is there, which this store has not merged; "+
-		"`astore import %s` merges it or says why it cannot. Otherwise remove its %s folders, or choose another --host",
-		e.Dir, e.target.partition())
-}
-
-// stage returns the queries for all that the host read itself.
-func (e *exporter) stage() ([]exportTable, error) {
-	if err := prepareToSort(e.lock, e.store); err != nil {
-		return nil, err
-	}
-	facts, err := e.store.ReadFacts()
-	if err != nil {
-		return nil, err
-	}
-	inventory.KeepExportable(facts, e.Host)
-	tables, err := stageFacts(e.store, facts)
-	if err != nil {
-		return nil, err
-	}
-	counted, err := stageTotals(e.store, facts, e.target.host)
-	return append(tables, counted...), err
+		"`astore import %s` merges it or says why it cannot. Otherwise take another --host, %s", e.Dir, otherwise)
 }
 
 // writeTables returns the manifest that is in place afterwards.
@@ -177,9 +187,12 @@ func (e *exporter) writeManifest(parts []part) (*manifest, error) {
 		Version:    LayoutVersion,
 		Host:       e.target.host,
 		StoreID:    e.state.StoreID,
-		HomeID:     e.HomeID,
+		Partial:    e.Selection != nil,
 		ExportedAt: record.TimeOf(time.Now()),
 		Parts:      parts,
+	}
+	if !next.Partial {
+		next.HomeID = e.HomeID
 	}
 	if before := e.before; before != nil {
 		if before.StoreID == next.StoreID && before.Version == next.Version && slices.Equal(before.Parts, parts) {

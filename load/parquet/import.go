@@ -23,27 +23,63 @@ func Import(update *store.Update, inv *ledger.Inventory, dir storedir.Dir, pendi
 	if err := update.RaiseMemoryLimit(); err != nil {
 		return update.Failure(err)
 	}
-	dictionary := inventory.NewDictionary(inv)
+	im := importer{update: update, inv: inv, dir: dir}
 	for _, export := range pending.ready {
 		known := state.Of(export.storedHost)
-		// What this machine reads itself is never older than an export of it.
-		isLater := export.storedHost != "" && export.manifest.ExportedAt >= known.ExportedAt
-		matches := inventory.Merge(inv, &inventory.Export{
-			Inventory:        export.inventory,
-			Host:             export.host,
-			StoredHost:       export.storedHost,
-			IsLater:          isLater,
-			IsMissingSidecar: func(path string) bool { return isMissingFrom(dir, path) },
-		})
-		merger := rowMerger{source: export, update: update, dictionary: dictionary, isLater: isLater}
-		if err := merger.merge(matches, known.Parts); err != nil {
+		merge := im.mergeWhole
+		if export.manifest.Partial {
+			merge = im.mergePartial
+		}
+		if err := merge(export, known); err != nil {
 			return update.Failure(err)
 		}
-		export.recordIn(known, isLater)
+		known.Manifests = withLatest(known.Manifests, export.manifest.checksum)
+		known.Folders = appendNew(known.Folders, export.dir)
+		known.StoreIDs = appendNew(known.StoreIDs, export.manifest.StoreID)
 	}
-	inventory.SaveDictionary(inv, dictionary)
 	inv.Problems = inventory.WithImportProblems(inv.Problems, pending.Problems)
 	return update.SaveImportState(state)
+}
+
+// importer is the working state of Import.
+type importer struct {
+	update *store.Update
+	inv    *ledger.Inventory
+	dir    storedir.Dir
+}
+
+// mergeWhole merges an export, and loses nothing that either it or the store has.
+func (im *importer) mergeWhole(export *source, known *store.Import) error {
+	// What this machine reads itself is never older than an export of it.
+	isLater := export.storedHost != "" && export.manifest.ExportedAt >= known.ExportedAt
+	if err := im.merge(&rowMerger{source: export, isLater: isLater}, known); err != nil {
+		return err
+	}
+	if isLater {
+		known.ExportedAt = export.manifest.ExportedAt
+	}
+	return nil
+}
+
+// merge merges the inventory of a merger's export, and then its rows.
+func (im *importer) merge(rows *rowMerger, known *store.Import) error {
+	matches := inventory.Merge(im.inv, &inventory.Export{
+		Inventory:        rows.inventory,
+		Host:             rows.host,
+		StoredHost:       rows.storedHost,
+		IsLater:          rows.isLater,
+		IsMissingSidecar: func(path string) bool { return isMissingFrom(im.dir, path) },
+	})
+	rows.update = im.update
+	rows.dictionary = inventory.NewDictionary(im.inv)
+	if err := rows.merge(matches, known.Parts); err != nil {
+		return err
+	}
+	inventory.SaveDictionary(im.inv, rows.dictionary)
+	if rows.isLater {
+		known.Parts = rows.rowParts()
+	}
+	return nil
 }
 
 // appendNew appends a value, unless the list has it.
@@ -62,20 +98,14 @@ func isMissingFrom(dir storedir.Dir, path string) bool {
 	return err != nil
 }
 
-// recordIn notes that the export was merged.
-func (s *source) recordIn(known *store.Import, isLater bool) {
-	known.Manifests = withLatest(known.Manifests, s.manifest.checksum)
-	known.Folders = appendNew(known.Folders, s.dir)
-	known.StoreIDs = appendNew(known.StoreIDs, s.manifest.StoreID)
-	if !isLater {
-		return
-	}
-	known.ExportedAt = s.manifest.ExportedAt
-	known.Parts = nil
+// rowParts returns the names of the export's files of rows.
+func (s *source) rowParts() []string {
+	var names []string
 	rowTables := inventory.RowTables()
 	for _, p := range s.manifest.Parts {
 		if slices.ContainsFunc(rowTables, func(t inventory.Table) bool { return t.ExportName == p.Table }) {
-			known.Parts = append(known.Parts, filepath.Base(p.Path))
+			names = append(names, filepath.Base(p.Path))
 		}
 	}
+	return names
 }

@@ -21,6 +21,8 @@ type rowMerger struct {
 	// isLater means that of two rows with one key, the export's stands and not the store's. If the other
 	// is the larger, it stays too, as an absent row.
 	isLater bool
+	// withdrawn counts the rows of an earlier partial export that this one no longer has.
+	withdrawn int64
 }
 
 // merge merges each table of rows. knownParts were merged last time, and are not read again.
@@ -30,24 +32,48 @@ func (m *rowMerger) merge(matches []inventory.ObservationMatch, knownParts []str
 		return err
 	}
 	for _, t := range inventory.RowTables() {
-		var knownMonths []string
-		for _, p := range m.manifest.Parts {
-			if m.isLater && p.Table == t.ExportName && slices.Contains(knownParts, filepath.Base(p.Path)) {
-				knownMonths = append(knownMonths, p.Month)
-			}
-		}
-		rows := m.rows(t, knownMonths)
-		if rows == "" {
-			continue
-		}
-		if err := m.viewArriving(t, rows); err != nil {
-			return err
-		}
-		if err := m.update.Conn().Exec(m.mergeScript(t, knownMonths)); err != nil {
+		if err := m.mergeTable(t, m.knownMonths(t, knownParts)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// knownMonths returns the months of a table that are as they were merged last time.
+func (m *rowMerger) knownMonths(t inventory.Table, knownParts []string) []string {
+	var months []string
+	for _, p := range m.manifest.Parts {
+		if m.isLater && p.Table == t.ExportName && slices.Contains(knownParts, filepath.Base(p.Path)) {
+			months = append(months, p.Month)
+		}
+	}
+	return months
+}
+
+func (m *rowMerger) mergeTable(t inventory.Table, knownMonths []string) error {
+	rows := m.rows(t, knownMonths)
+	if rows != "" {
+		if err := m.viewArriving(t, rows); err != nil {
+			return err
+		}
+	}
+	if m.manifest.Partial {
+		if err := m.dropReplaced(t, knownMonths, rows != ""); err != nil {
+			return err
+		}
+	}
+	if rows == "" {
+		return nil
+	}
+	return m.update.Conn().Exec(m.mergeScript(t, knownMonths))
+}
+
+// isOutside is SQL for whether the stored row s lies in none of some months.
+func isOutside(months []string) string {
+	if len(months) == 0 {
+		return "true"
+	}
+	return monthOf("s.time") + " NOT IN ('" + strings.Join(months, "', '") + "')"
 }
 
 // viewArriving shows an exported table as the view "arriving", with this store's keys and numbers.
@@ -81,17 +107,13 @@ func (m *rowMerger) mergeScript(t inventory.Table, knownMonths []string) string 
 			FROM %[2]s a ANTI JOIN %[3]s s ON %[4]s`+order,
 			t.Name, withAmount(t, "arriving"), withAmount(t, t.Name), covers(t, "s", "a"))
 	}
-	isArriving := "true"
-	if len(knownMonths) > 0 {
-		isArriving = monthOf("s.time") + " NOT IN ('" + strings.Join(knownMonths, "', '") + "')"
-	}
 	return fmt.Sprintf(`DELETE FROM %[1]s WHERE rowid IN (
 			SELECT id FROM (SELECT rowid AS id, *, %[2]s AS amount FROM %[1]s s
 				WHERE observation_key IN (SELECT own_key FROM matches) AND %[3]s) s
 			SEMI JOIN %[4]s a ON %[5]s);
 		UPDATE %[1]s s SET pass = pass_limit FROM matches WHERE s.observation_key = own_key AND s.pass > pass_limit AND %[3]s;
 		INSERT INTO %[1]s BY NAME SELECT * EXCLUDE (pass_limit) FROM arriving`+order,
-		t.Name, amountOf(t), isArriving, withAmount(t, "arriving"), covers(t, "a", "s"))
+		t.Name, amountOf(t), isOutside(knownMonths), withAmount(t, "arriving"), covers(t, "a", "s"))
 }
 
 // amountOf is SQL for the size of a row. In a table without amounts, all rows are equal.

@@ -33,7 +33,9 @@ type manifest struct {
 	Version int    `json:"version"`
 	Host    string `json:"host"`
 	StoreID string `json:"storeId"`
-	// HomeID is a hash of the home that was read. Layout 1 has none.
+	// Partial marks an export of some projects, or without paths. It is no backup.
+	Partial bool `json:"partial,omitempty"`
+	// HomeID is a hash of the home that was read. Layout 1 and partial exports have none.
 	HomeID     string      `json:"homeId,omitempty"`
 	ExportedAt record.Time `json:"exportedAt"`
 	// Includes has the content ids of the exports of other stores that were merged into this one.

@@ -29,6 +29,19 @@ func (s shard) mayReplace(dir storedir.Dir, state store.ImportState, storedHost 
 	return last.StoreID == state.StoreID && (last.Manifest == "" || state.HasWritten(last.Manifest))
 }
 
+// isKnownStore reports whether an id is this store's, or that of one whose export of a host it has merged.
+// A backup of a store has its id, and so has a clone.
+func isKnownStore(state store.ImportState, storedHost, id string) bool {
+	return id == state.StoreID || slices.Contains(state.Find(storedHost).StoreIDs, id)
+}
+
+// errForeignPartial is the fault of a partial export under this machine's name that this store did not write.
+// A new store must not replace it unasked even on the same machine, or its readers would lose history.
+var errForeignPartial = faultf(codeForeign, "another store has written a partial export under this machine's name. "+
+	"If that is another machine's, give this one a name of its own with --host. "+
+	"If it is this machine's, replace it with `astore export --adopt` and the same projects, "+
+	"which withdraws all that this store lacks")
+
 // checkOwner fails unless an export under this machine's name provably is this machine's. Two people
 // can have one host name, and neither may take in the other's history unasked.
 func (s *source) checkOwner(dir storedir.Dir, state store.ImportState, home Home) error {
@@ -42,12 +55,9 @@ func (s *source) checkOwner(dir storedir.Dir, state store.ImportState, home Home
 }
 
 func (s *source) isOwn(dir storedir.Dir, state store.ImportState, home Home) (bool, error) {
-	// The same store is also a backup of it, or a clone of its home.
-	knownStores := append([]string{state.StoreID}, state.Find(s.storedHost).StoreIDs...)
-	for _, export := range dir.Exports() {
-		knownStores = append(knownStores, export.StoreID)
-	}
-	if s.manifest.StoreID != "" && slices.Contains(knownStores, s.manifest.StoreID) {
+	storeID := s.manifest.StoreID
+	wasHere := slices.ContainsFunc(dir.Exports(), func(export storedir.Export) bool { return export.StoreID == storeID })
+	if storeID != "" && (wasHere || isKnownStore(state, s.storedHost, storeID)) {
 		return true, nil
 	}
 	// An id comes first, because an export also lists the files of a home that it has adopted.

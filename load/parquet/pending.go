@@ -16,6 +16,8 @@ type Pending struct {
 	ready []*source
 	// known counts the exports that the store has already.
 	known int
+	// hasOwnPartial means that a partial export of this machine was passed over.
+	hasOwnPartial bool
 	// Problems has one for each export or folder that cannot be used.
 	Problems []record.Problem
 }
@@ -35,6 +37,10 @@ func (p *Pending) Refusal(dirs []string) error {
 		if problem.Code != codeIncomplete || hasNone {
 			return fmt.Errorf("%s: %s; nothing was changed", problem.Path, problem.Message)
 		}
+	}
+	if hasNone && p.hasOwnPartial {
+		return fmt.Errorf("%s has only a partial export of this machine, which is no backup; nothing was changed",
+			strings.Join(dirs, " and "))
 	}
 	if hasNone {
 		return fmt.Errorf("there is no export in %s; `astore export --format parquet --out DIR` writes one",

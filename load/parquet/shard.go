@@ -65,6 +65,12 @@ func HostsIn(dir string) []string {
 	return hosts
 }
 
+// HasBackup reports whether a folder has files of a host that are not known to be a partial export.
+func HasBackup(dir, host string) bool {
+	m, err := shard{dir: dir, host: host}.readManifest()
+	return slices.Contains(HostsIn(dir), host) && (err != nil || !m.Partial)
+}
+
 // checkSize tells a part that is still on its way from one that is there.
 func (s shard) checkSize(p part) error {
 	info, err := os.Stat(s.partPath(p))

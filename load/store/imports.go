@@ -31,9 +31,11 @@ type Import struct {
 	StoreIDs []string `json:"storeIds,omitempty"`
 	// Manifests are the checksums of the last few that were merged.
 	Manifests []string `json:"manifests"`
-	// ExportedAt and Parts are those of the latest export.
+	// ExportedAt is the time of the latest whole export. Parts are the files of rows that were merged last.
 	ExportedAt record.Time `json:"exportedAt"`
 	Parts      []string    `json:"parts"`
+	// PartialAt is the time of the latest partial export.
+	PartialAt record.Time `json:"partialAt,omitempty"`
 }
 
 // ReadImportState returns the store's import state.

@@ -28,6 +28,15 @@ func (u *Update) Merge(inv *ledger.Inventory, path string, keepsTitles bool) err
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %s", path, firstLine(err))
 	}
+	state, err := u.ReadImportState()
+	if err != nil {
+		return u.Failure(err)
+	}
+	for _, imported := range state.Imports {
+		if imported.PartialAt != 0 {
+			inventory.DropPartial(&earlier.inventory, imported.Host) // The host may have withdrawn some of it.
+		}
+	}
 	restoration := inventory.Restore(inv, &earlier.inventory, keepsTitles)
 	if err := u.mergeRows(private, restoration); err != nil {
 		return u.Failure(err)

@@ -20,6 +20,8 @@ type Export struct {
 	StoreID  string `json:"storeId,omitempty"`
 	Revision string `json:"revision,omitempty"`
 	Manifest string `json:"manifest,omitempty"`
+	// Selection is a hash of what a partial export was limited to. Such an export is no backup.
+	Selection string `json:"selection,omitempty"`
 }
 
 // Exports returns the records. A missing or damaged list is empty.

@@ -110,6 +110,14 @@ func (a *runAction) refresh(in *invocation, lock *storedir.Lock) (*pipeline.Resu
 	}
 	defer result.Close()
 	counts, err := result.Counts()
+	if err != nil || !a.sync {
+		return result, counts, err
+	}
+	result.Close() // The export opens the store itself.
+	exported, err := pipeline.ExportForTeam(in.ctx, lock, in.settings, result.Info)
+	if exported.Written > 0 || len(exported.Unmatched) > 0 {
+		sayExported(in, exported, in.settings.TeamExport.Dir)
+	}
 	return result, counts, err
 }
 

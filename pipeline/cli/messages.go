@@ -53,6 +53,13 @@ func sayImported(in *invocation, imported *parquet.Pending) {
 func sayExported(in *invocation, exported parquet.Summary, dir string) {
 	in.say("Exported host %s to %s: wrote %d of %s (%s in all).",
 		exported.Host, dir, exported.Written, render.Plural(exported.Files, "file"), render.Bytes(exported.Bytes))
+	warnUnmatched(in, exported.Unmatched)
+}
+
+func warnUnmatched(in *invocation, patterns []string) {
+	for _, pattern := range patterns {
+		in.warn("The pattern %q matches no work of this host; `astore projects` lists the keys and folders.", pattern)
+	}
 }
 
 const strictUsage = "exit with 4 if there are problems"

@@ -32,7 +32,8 @@ type file struct {
 	Prices  string     `yaml:"prices"`
 	Sync    string     `yaml:"sync"`
 
-	OwnHosts []string `yaml:"own_hosts"`
+	OwnHosts   []string    `yaml:"own_hosts"`
+	TeamExport *teamExport `yaml:"team_export"`
 
 	PriceOverrides []priceOverride `yaml:"price_overrides"`
 	Groups         sets            `yaml:"groups"`
@@ -45,6 +46,9 @@ type file struct {
 // paths points to the settings that are paths.
 func (c *file) paths() []*string {
 	paths := []*string{&c.Store, &c.Prices, &c.Sync}
+	if c.TeamExport != nil {
+		paths = append(paths, &c.TeamExport.Out)
+	}
 	for _, list := range [][]string{c.Roots, c.Exclude} {
 		for i := range list {
 			paths = append(paths, &list[i])

@@ -62,6 +62,10 @@ func (f *Flags) Resolve(env map[string]string) (*Settings, error) {
 		People:   configured.People,
 		Quiet:    f.quiet,
 	}
+	s.TeamExport, err = configured.TeamExport.resolve(own, configured.Sync)
+	if err != nil {
+		return nil, invalid("the config file is wrong: %v", err)
+	}
 	s.configuredHost = cmp.Or(env["ASTORE_HOST"], configured.Host)
 	s.Host = cmp.Or(f.host, s.configuredHost)
 	for _, root := range f.roots {

@@ -33,6 +33,8 @@ type Settings struct {
 	Host string
 	// OwnHosts are the user's other machines. What they forget is forgotten here too.
 	OwnHosts []string
+	// TeamExport is nil unless the config file has one.
+	TeamExport *TeamExport
 	// Titles is nil unless it was set.
 	Titles *bool
 	Zone   *time.Location

@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // sparkSQL runs one of the shipped files on Spark in local mode, and gives its lines, sorted.
@@ -56,6 +60,30 @@ func TestSparkAgreesWithImport(t *testing.T) {
 	merged := newTestHome(t)
 	merged.run("import", lake)
 	merged.expectTruth(truth)
+	expectSparkToAgree(t, lake, merged)
+}
+
+// Two hosts share all their projects without paths, one shares one project, and one has a whole export.
+func TestSparkAgreesOnPartialExports(t *testing.T) {
+	hosts, _ := fleet(t, t.TempDir(), 8<<20, "alpha", "beta", "delta", "gamma")
+	lake := t.TempDir()
+	hosts[0].run("export", "--out", lake, "--no-paths")
+	hosts[1].run("export", "--out", lake, "--no-paths", "--project", "*")
+	hosts[2].run("export", "--out", lake, "--no-paths", "--project", slices.Min(slices.Collect(maps.Keys(hosts[2].tokens("project")))))
+	// A row's project depends on the host that names it, so the whole export shares no row with the others.
+	whole := newHost(t, "whole")
+	whole.reply("only-here", 1000)
+	whole.run("export", "--out", lake)
+	merged := newTestHome(t)
+	merged.run("import", lake)
+	expect(t, "hosts", len(merged.tokens("host")), 4)
+	expectSparkToAgree(t, lake, merged)
+}
+
+// expectSparkToAgree compares the shipped queries with a store that has imported the same exports.
+func expectSparkToAgree(t *testing.T, lake string, merged *testHome) {
+	t.Helper()
+	expectSparkCost(t, lake, merged)
 	dimensions := []string{"provider", "project", "host"}
 
 	var want []string
@@ -91,4 +119,38 @@ func TestSparkAgreesWithImport(t *testing.T) {
 	got := sparkSQL(t, "active_time.sql", "lake="+lake, fmt.Sprint("idle_minutes=", idle.Minutes()))
 	expect(t, "time", got, slices.Sorted(slices.Values(want)))
 	t.Logf("%d rows of time agree", len(want))
+}
+
+func expectSparkCost(t *testing.T, lake string, merged *testHome) {
+	t.Helper()
+	type sum struct {
+		Cost     float64
+		Unpriced int64
+	}
+	const query = `SELECT dimension || chr(9) || name AS key, coalesce(sum(cost), 0) AS cost,
+			sum(if(cost IS NULL, input + output + cache_read + cache_write, 0))::BIGINT AS unpriced
+		FROM (SELECT *, unnest(['total', 'provider', 'project', 'model', 'host']) AS dimension,
+			coalesce(unnest(['', provider, project, model, host]), 'NULL') AS name FROM usage_cost)
+		GROUP BY 1`
+	want := map[string]sum{}
+	for _, row := range ask[[]struct {
+		Key      string
+		Cost     float64
+		Unpriced int64
+	}](merged, "sql", query) {
+		want[row.Key] = sum{Cost: row.Cost, Unpriced: row.Unpriced}
+	}
+	got := map[string]sum{}
+	for _, line := range sparkSQL(t, "cost.sql", "lake="+lake) {
+		fields := strings.Split(line, "\t")
+		var found sum
+		if _, err := fmt.Sscan(strings.Join(fields[min(len(fields), 2):], " "), &found.Cost, &found.Unpriced); err != nil {
+			t.Fatalf("Spark printed %q: %v", line, err)
+		}
+		got[fields[0]+"\t"+fields[1]] = found
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5)); diff != "" || want["total\t"].Cost == 0 {
+		t.Fatalf("cost, of %v in all (-want +got):\n%s", want["total\t"].Cost, diff)
+	}
+	t.Logf("%d rows of cost agree", len(want))
 }

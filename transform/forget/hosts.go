@@ -101,14 +101,16 @@ func MarkPending(inv *ledger.Inventory, host string, tombstones []record.Tombsto
 	}
 }
 
-// Settle ends the wait of the tombstones that were accepted or declined.
-func Settle(inv *ledger.Inventory, decided []record.Tombstone) {
+// Settle ends the wait of the tombstones that were accepted or declined, and reports whether any was waiting.
+func Settle(inv *ledger.Inventory, decided []record.Tombstone) (wasPending bool) {
 	isDecided := identitiesOf(decided)
 	for i := range inv.Tombstones {
 		if t := &inv.Tombstones[i]; t.Pending && isDecided[t.Identity()] {
 			t.Pending = false
+			wasPending = true
 		}
 	}
+	return wasPending
 }
 
 // Pending returns the tombstones that wait for a decision, as ones that Apply obeys. With hosts, it

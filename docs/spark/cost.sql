@@ -1,0 +1,24 @@
+-- A fleet's estimated cost in US dollars, each response counted once: in all, and by provider, project, model and host.
+--   spark-sql --define lake=/path/to/exports -f cost.sql
+-- Each host priced its own responses. Those without a price, and all of layout 1, are the unpriced tokens.
+CREATE TEMPORARY VIEW exported_usage USING parquet OPTIONS (path '${lake}/usage', mergeSchema 'true');
+
+WITH responses AS (
+    SELECT
+        min(CAST(host AS STRING)) AS host,
+        min(struct(time IS NULL AS untimed, time, host, provider, project, model)) AS owner,
+        max(struct(input + output + cache_read + cache_write AS total, cost)) AS bill
+    FROM exported_usage
+    GROUP BY key
+)
+SELECT
+    dimension,
+    name,
+    CAST(coalesce(sum(bill.cost), 0) AS DECIMAL(18, 6)) AS cost,
+    sum(if(bill.cost IS NULL, bill.total, 0)) AS unpriced_tokens
+FROM responses
+LATERAL VIEW explode(map(
+    'total', '', 'provider', owner.provider, 'project', owner.project, 'model', owner.model, 'host', host
+)) AS dimension, name
+GROUP BY dimension, name
+ORDER BY dimension, name;
