@@ -43,6 +43,7 @@ func Restore(present, earlier *ledger.Inventory, keepsTitles bool) Restoration {
 	earlier.Problems = slices.DeleteFunc(earlier.Problems, func(p record.Problem) bool {
 		return p.File == 0 || p.File == importProblems
 	})
+	dropWithdrawn(present, earlier)
 
 	var restoration Restoration
 	files := present.FilesByKey()
@@ -69,6 +70,24 @@ func Restore(present, earlier *ledger.Inventory, keepsTitles bool) Restoration {
 	restoration.Kinds = renumber(earlier.Kinds, &dictionary.Kinds)
 	SaveDictionary(present, dictionary)
 	return restoration
+}
+
+// dropWithdrawn removes what an earlier parser saw in a file that has not changed since, and in which the
+// present store found no session. A file that was emptied or spoilt gets its history back.
+func dropWithdrawn(present, earlier *ledger.Inventory) {
+	withoutSession := present.FilesByKey()
+	for i := range present.Observations {
+		delete(withoutSession, present.Observations[i].File)
+	}
+	earlierFiles := earlier.FilesByKey()
+	earlier.Observations = slices.DeleteFunc(earlier.Observations, func(o record.Observation) bool {
+		now, then := withoutSession[o.File], earlierFiles[o.File]
+		if now == nil || then == nil || now.Unreadable || now.Lines == 0 {
+			return false
+		}
+		// Such a file is not read to its end, so it has no checksum to compare.
+		return now.Size == then.Size && now.Modified == then.Modified
+	})
 }
 
 func agentHosts(inv *ledger.Inventory) []string {
