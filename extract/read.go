@@ -43,7 +43,7 @@ func (r Reader) Read(ctx context.Context, plan *Plan) ([]record.FileResult, erro
 
 	readings := make([]record.FileResult, len(plan.tasks))
 	known := r.byFile()
-	queue := plan.largestFirst()
+	queue := plan.queue()
 	options := source.Options{Titles: plan.titles, Now: plan.now, HomeDir: plan.homeDir}
 	var group sync.WaitGroup
 	for range workers {
@@ -106,13 +106,19 @@ func (r Reader) byFile() map[record.Key][]*record.Observation {
 	return byFile
 }
 
-// largestFirst queues the tasks' indexes so that no worker is left alone with a large file at the end.
-func (p *Plan) largestFirst() <-chan int {
+// queue returns the tasks' indexes. Large files come first, so that no worker is left alone with one at
+// the end. The others keep the order of their paths: related sessions are derived together, which is
+// fastest when their rows lie together.
+func (p *Plan) queue() <-chan int {
+	const largeBytes = 16 << 20
+	size := func(index int) int64 { return max(p.tasks[index].bytes, largeBytes) }
 	order := make([]int, len(p.tasks))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.tasks[b].bytes, p.tasks[a].bytes) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(p.tasks[a].path, p.tasks[b].path))
+	})
 	queue := make(chan int, len(order))
 	for _, index := range order {
 		queue <- index

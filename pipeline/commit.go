@@ -2,12 +2,14 @@ package pipeline
 
 import (
 	"cmp"
+	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
 
 	"astore/extract"
 	"astore/load/output"
 	"astore/load/store"
+	"astore/transform/ledger"
 )
 
 // committed is a store that has landed, with a writer that may hold outputs still to be renamed.
@@ -16,7 +18,8 @@ type committed struct {
 	writer *output.Writer
 }
 
-// commitStore puts the update in the store's place. The outputs are made meanwhile, under temporary names.
+// commitStore puts the update in the store's place. The outputs are made meanwhile, under temporary names,
+// unless the ledger is too large to have in memory beside the update.
 // If they fail the store still lands, since transcripts may be gone by the next run.
 func commitStore(j job, d *derived) (*committed, error) {
 	// Even an update under KeepViews may bring a new model, and only the present prices are at hand.
@@ -28,8 +31,8 @@ func commitStore(j job, d *derived) (*committed, error) {
 	writer := newWriter(j.lock, j.settings, d.info)
 	var staging errgroup.Group
 	snapshot := &Snapshot{Info: d.info, dir: j.lock.Dir, catalog: d.ledger.Catalog()}
-	if len(j.Outputs) > 0 && storedIntervalsSuit(j.settings.Idle) {
-		boundHeap(int(store.CountsOf(d.ledger).Events))
+	needsRows := len(j.Outputs) > 0 && storedIntervalsSuit(j.settings.Idle)
+	if needsRows && !d.isLarge {
 		if err := d.update.ReadOwnedRows(d.ledger); err != nil {
 			return nil, d.update.Failure(err)
 		}
@@ -43,12 +46,24 @@ func commitStore(j job, d *derived) (*committed, error) {
 	}
 	d.update.Close() // Publishing may need the memory.
 	if snapshot.ledger == nil {
-		if _, err := snapshot.Store(); err != nil {
+		if err := reopen(snapshot, d.ledger, needsRows); err != nil {
 			return nil, err
 		}
 	}
 	result := &Result{Snapshot: snapshot, Scan: d.scan, Plan: d.files, Imported: d.imports, Exposed: d.exposed}
 	return &committed{result: result, writer: writer}, nil
+}
+
+// reopen opens the store that has just landed. If its rows are needed, it adds them to the small tables instead.
+func reopen(snapshot *Snapshot, small *ledger.Ledger, needsRows bool) error {
+	opened, err := snapshot.Store()
+	if err != nil || !needsRows {
+		return err
+	}
+	defer snapshot.Close()
+	debug.FreeOSMemory()
+	snapshot.ledger = small
+	return opened.ReadOwnedRows(small)
 }
 
 // unchanged takes the place of ingest, derive and commit for a store that is up to date.

@@ -18,11 +18,16 @@ import (
 type derived struct {
 	*ingested
 	// ledger has the small tables, which are not saved yet.
-	ledger *ledger.Ledger
+	ledger  *ledger.Ledger
+	isLarge bool
 }
 
 // derive removes what is forgotten or excluded, and derives again what has changed.
 func derive(ctx context.Context, j job, in *ingested) (*derived, error) {
+	large := isLarge(in.inventory)
+	if large {
+		boundHeap()
+	}
 	if j.Full || in.before.Info.DerivedBy != in.info.DerivedBy {
 		if err := in.update.DropMemo(); err != nil {
 			return nil, err
@@ -48,7 +53,7 @@ func derive(ctx context.Context, j job, in *ingested) (*derived, error) {
 	small := counted.SmallTables()
 	err = errors.Join(saving.Wait(), ctx.Err())
 	in.inventory = nil // Writing the outputs may need the memory.
-	return &derived{ingested: in, ledger: small}, err
+	return &derived{ingested: in, ledger: small, isLarge: large}, err
 }
 
 // deriveStored derives a whole ledger as the store keeps it.
@@ -100,7 +105,6 @@ func applyTombstones(j job, in *ingested, rules forget.Rules) error {
 	if err != nil {
 		return err
 	}
-	boundHeap(len(facts.Events))
 	removal := forget.Apply(facts, rules)
 	*in.inventory = facts.Inventory
 	if err := in.update.Remove(in.inventory, removal); err != nil {

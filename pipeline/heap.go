@@ -1,16 +1,23 @@
 package pipeline
 
-import "runtime/debug"
+import (
+	"runtime/debug"
 
-// manyEvents is where the rows outweigh all else in memory. They hold no pointers, so collecting more
-// often then costs little, while letting the heap double costs a lot.
-const manyEvents = 1 << 20
+	"astore/transform/ledger"
+)
 
-// boundHeap keeps the heap close to what is live while the rows of a large ledger are in memory.
-func boundHeap(events int) {
-	const growthPercent = 20
-	if events >= manyEvents {
-		debug.SetGCPercent(growthPercent)
-		debug.FreeOSMemory()
+// isLarge reports whether a ledger is of a size at which memory matters more than a little time.
+func isLarge(inv *ledger.Inventory) bool {
+	const manyLines = 1 << 20
+	var lines int64
+	for i := range inv.Files {
+		lines += int64(inv.Files[i].Lines)
 	}
+	return lines >= manyLines
+}
+
+// boundHeap keeps the heap close to what is live, where it would otherwise double.
+func boundHeap() {
+	const growthPercent = 25
+	debug.SetGCPercent(growthPercent)
 }

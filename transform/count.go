@@ -33,6 +33,8 @@ func (p *Plan) Count(ctx context.Context) (*Counted, error) {
 			return nil, err
 		}
 	}
+	p.batch = ledger.Facts{}
+	p.earlier = nil
 	p.finishCounting()
 	events, err := p.store.ReadEventKeysOf(threads.ObservationsToCompare(p.graph))
 	return &Counted{Memo: p.memo, derivation: p.derivation, movedEvents: events}, err

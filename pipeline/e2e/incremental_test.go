@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"astore/extract"
 	"astore/extract/record"
 	"astore/fixtures"
 	"astore/load/store"
@@ -34,7 +35,9 @@ func (h *testHome) expectWholeDerivation(when string, exclude []string) {
 
 	state, err := opened.ReadImportState()
 	h.check(err)
-	rules := forget.Rules{Host: opened.Info.Host, Exclude: exclude, ImportedHosts: state.ImportedHosts()}
+	rules := forget.Rules{
+		Host: opened.Info.Host, Exclude: exclude, ImportedHosts: state.ImportedHosts(), CanReadAgain: extract.CanReadAgain,
+	}
 	expect(h.t, "rows left to remove "+when, forget.Apply(facts, rules).Events, nil)
 }
 

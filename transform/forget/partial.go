@@ -19,7 +19,7 @@ func (r Rules) Hash(stored []record.Tombstone) (hash record.Key) {
 	}
 	// A sum does not depend on the order.
 	for i := range stored {
-		hash += stored[i].Identity().WithInt(int64(stored[i].File))
+		hash += stored[i].Identity().WithInt(int64(stored[i].File)).WithString(stored[i].Host)
 	}
 	for _, folder := range r.Exclude {
 		hash += record.NewKey("excluded").WithString(folder)
