@@ -3,8 +3,11 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"astore/extract/record"
 	"astore/load/internal/duck"
@@ -15,24 +18,27 @@ import (
 // This file reads the rows of some observations without a scan of their table. A file's rows lie together,
 // or in a few places if it grew, and DuckDB can skip to a range of row ids.
 
-// spanBits cuts the row ids into stretches. An observation has a span in each in which it has rows.
-const spanBits = 11
-
 // span is the row ids from the first to the last.
 type span struct {
 	First int64 `db:"first"`
 	Last  int64 `db:"last"`
 }
 
-func (s span) length() int64 { return s.Last - s.First + 1 }
+// rowPart is the rows that one observation has in one page of a table.
+type rowPart struct {
+	Observation record.Key `db:"observation_key"`
+	span
+	Rows   int64 `db:"row_count"`
+	Passes int64 `db:"passes"`
+}
 
 // rowIndex knows where in one table the rows of each observation are.
 type rowIndex struct {
 	table string
 	// firstNew is the row id of the first row that the update adds.
 	firstNew int64
-	// spans is set by TallyRows. end is then the row id after the last.
-	spans map[record.Key][]span
+	// parts is set by TallyRows. end is then the row id after the last.
+	parts map[record.Key][]rowPart
 	end   int64
 }
 
@@ -62,25 +68,20 @@ func (u *Update) TallyRows() (map[record.Key]ledger.RowTally, error) {
 }
 
 func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally) error {
-	var parts []struct {
-		Observation record.Key `db:"observation_key"`
-		span
-		Rows   int64 `db:"row_count"`
-		Passes int64 `db:"passes"`
-	}
+	var parts []rowPart
 	err := conn.Select(&parts, fmt.Sprintf(`
 		SELECT observation_key, min(rowid) AS "first", max(rowid) AS "last", count(*) AS row_count, sum(pass)::BIGINT AS passes
-		FROM %s GROUP BY observation_key, rowid >> %d`, x.table, spanBits))
+		FROM %s GROUP BY observation_key, rowid // %d`, x.table, pageRows))
 	if err != nil {
 		return err
 	}
-	// The fingerprint is a weighted sum, so it is the same however the rows fall into spans.
+	// The fingerprint is a weighted sum, so it is the same however the rows fall into pages.
 	rowWeight := record.NewKey(x.table).WithString("rows") | 1
 	passWeight := record.NewKey(x.table).WithString("passes") | 1
-	x.spans = make(map[record.Key][]span, len(parts))
+	x.parts = make(map[record.Key][]rowPart, len(parts))
 	x.end = 0
 	for _, part := range parts {
-		x.spans[part.Observation] = append(x.spans[part.Observation], part.span)
+		x.parts[part.Observation] = append(x.parts[part.Observation], part)
 		x.end = max(x.end, part.Last+1)
 		tally, isKnown := tallies[part.Observation]
 		if !isKnown {
@@ -94,65 +95,38 @@ func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally
 	return nil
 }
 
-// spansOf returns spans of about a page at most, in order, that cover the rows of some observations.
-func (x *rowIndex) spansOf(observations []record.Key) (merged []span) {
-	// Reading so many unwanted rows takes about as long as another query.
-	const largestGap = 4096
-	var spans []span
-	for _, key := range observations {
-		spans = append(spans, x.spans[key]...)
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.First, b.First) })
-	for _, next := range spans {
-		// Spans that overlap are in one stretch, and so in one page: they are always merged.
-		if at := len(merged) - 1; at >= 0 {
-			last := &merged[at]
-			if next.First/pageRows == last.First/pageRows && next.First-last.Last <= largestGap {
-				last.Last = max(last.Last, next.Last)
-				continue
-			}
-		}
-		merged = append(merged, next)
-	}
-	return merged
+// wantedPage is the observations whose rows are wanted from one page, and the span that covers those.
+type wantedPage struct {
+	span
+	keys []string
 }
 
 // readRowsOf replaces the contents of a slice with some columns of the rows of some observations, in
-// their stored order.
-func readRowsOf[T any](u *Update, from rowSource[T], observations []record.Key, rows *[]T) error {
-	index := u.indexes[from.table.Name]
-	isWanted := make(map[record.Key]bool, len(observations))
-	var wantedRows, longestSpan int64
+// their stored order. It asks once for each page, since a query for a few rows costs nearly as much.
+func readRowsOf[T any](u *Update, t inventory.Table, columns string, observations []record.Key, rows *[]T) error {
+	index := u.indexes[t.Name]
+	pages := map[int64]wantedPage{}
+	var count int64
 	for _, key := range observations {
-		isWanted[key] = true
-		for _, s := range index.spans[key] {
-			wantedRows += s.length()
+		for _, part := range index.parts[key] {
+			page, isKnown := pages[part.First/pageRows]
+			if !isKnown {
+				page.span = part.span
+			}
+			page.First = min(page.First, part.First)
+			page.Last = max(page.Last, part.Last)
+			page.keys = append(page.keys, strconv.FormatInt(int64(key), 10))
+			pages[part.First/pageRows] = page
+			count += part.Rows
 		}
 	}
-	spans := index.spansOf(observations)
-	for _, s := range spans {
-		longestSpan = max(longestSpan, s.length())
-	}
-	*rows = slices.Grow((*rows)[:0], int(wantedRows+longestSpan))
-	for _, s := range spans {
-		start := len(*rows)
-		if err := u.conn.Select(rows, index.query(from.columns, s)); err != nil {
+	*rows = slices.Grow((*rows)[:0], int(count))
+	for _, number := range slices.Sorted(maps.Keys(pages)) {
+		page := pages[number]
+		query := index.query(columns, page.span) + " AND observation_key IN (" + strings.Join(page.keys, ", ") + ")"
+		if err := u.conn.Select(rows, query); err != nil {
 			return u.Failure(err)
 		}
-		kept := (*rows)[:start]
-		var last record.Key
-		isLastWanted := isWanted[last]
-		for i := start; i < len(*rows); i++ {
-			row := &(*rows)[i]
-			if key := from.observationOf(row); key != last {
-				last = key
-				isLastWanted = isWanted[key]
-			}
-			if isLastWanted {
-				kept = append(kept, *row)
-			}
-		}
-		*rows = kept
 	}
 	return nil
 }
@@ -161,39 +135,23 @@ func (x *rowIndex) query(columns string, s span) string {
 	return fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, x.table, s.First, s.Last)
 }
 
-// rowSource says where rows of one type are read from.
-type rowSource[T any] struct {
-	table         inventory.Table
-	columns       string
-	observationOf func(*T) record.Key
+func readWholeRowsOf[T any](u *Update, t inventory.Table, observations []record.Key, rows *[]T) error {
+	return readRowsOf(u, t, duck.Columns(reflect.TypeFor[T]()), observations, rows)
 }
-
-func allColumns[T any](table inventory.Table, observationOf func(*T) record.Key) rowSource[T] {
-	return rowSource[T]{table: table, columns: duck.Columns(reflect.TypeFor[T]()), observationOf: observationOf}
-}
-
-var (
-	eventSource  = allColumns(inventory.Events, func(r *record.EventHeader) record.Key { return r.Observation })
-	usageSource  = allColumns(inventory.Usage, func(r *record.Usage) record.Key { return r.Observation })
-	toolSource   = allColumns(inventory.Tools, func(r *record.ToolUse) record.Key { return r.Observation })
-	detailSource = allColumns(inventory.Details, func(r *record.Detail) record.Key { return r.Observation })
-)
 
 // ReadRowsOf replaces the rows of the facts with those of some observations.
 func (u *Update) ReadRowsOf(observations []record.Key, into *ledger.Facts) error {
 	return cmp.Or(
-		readRowsOf(u, eventSource, observations, &into.Events),
-		readRowsOf(u, usageSource, observations, &into.Usage),
-		readRowsOf(u, toolSource, observations, &into.Tools),
-		readRowsOf(u, detailSource, observations, &into.Details),
+		readWholeRowsOf(u, inventory.Events, observations, &into.Events),
+		readWholeRowsOf(u, inventory.Usage, observations, &into.Usage),
+		readWholeRowsOf(u, inventory.Tools, observations, &into.Tools),
+		readWholeRowsOf(u, inventory.Details, observations, &into.Details),
 	)
 }
 
 // ReadEventKeysOf returns the events of some observations, with only their observation, pass and key.
 func (u *Update) ReadEventKeysOf(observations []record.Key) (events []record.EventHeader, err error) {
-	keys := eventSource
-	keys.columns = "observation_key, pass, key"
-	err = readRowsOf(u, keys, observations, &events)
+	err = readRowsOf(u, inventory.Events, "observation_key, pass, key", observations, &events)
 	return events, err
 }
 
