@@ -15,6 +15,8 @@ linters:
         - (*database/sql.DB).Close
         - (*database/sql.Conn).Close
         - (*database/sql.Rows).Close
+        - (*database/sql.Stmt).Close
+        - (*io.PipeReader).Close
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln

@@ -4,7 +4,7 @@ import (
 	"os"
 	"strconv"
 
-	"astore/extract/internal/filetimes"
+	"astore/extract/internal/birthtime"
 	"astore/extract/record"
 )
 
@@ -19,7 +19,7 @@ func (s Scope) HomeID() string {
 	if inode == 0 {
 		return ""
 	}
-	born, _ := filetimes.BornAndChanged(s.Home.Dir)
+	born, _ := birthtime.BornAndChanged(s.Home.Dir)
 	var machine string
 	if born == 0 {
 		// Some systems change their name with the network, so it is only the second choice.

@@ -20,7 +20,7 @@ import (
 // comes before it. "." is the stage's own folder. The packages that share a pattern may import each other.
 var layout = []struct{ stage, packages string }{
 	{stage: "extract", packages: `
-		record internal/filetimes internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile
+		record internal/birthtime internal/jsonl internal/jscan internal/source internal/sqlitefile internal/agentfile
 		internal/gitrepo internal/* . survey statusinput`},
 	{stage: "transform", packages: `
 		internal/sliceutil internal/unionfind folderpath internal/tombstone pricing ledger totals budget insight worktime limits

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"astore/extract/internal/filetimes"
+	"astore/extract/internal/birthtime"
 	"astore/extract/record"
 )
 
@@ -31,7 +31,7 @@ func Times(path string) record.FileTimes {
 	times := NameTimes(path)
 	if info, err := os.Stat(path); err == nil {
 		times.Exists, times.Modified = true, record.TimeOf(info.ModTime())
-		times.Born, times.Changed = filetimes.BornAndChanged(path)
+		times.Born, times.Changed = birthtime.BornAndChanged(path)
 	}
 	return times
 }

@@ -13,8 +13,8 @@ func (x *index) filesByThread() map[string][]*file {
 	for i := range x.Ledger.Sessions {
 		session := &x.Ledger.Sessions[i]
 		primary := x.primary[session.ID]
-		files := append(byThread[session.Thread], primary)
-		byThread[session.Thread] = append(files, primary.copies...)
+		byThread[session.Thread] = append(byThread[session.Thread], primary)
+		byThread[session.Thread] = append(byThread[session.Thread], primary.copies...)
 	}
 	return byThread
 }

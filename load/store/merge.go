@@ -23,7 +23,7 @@ type earlierStore struct {
 // The earlier file is not changed. keepsTitles says whether generated titles come along.
 func (u *Update) Merge(inv *ledger.Inventory, path string, keepsTitles bool) error {
 	private := filepath.Join(filepath.Dir(u.path), "earlier.duckdb")
-	defer os.Remove(private)
+	defer func() { _ = os.Remove(private) }() // The work folder is emptied with the lock anyway.
 	earlier, err := u.migrateCopy(path, private)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %s", path, firstLine(err))

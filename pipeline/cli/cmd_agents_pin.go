@@ -32,7 +32,7 @@ func (a *pinAction) run(in *invocation) error {
 	if a.undo {
 		outcome = "unpinned"
 	}
-	return a.apply(in, outcome, func(all *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
-		return agents.Pin(all, agent, !a.undo)
+	return a.apply(in, outcome, func(_ *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
+		return agents.Pin(agent, !a.undo)
 	})
 }

@@ -42,7 +42,9 @@ func (a *removeAction) validate(*invocation) error {
 
 func (a *removeAction) run(in *invocation) error {
 	if a.undo {
-		return a.apply(in, "on the roster", agents.Restore)
+		return a.apply(in, "on the roster", func(_ *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
+			return agents.Restore(agent)
+		})
 	}
 	return a.apply(in, "removed", func(all *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
 		manager, err := findManager(in, all, cmp.Or(a.reassignTo, "none"))

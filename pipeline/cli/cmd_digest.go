@@ -25,7 +25,7 @@ var digestCommand = &command{
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		a := &digestAction{}
-		a.selection.declare(flags)
+		a.declare(flags)
 		flags.Lookup("limit").Usage = "show `N` rows of each list, or 0 for all (default 5)"
 		a.failOver.declare(flags)
 		return a

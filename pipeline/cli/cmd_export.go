@@ -122,7 +122,7 @@ func (a *exportAction) run(in *invocation) error {
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(string(private))
+		defer func() { _ = os.RemoveAll(string(private)) }()
 		in.settings.Dir = private
 	}
 	return withUnrefreshed(in, work)

@@ -100,7 +100,7 @@ func selectProjects(in *invocation, all []ledger.Project, text string) ([]string
 	switch {
 	case len(below) == 0:
 		return keys, err
-	case err != nil || wantsAllBelow:
+	case len(keys) == 0 || wantsAllBelow:
 		return append(keys, below...), nil
 	}
 	in.warn("%s is a project itself; as %[1]s/ it takes in the %s below it.", text, render.Plural(len(below), "project"))

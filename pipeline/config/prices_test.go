@@ -65,7 +65,7 @@ func TestAWrongOverrideNamesItsCause(t *testing.T) {
 		"- {model: m, input: NaN, output: 2}":                 `line 3: "NaN" is not an amount`,
 		"- {model: m, input: '1,5', output: 2}":               `line 3: "1,5" is not an amount`,
 		"- {model: m, input: 3e-6, output: 15e-6}":            "the price of one token",
-		"- {model: m, input: 1, ouput: 2}":                    "line 3: field ouput not found",
+		"- {model: m, input: 1, answer: 2}":                   "line 3: field answer not found",
 		"m: {input: 1, output: 2}":                            "line 3: cannot unmarshal !!map into a list",
 	} {
 		_, err := resolveOverrides(t, line)

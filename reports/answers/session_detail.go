@@ -139,7 +139,7 @@ func (d *SessionDetail) Table() render.Table {
 	d.describeWork(&details)
 	d.describeLineage(&details)
 	table := details.Table()
-	if chart := d.History.table(d.byModel.query.Zone); len(chart.Rows) > 1 {
+	if chart := d.table(d.byModel.query.Zone); len(chart.Rows) > 1 {
 		table.More = append(table.More, chart)
 	}
 	if len(d.Shares) > 1 {

@@ -94,7 +94,7 @@ func (h *history) curate(t *rapid.T) string {
 	case record.EditSetManager:
 		edits, _ = agents.SetManager(roster, agent, other)
 	case record.EditPin:
-		edits, _ = agents.Pin(roster, agent, !agent.Pinned)
+		edits, _ = agents.Pin(agent, !agent.Pinned)
 	default:
 		edits, _ = agents.Remove(roster, agent, other, rapid.Bool().Draw(t, "force"))
 	}

@@ -88,7 +88,7 @@ func checkMayManage(r *ledger.Roster, manager, agent *ledger.Agent) error {
 }
 
 // Pin returns the edit that pins or unpins an agent.
-func Pin(r *ledger.Roster, agent *ledger.Agent, pinned bool) ([]record.AgentEdit, error) {
+func Pin(agent *ledger.Agent, pinned bool) ([]record.AgentEdit, error) {
 	if err := checkPresent(agent); err != nil || agent.Pinned == pinned {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func Remove(r *ledger.Roster, agent, heir *ledger.Agent, force bool) (edits []re
 }
 
 // Restore returns the edit that puts a removed agent back, for as long as its manager lists it.
-func Restore(r *ledger.Roster, agent *ledger.Agent) ([]record.AgentEdit, error) {
+func Restore(agent *ledger.Agent) ([]record.AgentEdit, error) {
 	if agent.GoneReason != ledger.GoneRemoved {
 		return nil, checkPresent(agent)
 	}

@@ -57,14 +57,16 @@ func apply(inv *ledger.Inventory, changes Changes) Effects {
 	return Apply(inv, changes)
 }
 
-func line(file, key record.Key) record.SourceLine { return record.SourceLine{File: file, Key: key} }
+const sidecarFile record.Key = 1
+
+func line(key record.Key) record.SourceLine { return record.SourceLine{File: sidecarFile, Key: key} }
 
 func TestAReadingSupersedesWhatItsFileSaid(t *testing.T) {
-	const file = record.Key(1)
+	const file = sidecarFile
 	present := record.File{Key: file, Present: true}
 	edited := record.SidecarRecords{
-		Titles:       []record.Title{{SourceLine: line(file, 2), Title: "edited"}},
-		LineageNames: []record.LineageName{{SourceLine: line(file, 2), Name: "edited"}},
+		Titles:       []record.Title{{SourceLine: line(2), Title: "edited"}},
+		LineageNames: []record.LineageName{{SourceLine: line(2), Name: "edited"}},
 	}
 	for name, c := range map[string]struct {
 		changes                 Changes
@@ -89,8 +91,8 @@ func TestAReadingSupersedesWhatItsFileSaid(t *testing.T) {
 	} {
 		inv := &ledger.Inventory{Problems: []record.Problem{{File: file, Code: "old"}, {Code: "of the last scan"}}}
 		for i, text := range []string{"first", "second"} {
-			inv.Titles = append(inv.Titles, record.Title{SourceLine: line(file, record.Key(i+1)), Title: text})
-			inv.LineageNames = append(inv.LineageNames, record.LineageName{SourceLine: line(file, record.Key(i+1)), Name: text})
+			inv.Titles = append(inv.Titles, record.Title{SourceLine: line(record.Key(i + 1)), Title: text})
+			inv.LineageNames = append(inv.LineageNames, record.LineageName{SourceLine: line(record.Key(i + 1)), Name: text})
 		}
 		apply(inv, c.changes)
 		expect(t, name+": titles", join(inv.Titles, func(r record.Title) string { return r.Title }), c.titles)

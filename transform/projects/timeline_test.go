@@ -15,7 +15,7 @@ func expectMinutes(t *testing.T, b *factstest.Builder, want map[string]int) {
 	factstest.Expect(t, "minutes by project", factstest.Minutes(b.Ledger(), totals.ByProject), want)
 }
 
-func dayText(day int) string { return factstest.At(day * factstest.Day).String() }
+var swapDay = factstest.At(10 * factstest.Day).String()
 
 func claimBetween(project, folder, from, to string) record.RepoLine {
 	line := factstest.Claim(project, folder)
@@ -32,10 +32,10 @@ func TestSwappedFoldersCountForTheProjectOfTheirTime(t *testing.T) {
 	b.Work("/w/site-02", "", 21, 20)
 	b.Work("/w/site-020", "", 22, 1)
 	b.Curate(
-		claimBetween("classic", "/w/site", "", dayText(10)),
-		claimBetween("redesign", "/w/site-02/", "", dayText(10)),
-		claimBetween("redesign", "/w/site", dayText(10), ""),
-		claimBetween("classic", "/w/site-02", dayText(10), ""),
+		claimBetween("classic", "/w/site", "", swapDay),
+		claimBetween("redesign", "/w/site-02/", "", swapDay),
+		claimBetween("redesign", "/w/site", swapDay, ""),
+		claimBetween("classic", "/w/site-02", swapDay, ""),
 	)
 	expectMinutes(t, b, map[string]int{"classic": 50, "redesign": 35, "/w/site-020": 1})
 	factstest.Expect(t, "problems", factstest.Problems(b.Ledger()), nil)

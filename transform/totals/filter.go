@@ -7,7 +7,7 @@ import (
 	"astore/transform/ledger"
 )
 
-// Wildcard, in a pattern, matches any text.
+// Wildcard matches any text in a pattern.
 const Wildcard = "*"
 
 // Filter keeps the work whose key in a dimension matches one of the patterns. The empty key is

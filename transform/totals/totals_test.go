@@ -52,7 +52,7 @@ func randomLedger(random *rand.Rand, around record.Time) *ledger.Ledger {
 		at := around + record.Time(random.Int64N(72*60*minute)-48*60*minute)
 		for range 60 {
 			gap := 1 + random.Int64N(45*minute)
-			credit := ledger.Attribution{no, ledger.DimensionsNo(random.IntN(places)), at + record.Time(gap)}
+			credit := ledger.Attribution{Session: no, Dimensions: ledger.DimensionsNo(random.IntN(places)), Time: at + record.Time(gap)}
 			l.Intervals = append(l.Intervals, ledger.Interval{Attribution: credit, Start: at, LongestGap: gap})
 			tokens := record.Tokens{Input: random.Int64N(900), Output: random.Int64N(900), CacheRead: random.Int64N(300_000), CacheWrite: 500}
 			bill := record.UsageAmounts{Tokens: tokens, CacheWrite1h: random.Int64N(500), ClientCost: float64(random.IntN(2)) / 8}

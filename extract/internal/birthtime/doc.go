@@ -1,2 +1,2 @@
-// Package filetimes takes a path and returns the times that only some systems record.
-package filetimes
+// Package birthtime takes a path and returns the times that only some systems record.
+package birthtime

@@ -1,4 +1,4 @@
-package filetimes
+package birthtime
 
 import (
 	"syscall"

@@ -1,4 +1,4 @@
-package filetimes
+package birthtime
 
 import (
 	"golang.org/x/sys/unix"

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package filetimes
+package birthtime
 
 import "astore/extract/record"
 

@@ -170,7 +170,7 @@ func TestLogsAreNoSessions(t *testing.T) {
 		"task/audit.jsonl": `{"type":"assistant","uuid":"u","session_id":"one","message":{"usage":{"input_tokens":3}}}`,
 	} {
 		got := read(t, name, row+"\n"+row)
-		if !got.NoSession || got.Rows.Len()+len(got.Observations)+len(got.Problems) > 0 {
+		if !got.NoSession || got.Len()+len(got.Observations)+len(got.Problems) > 0 {
 			t.Errorf("%s gave %+v", name, got)
 		}
 	}

@@ -49,11 +49,11 @@ func (r *row) scan(s *jscan.Scanner) bool {
 			hasPayload = true
 			r.payload = payload{}
 			for key := range s.Fields() {
-				r.payload.scanField(key, s)
+				r.scanField(key, s)
 			}
 		default:
 			if !hasPayload {
-				r.payload.scanField(key, s)
+				r.scanField(key, s)
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"astore/extract/internal/filetimes"
+	"astore/extract/internal/birthtime"
 	"astore/extract/internal/source"
 	"astore/extract/record"
 )
@@ -133,7 +133,7 @@ func exists(path string) bool {
 
 // Created returns when the repository was made or cloned, or 0 if the file system does not say.
 func (r Repository) Created() record.Time {
-	if born, _ := filetimes.BornAndChanged(r.gitDir); born != 0 {
+	if born, _ := birthtime.BornAndChanged(r.gitDir); born != 0 {
 		return born
 	}
 	// git writes this file once, from its template.
