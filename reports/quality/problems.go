@@ -4,6 +4,7 @@ package quality
 
 import (
 	"fmt"
+	"slices"
 
 	"astore/extract/record"
 	"astore/reports/render"
@@ -21,13 +22,14 @@ type Problem struct {
 	Line    *int32 `json:"line"`
 	Code    string `json:"code"`
 	Message string `json:"message"`
+	Advice
 }
 
 // NewProblems lists problems.
 func NewProblems(problems []record.Problem) *Problems {
 	list := make([]Problem, len(problems))
 	for i, problem := range problems {
-		list[i] = Problem{Path: problem.Path, Code: problem.Code, Message: problem.Message}
+		list[i] = Problem{Path: problem.Path, Code: problem.Code, Message: problem.Message, Advice: AdviceFor(problem)}
 		if problem.Line > 0 {
 			list[i].Line = new(problem.Line)
 		}
@@ -36,7 +38,15 @@ func NewProblems(problems []record.Problem) *Problems {
 }
 
 // Table lays out the answer.
-func (p *Problems) Table() render.Table { return problemsTable(p.Problems).IfEmpty("No problems.") }
+func (p *Problems) Table() render.Table {
+	var notes []string
+	for _, problem := range p.Problems {
+		if note := problem.Code + ": " + problem.Effect + " " + problem.Remedy; !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return problemsTable(p.Problems).WithNotes(notes...).IfEmpty("No problems.")
+}
 
 // problemsTable keeps every value whole, so that a path can be copied.
 func problemsTable(problems []Problem) render.Table {

@@ -104,6 +104,7 @@ func findingsTable(findings []Finding) render.Table {
 		render.TextColumn("code", "", func(f Finding) string { return f.Code }),
 		render.TextColumn("tool", "", func(f Finding) encode.Nullable { return f.Tool }),
 		render.TextColumn("finding", "", func(f Finding) string { return f.Message }),
+		render.TextColumn("what it means", "", func(f Finding) string { return f.Effect + " " + f.Remedy }),
 	)
 }
 

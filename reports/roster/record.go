@@ -175,6 +175,7 @@ type Finding struct {
 	Path    encode.Nullable `json:"path"`
 	Message string          `json:"message"`
 	record.AgentSubject
+	Advice
 }
 
 func newFindings(findings []record.AgentFinding) []Finding {
@@ -186,6 +187,7 @@ func newFindings(findings []record.AgentFinding) []Finding {
 			Path:         encode.Nullable(finding.Path),
 			Message:      finding.Message,
 			AgentSubject: finding.About,
+			Advice:       AdviceFor(finding),
 		}
 	}
 	return shown
@@ -194,7 +196,7 @@ func newFindings(findings []record.AgentFinding) []Finding {
 func findingNotes(findings []Finding) []string {
 	var notes []string
 	for _, finding := range findings {
-		notes = append(notes, finding.Code+": "+finding.Message)
+		notes = append(notes, finding.Code+": "+finding.Message+". "+finding.Effect+" "+finding.Remedy)
 	}
 	return notes
 }

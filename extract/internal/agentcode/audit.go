@@ -132,7 +132,7 @@ func (a *auditor) unownedAmong(ids []string) []string {
 func (a *auditor) checkPointers(w *window) {
 	check := func(where string, targets []string) {
 		for _, target := range a.unownedAmong(targets) {
-			a.find(record.AgentDanglingPointer, fmt.Sprintf("a %s points at %s, which is no owned row", where, target),
+			a.find(record.AgentDanglingPointer, fmt.Sprintf("a %s still names the agent %s, which is in no window", where, target),
 				record.AgentSubject{Where: where, Target: target})
 		}
 	}
@@ -167,7 +167,7 @@ func (a *auditor) entry(r *row) record.AgentEntry {
 	if parent := cmp.Or(r.orchestrationParent, r.linkedParent); a.isOwned[parent] {
 		agent.ManagerID = parent
 	} else if parent != "" {
-		a.find(record.AgentDanglingManager, fmt.Sprintf("%s reports to %s, which is no owned row", cmp.Or(agent.Name, r.id), parent),
+		a.find(record.AgentDanglingManager, fmt.Sprintf("%s reports to %s, which is in no window", cmp.Or(agent.Name, r.id), parent),
 			record.AgentSubject{ID: r.id, Manager: parent})
 	}
 	keys := []record.LastingKey{{Rank: 0, Field: "tldrIdentity", Value: r.identity}, {Rank: 1, Field: "agentNameId", Value: r.nameID}}
