@@ -33,7 +33,9 @@ func WriteOutput(lock *storedir.Lock, settings *config.Settings, from *Snapshot,
 }
 
 func newWriter(lock *storedir.Lock, settings *config.Settings, info store.Info) *output.Writer {
-	return output.NewWriter(lock, settings.Inputs(nil), info.Revision)
+	inputs := settings.Inputs(nil)
+	inputs.Host = info.Host
+	return output.NewWriter(lock, inputs, info.Revision)
 }
 
 // write adds outputs to those that the writer holds, and commits them all.

@@ -22,6 +22,8 @@ type Entry struct {
 	Fingerprint string `json:"basis"`
 	// Sizes has each file's size by its path, which is relative if it lies in the store's folder.
 	Sizes map[string]int64 `json:"sizes"`
+	// Existed has the answers that the output got from Inputs.Exists.
+	Existed map[string]bool `json:"existed,omitempty"`
 }
 
 // ReadManifest returns the manifest. A missing or damaged one is empty, which is always safe.
@@ -56,14 +58,28 @@ func hasSize(path string, size int64) bool {
 	return err == nil && info.Size() == size
 }
 
-// isCurrent reports whether an output has this fingerprint, and all its files are still there.
+// isCurrent reports whether an output has this fingerprint, all its files are still there, and so is
+// exactly that which it looked for.
 func (e Entry) isCurrent(dir storedir.Dir, fingerprint string) bool {
+	if e.Fingerprint != fingerprint {
+		return false
+	}
+	for path, existed := range e.Existed {
+		if exists(path) != existed {
+			return false
+		}
+	}
 	for path, size := range e.Sizes {
 		if !hasSize(absolute(dir, path), size) {
 			return false
 		}
 	}
-	return e.Fingerprint == fingerprint
+	return true
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // newEntry describes files that were just written.

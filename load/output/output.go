@@ -30,6 +30,11 @@ type Inputs struct {
 	// Budgets are by group, and Plans by provider.
 	Budgets, Plans []budget.Monthly
 	Now            time.Time
+	// Host is this machine's name in the store. StoreFlags make a command use this store and home.
+	Host       string
+	StoreFlags []string
+	// Exists looks at this machine's disk. An output that asks is stale once the answer changes.
+	Exists func(path string) bool
 }
 
 // Query asks for totals under the settings of the inputs.
@@ -46,7 +51,7 @@ func (in *Inputs) fingerprint(revision string) string {
 	return strings.TrimSpace(fmt.Sprintln(
 		revision, now.Format(time.DateOnly), in.Zone, offset, otherOffset, in.Idle,
 		in.Dir, in.GraphDir, in.Prices.Source(), in.Prices.Day(), in.Prices.Digest,
-		in.Groups, in.People, in.Budgets, in.Plans))
+		in.Groups, in.People, in.Budgets, in.Plans, in.StoreFlags))
 }
 
 // Files takes the files of an output. A relative path lies in the store's folder.

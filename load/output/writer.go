@@ -19,6 +19,8 @@ type Writer struct {
 	batch       *storedir.Batch
 	inputs      Inputs
 	fingerprint string
+	// existed has what each output found on the disk.
+	existed map[*Output]map[string]bool
 
 	mutex sync.Mutex
 	paths map[*Output][]string
@@ -32,6 +34,7 @@ func NewWriter(lock *storedir.Lock, inputs *Inputs, revision string) *Writer {
 		inputs:      *inputs,
 		fingerprint: inputs.fingerprint(revision),
 		paths:       map[*Output][]string{},
+		existed:     map[*Output]map[string]bool{},
 	}
 }
 
@@ -50,12 +53,13 @@ func (w *Writer) Stale(outputs []*Output) []*Output {
 
 // Stage makes the outputs, in parallel.
 func (w *Writer) Stage(from *ledger.Ledger, outputs []*Output) error {
-	inputs := w.inputs
-	inputs.Ledger = from
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, o := range outputs {
 		w.addPaths(o) // An output without files is recorded too.
+		inputs := w.inputs
+		inputs.Ledger = from
+		inputs.Exists = w.watch(o)
 		group.Go(func() error {
 			return o.Write(&inputs, func(path string, content encode.Content) error {
 				path = absolute(w.lock.Dir, path)
@@ -65,6 +69,20 @@ func (w *Writer) Stage(from *ledger.Ledger, outputs []*Output) error {
 		})
 	}
 	return group.Wait()
+}
+
+// watch returns an output's Inputs.Exists, which looks at each path once and records the answer.
+func (w *Writer) watch(o *Output) func(path string) bool {
+	answers := map[string]bool{}
+	w.existed[o] = answers
+	return func(path string) bool {
+		answer, isKnown := answers[path]
+		if !isKnown {
+			answer = exists(path)
+			answers[path] = answer
+		}
+		return answer
+	}
 }
 
 func (w *Writer) addPaths(o *Output, paths ...string) {
@@ -89,6 +107,7 @@ func (w *Writer) Commit() ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		entry.Existed = w.existed[o]
 		manifest[o.Name].removeObsolete(w.lock.Dir, entry, o.Cleanup)
 		manifest[o.Name] = entry
 		wrote = append(wrote, paths...)

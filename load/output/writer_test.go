@@ -67,6 +67,27 @@ func TestWhatMakesAnOutputStale(t *testing.T) {
 	}
 }
 
+func TestAnOutputIsStaleOnceWhatItLookedForComesOrGoes(t *testing.T) {
+	lock, inputs := newInputs(t)
+	folder := filepath.Join(t.TempDir(), "project")
+	o := &Output{Name: "any", Write: func(in *Inputs, _ Files) error {
+		in.Exists(folder)
+		return nil
+	}}
+	isStale := func() bool { return len(NewWriter(lock, inputs, "first").Stale([]*Output{o})) == 1 }
+	for _, change := range []func() error{
+		func() error { return os.Mkdir(folder, 0o700) },
+		func() error { return os.Remove(folder) },
+	} {
+		write(t, lock, inputs, o)
+		wasStale := isStale()
+		check(t, change())
+		if wasStale || !isStale() {
+			t.Errorf("stale was %v, and is %v", wasStale, isStale())
+		}
+	}
+}
+
 func TestCleanupRemovesOnlyWhatItSays(t *testing.T) {
 	for cleanup, want := range map[Cleanup][]string{
 		CleanNothing:    {"inside", "outside", "edited"},

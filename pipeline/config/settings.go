@@ -115,6 +115,8 @@ func (s *Settings) Inputs(from *ledger.Ledger) *output.Inputs {
 		Budgets:  s.Budgets,
 		Plans:    s.Plans,
 		Now:      time.Now(),
+
+		StoreFlags: s.storeFlags(),
 	}
 }
 
