@@ -31,6 +31,8 @@ func Copy(in *output.Inputs, providers []string) *output.Inputs {
 		Idle:   in.Idle,
 		Now:    in.Now,
 		Prices: renamedPrices(in, &redacted),
+		Groups: renamedGroups(in, &redacted),
+		People: renamedPeople(in, &redacted),
 	}
 }
 

@@ -42,6 +42,16 @@ func (l location) fits(pattern string) bool {
 	return false
 }
 
+// Matches reports whether a pattern of the set matches a project's key or a host.
+func (s Set) Matches(key string) bool {
+	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return matches(pattern, key) })
+}
+
+// HasFolder reports whether a pattern of the set matches a folder, or one above it.
+func (s Set) HasFolder(folder string) bool {
+	return slices.ContainsFunc(s.Patterns, location{folder: folder}.fits)
+}
+
 // UnmatchedPattern is a pattern of a group or a person that matches nothing in the ledger.
 type UnmatchedPattern struct {
 	// By is ByGroup or ByPerson.
