@@ -30,7 +30,7 @@ var layout = []struct{ stage, packages string }{
 		internal/* encode storedir backup prices prices/generate output schema store query parquet residue compat`},
 	{stage: "reports", packages: `
 		render mermaid lookup resume rates answers roster migrations quality identities status backups doctor forgotten outgoing sqlresult
-		digest timesheet quota statusline lineage graph redact site`},
+		digest timesheet quota statusline lineage graph redact dataset site`},
 	{stage: "fixtures", packages: `. providers cmd/*`},
 	{stage: "pipeline", packages: `config schedule . cli cmd/astore e2e`},
 }

@@ -63,5 +63,5 @@ func newOutput(name string, write func(*output.Inputs, output.Files) error) *out
 }
 
 func writePages(inputs *output.Inputs, files output.Files) error {
-	return site.Write(inputs, site.Options{InStore: true}, files.Prefixed("reports/"))
+	return site.Write(inputs, site.Options{InStore: true, Exists: inputs.Exists}, files.Prefixed("reports/"))
 }

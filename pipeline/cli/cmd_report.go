@@ -84,7 +84,8 @@ func (a *reportAction) writeCopy(in *invocation) error {
 		if a.isRedacted {
 			inputs = redact.Copy(inputs, extract.Providers())
 		}
-		return errors.Join(files(copyMarker, encode.Text("")), site.Write(inputs, site.Options{IsRedacted: a.isRedacted}, files))
+		options := site.Options{IsRedacted: a.isRedacted, Exists: extract.Exists}
+		return errors.Join(files(copyMarker, encode.Text("")), site.Write(inputs, options, files))
 	})
 	if err != nil {
 		return err

@@ -43,11 +43,21 @@ func TestE2EEveryPageIsHarmlessAndFitsAPhone(t *testing.T) {
 	h.run("report", "--redact", "--out", h.path("to-share"))
 	b.do(chromedp.EmulateViewport(360, 800))
 	shown := ""
+	var pages []string
 	for name := range h.files(h.dir) {
 		if filepath.Ext(name) != ".html" {
 			continue
 		}
-		b.open(h.path(name))
+		pages = append(pages, h.path(name))
+	}
+	for _, top := range []string{h.storePath("reports") + "/", h.path("to-share") + "/"} {
+		b.open(top + "sessions.html")
+		pages = append(pages, top+evaluate[string](b, `document.querySelector("td a").getAttribute("href")`))
+		b.open(top + "projects.html")
+		pages = append(pages, top+evaluate[string](b, `document.querySelector("td a").getAttribute("href")`))
+	}
+	for _, page := range pages {
+		b.open(page)
 		b.holds("nothing was injected", `!window.broken && !document.querySelector("img, a[href^=http]")`)
 		b.holds("it is styled", `getComputedStyle(document.body).fontSize === "14px" && document.querySelector("h1")`)
 		b.holds("it fits", `document.documentElement.scrollWidth <= innerWidth`)
@@ -69,18 +79,19 @@ func TestE2EOverviewByKeyboardInLightAndDark(t *testing.T) {
 	h, b := hostileHome(t), newBrowser(t)
 	h.run("report")
 	b.open(h.storePath("reports/index.html"))
-	const visibleActive = `Number([...document.querySelectorAll("data.active")].find((e) => e.checkVisibility()).value)`
-	for tabs := 0; evaluate[string](b, `document.activeElement.name ?? ""`) != "Period"; tabs++ {
-		if b.do(chromedp.KeyEvent(kb.Tab)); tabs > 12 {
+	for tabs := 0; evaluate[string](b, `document.activeElement.innerText`) != "All time"; tabs++ {
+		if b.do(chromedp.KeyEvent(kb.Tab)); tabs > 15 {
 			t.Fatal("Tab does not reach the periods")
 		}
 	}
-	expect(t, "30 days", evaluate[float64](b, visibleActive), ask[timeAnswer](h, "time").Total.ActiveSeconds)
-	b.do(chromedp.KeyEvent(kb.ArrowLeft))
-	since := time.Now().UTC().AddDate(0, 0, -6).Format(time.DateOnly)
-	expect(t, "7 days", evaluate[float64](b, visibleActive), ask[timeAnswer](h, "time", "--since", since).Total.ActiveSeconds)
-	b.do(chromedp.Focus(".pane-0 .chart"), chromedp.KeyEvent(kb.ArrowRight))
-	b.holds("an arrow shows a week", shownTip+`.startsWith("Week of")`)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.await("Enter chooses a period", `document.activeElement.ariaCurrent === "true"`)
+	b.do(chromedp.Focus(".chart"))
+	evaluate[bool](b, "true") // A chart that scrolls into view hides the tip.
+	b.do(chromedp.KeyEvent(kb.ArrowRight))
+	day, _, _ := strings.Cut(evaluate[string](b, shownTip), ":")
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.awaitHeading(day)
 
 	for scheme, comparison := range map[string]string{"light": "> 200", "dark": "< 50"} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -108,7 +119,9 @@ func TestE2EGraphsAtThreeThousandSessions(t *testing.T) {
 		b.point(".stage " + mark)
 		b.holds("details on hover", shownTip+`.includes("Active: ")`)
 
+		// A tip must not go on describing what has scrolled away.
 		evaluate[int](b, stage+`.scrollTop = 1e7`)
+		b.holds("no stale details", `((tip) => !tip || document.querySelector(".stage .current")?.tip().filter(Boolean).join("\n") === tip)(`+shownTip+`)`)
 		b.holds("the end is drawn", stage+`.scrollTop > 0 && document.querySelector(".stage `+mark+`")`)
 		area := stage + `.scrollWidth * ` + stage + `.scrollHeight`
 		before := evaluate[string](b, `String(`+area+`)`)
@@ -119,4 +132,10 @@ func TestE2EGraphsAtThreeThousandSessions(t *testing.T) {
 		b.do(chromedp.Focus(".stage"), chromedp.KeyEvent("n"))
 		b.holds("details by keyboard", shownTip)
 	}
+
+	// The list begins with a part of its rows, and shows the rest on request.
+	b.open(h.storePath("reports/sessions.html#period=all&q=needle&sort=start"))
+	b.click(".more")
+	expect(t, "rows found", len(b.texts("tbody tr")), 100)
+	b.holds("nothing is left", `document.querySelector(".more").hidden`)
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"math"
@@ -8,7 +9,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -63,46 +63,32 @@ func hostileHome(t *testing.T) *testHome {
 	return h
 }
 
-// figures gives the exact values of a measure in a page, in order.
-func figures(page []byte, measure string) (values []float64) {
-	for _, match := range regexp.MustCompile(`<data class="`+measure+`" value="([^"]+)"`).FindAllSubmatch(page, -1) {
-		value, _ := strconv.ParseFloat(string(match[1]), 64)
-		values = append(values, math.Round(value*1e6)/1e6)
+// pageData is the part of the pages' data that the tests read.
+type pageData struct {
+	Usage struct {
+		Day, Input, Output, CacheRead, CacheWrite []int64
+		InputCost, OutputCost                     []float64
 	}
-	return values
+	Stretches struct{ Start, Length []int64 }
 }
 
-func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
+func readPageData(h *testHome, script []byte) (data pageData) {
+	h.t.Helper()
+	_, value, _ := bytes.Cut(script, []byte("="))
+	h.check(json.Unmarshal(bytes.TrimRight(value, ";\n"), &data))
+	return data
+}
+
+func TestSameTimeAtThePromptAndInTheGraphExport(t *testing.T) {
 	t.Parallel()
 	h := newTestHome(t)
-	h.env["ASTORE_TZ"], h.env["ASTORE_IDLE"] = "Asia/Kolkata", "10m"
+	h.env["ASTORE_IDLE"] = "10m"
 	home := fixtures.NewHome(h.dir, 5)
 	for i := range 40 {
 		setting := fixtures.Setting{Provider: fixtures.Providers[i%3], Cwd: fmt.Sprint("/src/p", i%4)}
 		home.Family(setting, time.Now().AddDate(0, 0, -3-i/2*5), 3, []string{"/src/p0"})
 	}
 	h.run("run")
-	pages := h.files(h.storePath("reports"))
-	type amounts struct {
-		Key                         string
-		ActiveSeconds, AgentSeconds float64
-		Tokens, Cost                float64
-	}
-	type answer struct {
-		Rows  []amounts
-		Total amounts
-	}
-	check := func(what string, page []byte, at int, times, usage amounts) {
-		t.Helper()
-		got := []float64{figures(page, "active")[at], figures(page, "agent")[at], figures(page, "tokens")[at], figures(page, "cost")[at]}
-		expect(t, what, got, []float64{times.ActiveSeconds, times.AgentSeconds, usage.Tokens, math.Round(usage.Cost*1e6) / 1e6})
-	}
-	zone, _ := time.LoadLocation("Asia/Kolkata")
-	for i, days := range []int{7, 30, 90, 9999} {
-		since := time.Now().In(zone).AddDate(0, 0, 1-days).Format(time.DateOnly)
-		check("since "+since, pages["index.html"], i, ask[answer](h, "time", "--since", since).Total, ask[answer](h, "usage", "--since", since).Total)
-	}
-
 	var export struct {
 		ActiveTimeMetrics []struct {
 			Project       string
@@ -111,12 +97,10 @@ func TestSameNumberAtThePromptInHTMLAndInExports(t *testing.T) {
 	}
 	h.check(json.Unmarshal(h.files(h.storePath(""))["graph-export.json"], &export))
 	expect(t, "exported projects", len(export.ActiveTimeMetrics), 4)
+	active := h.active("project")
 	for _, metric := range export.ActiveTimeMetrics {
-		key := metric.Project
-		page := pages[string(regexp.MustCompile(`href="([^"]+)">[^<]*</a><small>` + key + `<`).FindSubmatch(pages["projects.html"])[1])]
-		check(key, page, 0, ask[answer](h, "time", "--project", key).Total, ask[answer](h, "usage", "--project", key).Total)
-		if minutes := figures(page, "active")[0] / 60; math.Abs(minutes-metric.ActiveMinutes) > 0.5 {
-			t.Errorf("%s has %v minutes in HTML and %v in the export", key, minutes, metric.ActiveMinutes)
+		if minutes := active[metric.Project].Minutes(); math.Abs(minutes-metric.ActiveMinutes) > 0.5 {
+			t.Errorf("%s has %v minutes at the prompt and %v in the export", metric.Project, minutes, metric.ActiveMinutes)
 		}
 	}
 }
@@ -182,30 +166,23 @@ func TestRedactedCopyHasTheNumbersAndNoNames(t *testing.T) {
 	h.run("report", "--redact", "--out", out)
 	redacted := h.files(out)
 	expect(t, "files", len(redacted), len(plain))
-	for _, page := range []string{"index.html", "roster.html"} {
-		for _, measure := range []string{"active", "tokens", "cost"} {
-			if want := figures(plain[page], measure); len(want) == 0 || page == "index.html" && want[1] == 0 {
-				t.Fatalf("%s has no %s", page, measure)
-			}
-			expect(t, measure+" in "+page, sumOf(figures(redacted[page], measure)), sumOf(figures(plain[page], measure)))
-		}
+	const dataFile = "assets/dataset.js"
+	want := readPageData(h, plain[dataFile])
+	if len(want.Stretches.Start) == 0 || slices.Max(want.Usage.OutputCost) == 0 {
+		t.Fatal("the plain copy has no time or no cost")
 	}
+	expect(t, "the amounts", readPageData(h, redacted[dataFile]), want)
+	agentFigures := regexp.MustCompile(`<data [^>]+>`)
+	expect(t, "the agents' figures", len(agentFigures.FindAll(redacted["roster.html"], -1)), len(agentFigures.FindAll(plain["roster.html"], -1)))
 	secrets := regexp.MustCompile(`(?i)` + private + `|/src/|testbox|tracker|ses_[0-9a-f]|[0-9a-f]{8}-[0-9a-f]{4}-|` + regexp.QuoteMeta(h.dir))
 	for name, data := range redacted {
 		if found := secrets.Find(append(data, name...)); found != nil {
 			t.Errorf("%s has %q", name, found)
 		}
 	}
-	if !secrets.Match(plain["index.html"]) || !strings.Contains(string(redacted["index.html"]), "claude-sonnet-5-6") {
+	if !secrets.Match(plain[dataFile]) || !strings.Contains(string(redacted[dataFile]), "claude-sonnet-5-6") {
 		t.Error("the plain copy needs the names, and the redacted one the models")
 	}
-}
-
-func sumOf(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return math.Round(total*1e4) / 1e4
 }
 
 func TestBuildGraphsReplacesOnlyItsOwnFiles(t *testing.T) {

@@ -115,13 +115,13 @@ func (l *Limits) Limit(limit int) { l.Lockouts, l.OmittedRows = lastRows(l.Locko
 // Table lists the windows. Those who used each, and the lockouts, follow.
 func (l *Limits) Table() render.Table {
 	table := render.NewTable(l.Limits,
-		render.TextColumn("quota", "", Window.name),
+		render.TextColumn("quota", "", Window.Name),
 		render.TextColumn("", "provider", func(w Window) string { return w.Provider }),
 		render.TextColumn("", "limitId", func(w Window) encode.Nullable { return w.LimitID }),
 		render.CountColumn("", "windowMinutes", func(w Window) int32 { return w.WindowMinutes }),
 		render.NumberColumn("used", "", Window.usedCell),
 		render.JSONColumn("usedPercent", func(w Window) float64 { return w.UsedPercent }),
-		render.TextColumn("pace", "", Window.paceWords),
+		render.TextColumn("pace", "", Window.PaceWords),
 		render.JSONColumn("pace", func(w Window) *float64 { return w.Pace }),
 		render.CellColumn("resets", "resetsAt", l.resetCell),
 		render.CellColumn("read", "readAt", func(w Window) render.Cell {
@@ -138,8 +138,8 @@ func (l *Limits) Table() render.Table {
 	return table.WithNotes(l.notes()...)
 }
 
-// name returns words such as "codex, 5 hours". A limit's id is named unless it only repeats the provider.
-func (w Window) name() string {
+// Name returns words such as "codex, 5 hours". A limit's id is named unless it only repeats the provider.
+func (w Window) Name() string {
 	limit := cmp.Or(string(w.LimitID), w.Provider)
 	if !strings.HasPrefix(limit, w.Provider) {
 		limit = w.Provider + " " + limit
@@ -154,7 +154,8 @@ func (w Window) usedCell() render.Cell {
 	return render.TextCell(render.Percent(w.UsedPercent))
 }
 
-func (w Window) paceWords() string {
+// PaceWords returns words such as "12% over".
+func (w Window) PaceWords() string {
 	switch {
 	case w.Expired:
 		return "expired"
@@ -197,14 +198,14 @@ func (w Window) usersTable() render.Table {
 		render.NumberColumn("used", "", func(p ProjectUse) render.Cell { return render.TextCell(render.Percent(p.UsedPercent)) }),
 		render.BarColumn("used", func(p ProjectUse) float64 { return p.UsedPercent }),
 	)
-	return table.WithTitle("What used " + w.name())
+	return table.WithTitle("What used " + w.Name())
 }
 
 func (l *Limits) notes() []string {
 	var notes []string
 	for _, window := range l.Limits {
 		if window.RunsOutAt != 0 {
-			notes = append(notes, "At this pace "+window.name()+", runs out at "+l.clock.short(window.RunsOutAt)+
+			notes = append(notes, "At this pace "+window.Name()+", runs out at "+l.clock.short(window.RunsOutAt)+
 				", "+l.clock.relative(window.RunsOutAt)+".")
 		}
 	}

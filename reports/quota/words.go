@@ -47,6 +47,9 @@ func (s Spent) spending() answers.Spending {
 	return answers.Spending{Tokens: &s.Tokens, Cost: s.Cost, UnpricedTokens: s.UnpricedTokens}
 }
 
+// CostCell shows the cost.
+func (s Spent) CostCell() render.Cell { return s.spending().CostCell() }
+
 // ProjectSpent is one project's part of a block, or of the work that led to a lockout.
 type ProjectSpent struct {
 	Key  encode.Nullable `json:"key"`

@@ -19,18 +19,10 @@ func activeFigure(f answers.Figures) markup {
 	return figure("active", f.ActiveCell(), f.TimeCaveats()...)
 }
 
-func agentTimeFigure(f answers.Figures) markup {
-	return figure("agent", f.AgentCell(), f.TimeCaveats()...)
-}
-
 func costFigure(f answers.Figures) markup { return figure("cost", f.CostCell(), f.CostCaveats()...) }
 
 func tokensFigure(f answers.Figures) markup {
 	return figure("tokens", shortTokensCell(f), f.TokenCaveats()...)
-}
-
-func sessionsFigure(f answers.Figures) markup {
-	return figure("sessions", render.CountCell(f.Sessions))
 }
 
 func shortTokensCell(f answers.Figures) render.Cell {
@@ -39,27 +31,6 @@ func shortTokensCell(f answers.Figures) render.Cell {
 		cell.Text = cell.Short
 	}
 	return cell
-}
-
-// describeSessions names the sub-agents apart from the sessions that they work for.
-func describeSessions(f answers.Figures) string {
-	text := render.Plural(f.Sessions, "session")
-	if f.Subagents > 0 {
-		text += " with " + render.Plural(f.Subagents, "sub-agent")
-	}
-	return text
-}
-
-// share returns a part of a whole as a value from 0 to 100.
-func share[T ~int | ~int64 | ~float64](part, whole T) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return 100 * float64(part) / float64(whole)
-}
-
-func percentOf[T ~int | ~int64 | ~float64](part, whole T) string {
-	return render.Percent(share(part, whole))
 }
 
 const dateLayout = "2 Jan 2006"

@@ -13,15 +13,22 @@ var assets embed.FS
 
 // The files that pages share, and the assets that each is joined from.
 const (
-	stylePath  = "assets/site.css"
-	scriptPath = "assets/site.js"
-	dataPath   = "assets/graph-data.js"
+	stylePath     = "assets/site.css"
+	scriptPath    = "assets/site.js"
+	dataPath      = "assets/dataset.js"
+	detailsPath   = "assets/details.js"
+	graphDataPath = "assets/graph-data.js"
 )
 
 func style() markup { return joinAssets("base.css", "pages.css", "charts.css", "graphs.css") }
 
+// script returns one script, in which each asset may use what those before it define.
 func script() markup {
-	return joinAssets("tips.js", "tables.js", "lineage.js", "timeline.js", "stage.js")
+	return joinAssets(
+		"format.js", "dom.js", "tips.js", "tables.js", "address.js", "sums.js", "figures.js", "controls.js", "list.js",
+		"charts.js", "trend.js", "rhythm.js", "causes.js", "lists.js", "work.js", "session.js", "views.js",
+		"lineage.js", "timeline.js", "stage.js",
+	)
 }
 
 func joinAssets(names ...string) markup {
@@ -46,36 +53,37 @@ const logo markup = `<svg viewBox="0 0 20 20" width="20" height="20" aria-hidden
 // link is an entry of a navigation bar.
 type link struct{ path, title string }
 
-var sections = []link{
-	{"index.html", "Overview"},
-	{"projects.html", "Projects"},
-	{"timeline-projects.html", "Graphs"},
-	{"roster.html", "Agents"},
-	{"quality.html", "Data quality"},
+// sections leaves out those for which the ledger has nothing.
+func (s *site) sections() []link {
+	links := []link{{"index.html", "Overview"}, {"projects.html", "Projects"}, {"sessions.html", "Sessions"}}
+	if !s.quotas.isEmpty() {
+		links = append(links, link{"limits.html", "Limits"})
+	}
+	links = append(links, link{"timeline-projects.html", "Graphs"})
+	if len(s.Ledger.Agents)+len(s.Ledger.AgentFindings) > 0 {
+		links = append(links, link{"roster.html", "Agents"})
+	}
+	return append(links, link{"quality.html", "Data quality"})
 }
 
 // page is a document while it is being written.
-type page struct {
-	writer
-	// root leads from the page to the top of the site.
-	root string
-}
+type page struct{ writer }
 
-func (s *site) newPage(path, title, section string) *page {
-	p := &page{root: strings.Repeat("../", strings.Count(path, "/"))}
+func (s *site) newPage(title, section string) *page {
+	p := &page{}
 	p.add(opening, title)
-	p.add(`<link rel="stylesheet" href="{}{}"></head>`, p.root, stylePath)
+	p.add(`<link rel="stylesheet" href="{}"></head>`, stylePath)
 	p.add(`<body><a class="skip" href="#main">Skip to the content</a>`)
-	p.add(`<header class="top"><div><a class="brand" href="{}index.html">{}astore</a>`, p.root, logo)
+	p.add(`<header class="top"><div><a class="brand" href="index.html">{}astore</a>`, logo)
 	p.add(`<nav aria-label="Sections">`)
-	p.links(sections, section)
+	p.links(s.sections(), section)
 	p.add(`</nav>{}</div></header><main id="main">`, when(s.IsRedacted, `<span class="badge">Names replaced</span>`))
 	return p
 }
 
 func (p *page) links(links []link, current string) {
 	for _, l := range links {
-		p.add(`<a href="{}{}"{}>{}</a>`, p.root, l.path, when(l.title == current, ` aria-current="page"`), l.title)
+		p.add(`<a href="{}"{}>{}</a>`, l.path, when(l.title == current, ` aria-current="page"`), l.title)
 	}
 }
 
@@ -83,7 +91,7 @@ func (p *page) links(links []link, current string) {
 func (s *site) finish(p *page) encode.Content {
 	p.add(`</main>`)
 	s.footer(p)
-	p.add("<script src=\"{}{}\"></script></body></html>\n", p.root, scriptPath)
+	p.add("<script src=\"{}\"></script></body></html>\n", scriptPath)
 	return encode.Text(p.text)
 }
 
@@ -99,7 +107,8 @@ func (p *page) heading(title string, lead markup) {
 
 // card draws a titled box. Its class says how many columns it takes.
 func (p *page) card(class markup, title, subtitle string, body func()) {
-	p.add(`<section class="card {}"><header><h2>{}</h2><p>{}</p></header>`, class, title, subtitle)
+	p.add(`<section class="card {}" aria-label="{}">`, class, title)
+	p.add(`<header><div><h2>{}</h2><p>{}</p></div></header>`, title, subtitle)
 	body()
 	p.add("</section>\n")
 }

@@ -2,59 +2,36 @@ package site
 
 import (
 	"cmp"
-	"errors"
-	"strings"
-	"time"
 
-	json "github.com/goccy/go-json"
-
-	"astore/extract/record"
-	"astore/load/encode"
-	"astore/reports/answers"
+	"astore/reports/dataset"
 	"astore/reports/graph"
 	"astore/reports/quality"
 	"astore/reports/render"
 	"astore/transform/ledger"
 )
 
-// graphData is what stage.js reads. Rows refer to each other by index, and times are seconds on
-// the report's clock, so that the browser's own zone plays no part. 0 is unknown.
+// graphData is what stage.js reads beside the dataset.
 type graphData struct {
-	Providers []string       `json:"providers"`
-	Projects  []graphProject `json:"projects"`
-	Sessions  []graphSession `json:"sessions"`
-	Links     []graphLink    `json:"links"`
-	// Blocks are stretches of activity: session, project, start and length.
-	Blocks [][4]int64 `json:"blocks"`
+	// Nodes are by session.
+	Nodes []graphNode `json:"nodes"`
+	Links []graphLink `json:"links"`
 }
 
-type graphProject struct {
-	Name    string `json:"name"`
-	Active  string `json:"active"`
-	Warning string `json:"warning,omitempty"`
-}
-
-type graphSession struct {
-	ID         string `json:"id"`
-	Thread     string `json:"thread"`
-	Title      string `json:"title,omitempty"`
-	Folder     string `json:"folder"`
-	Provider   int    `json:"provider"`
-	Project    int    `json:"project"`
-	Start      int64  `json:"start"`
-	End        int64  `json:"end"`
-	Lines      int32  `json:"lines"`
-	Active     string `json:"active"`
-	Warning    string `json:"warning,omitempty"`
-	IsSubagent bool   `json:"subagent,omitempty"`
-	IsGone     bool   `json:"gone,omitempty"`
-	IsNotable  bool   `json:"notable,omitempty"`
+// graphNode has a name and times only where the session's own are missing.
+type graphNode struct {
+	Name        string         `json:"name,omitempty"`
+	First       dataset.Millis `json:"first,omitempty"`
+	Last        dataset.Millis `json:"last,omitempty"`
+	Lines       int32          `json:"lines"`
+	IsNotable   bool           `json:"notable,omitempty"`
+	IsUnread    bool           `json:"unread,omitempty"`
+	HasFewTimes bool           `json:"fewTimes,omitempty"`
 }
 
 type graphLink struct {
 	From         ledger.SessionNo `json:"from"`
 	To           ledger.SessionNo `json:"to"`
-	Time         int64            `json:"time"`
+	Time         dataset.Millis   `json:"time"`
 	Type         string           `json:"type"`
 	Kind         string           `json:"kind"`
 	Evidence     string           `json:"evidence"`
@@ -63,87 +40,47 @@ type graphLink struct {
 	IsUnresolved bool             `json:"unresolved,omitempty"`
 }
 
-// graphScript returns a script that defines the data. The encoder escapes what would end a script element.
-func (s *site) graphScript() (markup, error) {
-	data := graphData{
-		Providers: encode.List(s.providers),
-		Projects:  []graphProject{},
-		Sessions:  make([]graphSession, len(s.graph.Nodes)),
-		Links:     make([]graphLink, len(s.graph.Links)),
-		Blocks:    [][4]int64{},
+func newGraphData(g *graph.Graph) *graphData {
+	data := &graphData{Nodes: make([]graphNode, len(g.Nodes)), Links: make([]graphLink, len(g.Links))}
+	for i := range g.Nodes {
+		data.Nodes[i] = newGraphNode(&g.Nodes[i])
 	}
-	for _, p := range s.projects {
-		data.Projects = append(data.Projects, graphProject{
-			Name:    label(p.name),
-			Active:  p.figures.ActiveCell().Text,
-			Warning: strings.Join(p.figures.TimeCaveats(), " "),
-		})
-		for _, block := range p.blocks {
-			seconds := int64(block.Duration() / time.Second)
-			data.Blocks = append(data.Blocks, [4]int64{int64(block.Session), int64(p.rank), s.clock(block.Start), seconds})
-		}
+	for i := range g.Links {
+		data.Links[i] = newGraphLink(&g.Links[i])
 	}
-	for i := range s.graph.Nodes {
-		data.Sessions[i] = s.graphSession(&s.graph.Nodes[i])
-	}
-	for i := range s.graph.Links {
-		data.Links[i] = s.graphLink(&s.graph.Links[i])
-	}
-	encoded, err := json.Marshal(data)
-	if err != nil {
-		return "", errors.New("the graphs' data cannot be encoded")
-	}
-	return markup("window.graphData = " + string(encoded) + ";\n"), nil
+	return data
 }
 
-func (s *site) graphSession(node *graph.Node) graphSession {
-	session := graphSession{
-		ID:         node.ID,
-		Thread:     node.Thread,
-		Title:      label(node.Name),
-		Folder:     label(node.Folder),
-		Provider:   s.providerRank(node.Provider),
-		Project:    s.projectsByKey[node.Project].rank,
-		Start:      s.clock(node.Began()),
-		End:        s.clock(node.Ended()),
-		Lines:      node.Lines,
-		Active:     answers.NewTimeSpent(s.sessionTimes[node.ID]).ActiveCell().Text,
-		IsSubagent: node.IsSubagent,
-		IsGone:     !node.Present,
-		IsNotable:  node.IsNotable,
+func newGraphNode(node *graph.Node) graphNode {
+	shown := graphNode{
+		Lines:       node.Lines,
+		IsNotable:   node.IsNotable,
+		IsUnread:    node.Observation == 0,
+		HasFewTimes: node.Messages > 0 && quality.HasFewTimes(node.TimedEvents, node.Events),
 	}
-	switch {
-	case node.Observation == 0:
-		session.Active = render.Unknown
-		session.Warning = "Another file names it, but it was never read."
-	case node.Messages > 0 && quality.HasFewTimes(node.TimedEvents, node.Events):
-		session.Warning = "Fewer than half of its rows have a time, so its active time may be short."
+	if node.Title == "" {
+		shown.Name = dataset.Label(node.Name)
 	}
-	return session
-}
-
-func (s *site) graphLink(edge *graph.Link) graphLink {
-	shown := graphLink{
-		From:         edge.From.No,
-		To:           edge.To.No,
-		Time:         s.clock(edge.Time),
-		Type:         label(string(edge.Type)),
-		Kind:         label(cmp.Or(edge.Class.Label, edge.Kind)),
-		Evidence:     label(edge.Provenance),
-		Lines:        edge.SourceLines,
-		IsUnresolved: edge.IsUnresolved(),
-	}
-	if edge.IsInferred() {
-		shown.Inferred = label(cmp.Or(edge.Confidence, render.Unknown))
+	if node.Start == 0 {
+		shown.First = dataset.Millis(node.Began())
+		shown.Last = dataset.Millis(node.Ended())
 	}
 	return shown
 }
 
-// clock returns a time as seconds on the report's clock, or 0 if it is unknown.
-func (s *site) clock(at record.Time) int64 {
-	if at == 0 {
-		return 0
+func newGraphLink(edge *graph.Link) graphLink {
+	shown := graphLink{
+		From:         edge.From.No,
+		To:           edge.To.No,
+		Time:         dataset.Millis(edge.Time),
+		Type:         dataset.Label(string(edge.Type)),
+		Kind:         dataset.Label(cmp.Or(edge.Class.Label, edge.Kind)),
+		Evidence:     dataset.Label(edge.Provenance),
+		Lines:        edge.SourceLines,
+		IsUnresolved: edge.IsUnresolved(),
 	}
-	_, offset := at.In(s.Zone).Zone()
-	return int64(at)/1000 + int64(offset)
+	if edge.IsInferred() {
+		shown.Inferred = dataset.Label(cmp.Or(edge.Confidence, render.Unknown))
+	}
+	return shown
 }

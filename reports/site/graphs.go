@@ -1,10 +1,12 @@
 package site
 
 import (
+	"errors"
 	"strings"
 
 	"astore/load/encode"
 	"astore/load/output"
+	"astore/reports/dataset"
 	"astore/reports/graph"
 )
 
@@ -38,31 +40,24 @@ func graphLinks(prefix string) []link {
 	return links
 }
 
-// writeGraphs writes the site's graph pages, which share one data file.
-func (s *site) writeGraphs(files output.Files) error {
-	data, err := s.graphScript()
-	if err != nil {
-		return err
-	}
-	if err := files(dataPath, encode.Text(string(data))); err != nil {
-		return err
-	}
+// graphFiles returns the site's graph pages, which share their data.
+func (s *site) graphFiles() []file {
+	var files []file
 	for _, g := range graphPages {
-		p := s.newPage(g.name+".html", g.title, "Graphs")
+		p := s.newPage(g.title, "Graphs")
 		p.graph(g, g.title, "", graph.Options{AllStarts: strings.HasPrefix(g.name, "timeline")})
-		p.add(`<script src="{}"></script>`, dataPath)
-		if err := files(g.name+".html", s.finish(p)); err != nil {
-			return err
-		}
+		p.add(`<script src="{}"></script><script src="{}"></script>`, dataPath, graphDataPath)
+		files = append(files, file{path: g.name + ".html", content: s.finish(p)})
 	}
-	return nil
+	return files
 }
 
 // WriteGraphs writes the four graphs as pages that each stand alone. Their titles begin with a
 // stamp, and they link to each other by names that begin with it too.
 func WriteGraphs(g *graph.Graph, stamp string, files output.Files) error {
-	s := newSite(g, Options{})
-	data, err := s.graphScript()
+	s := &site{Inputs: g.Inputs}
+	var data strings.Builder
+	err := errors.Join(defineInScript("dataset", dataset.New(g.Inputs))(&data), defineInScript("graphData", newGraphData(g))(&data))
 	if err != nil {
 		return err
 	}
@@ -74,7 +69,7 @@ func WriteGraphs(g *graph.Graph, stamp string, files output.Files) error {
 		p.graph(which, title, stamp+"-", g.Options)
 		p.add(`</main>`)
 		s.footer(p)
-		p.add("<script>{}</script><script>{}</script></body></html>\n", data, script())
+		p.add("<script>{}</script><script>{}</script></body></html>\n", markup(data.String()), script())
 		if err := files(which.name+".html", encode.Text(p.text)); err != nil {
 			return err
 		}
@@ -99,6 +94,6 @@ func (p *page) graph(g graphPage, title, prefix string, options graph.Options) {
 		`<div class="stage" tabindex="0" role="group" aria-label="The graph"><div><svg></svg></div></div>` +
 		`<ul class="legend"></ul>` +
 		`<p class="note">Drag or scroll to move. Ctrl and the wheel, or + and −, zoom. N and P ` +
-		`step through the details.</p>` +
+		`step through the details, and Enter or a click opens one.</p>` +
 		`<noscript><p class="empty">This graph is drawn by a script in the page. Allow it to run.</p></noscript></section>`)
 }

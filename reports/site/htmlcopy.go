@@ -23,9 +23,10 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(goldmark.WithExtensions(tables))
 })
 
-// WithHTMLCopies returns files that also write a self-contained HTML copy beside each Markdown file.
+// WithHTMLCopies returns files that also write an HTML copy beside each Markdown file. A copy needs no
+// other file, and one in the store's folder links to the overview.
 func WithHTMLCopies(files output.Files) output.Files {
-	cache := &htmlCache{byMarkdown: map[string][]byte{}}
+	cache := &htmlCache{byMarkdown: map[string]markup{}}
 	return func(path string, content encode.Content) error {
 		stem, isMarkdown := strings.CutSuffix(path, ".md")
 		if !isMarkdown {
@@ -39,23 +40,41 @@ func WithHTMLCopies(files output.Files) output.Files {
 			return err
 		}
 		return files(stem+".html", func(w io.Writer) error {
-			converted, err := cache.convert(filepath.Base(stem), markdown.Bytes())
+			body, err := cache.convert(markdown.Bytes())
 			if err != nil {
 				return err
 			}
-			_, err = w.Write(converted)
+			title := cmp.Or(markdownTitle(markdown.Bytes()), filepath.Base(stem))
+			_, err = w.Write(document(title, wayBack(path), body))
 			return err
 		})
 	}
 }
 
+// wayBack returns a link to the overview from a file in the store's folder, and nothing from elsewhere.
+func wayBack(path string) markup {
+	overview, err := filepath.Rel(filepath.Dir(path), filepath.Join("reports", "index.html"))
+	if err != nil {
+		return ""
+	}
+	return format(`<nav class="back"><a href="{}">← Overview</a></nav>`, filepath.ToSlash(overview))
+}
+
+func document(title string, navigation, body markup) []byte {
+	var w writer
+	w.add(opening, title)
+	w.add(`<style>{}</style></head><body><main class="document">`, joinAssets("base.css"))
+	w.add("{}{}</main></body></html>\n", navigation, body)
+	return w.text
+}
+
 // htmlCache converts each text once, since some outputs write theirs under several names.
 type htmlCache struct {
 	mutex      sync.Mutex
-	byMarkdown map[string][]byte
+	byMarkdown map[string]markup
 }
 
-func (c *htmlCache) convert(name string, markdown []byte) ([]byte, error) {
+func (c *htmlCache) convert(markdown []byte) (markup, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if converted, isKnown := c.byMarkdown[string(markdown)]; isKnown {
@@ -63,14 +82,11 @@ func (c *htmlCache) convert(name string, markdown []byte) ([]byte, error) {
 	}
 	var body bytes.Buffer
 	if err := converter().Convert(truncateTables(markdown), &body); err != nil {
-		return nil, err
+		return "", err
 	}
-	var w writer
-	w.add(opening, cmp.Or(markdownTitle(markdown), name))
-	w.add(`<style>{}</style></head><body><main class="document">`, joinAssets("base.css"))
-	w.add("{}</main></body></html>\n", foldCharts(body.String()))
-	c.byMarkdown[string(markdown)] = w.text
-	return w.text, nil
+	converted := foldCharts(body.String())
+	c.byMarkdown[string(markdown)] = converted
+	return converted, nil
 }
 
 func markdownTitle(markdown []byte) string {

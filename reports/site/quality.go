@@ -2,52 +2,47 @@ package site
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
+	"astore/extract/record"
 	"astore/load/encode"
+	"astore/reports/dataset"
 	"astore/reports/identities"
 	"astore/reports/quality"
 	"astore/reports/render"
 	"astore/transform/ledger"
+	"astore/transform/totals"
 )
 
 // documents are the HTML copies of Markdown reports that are written along with the pages.
 var documents = []link{
-	{"digest.html", "Digest of the last seven days"},
 	{"summary.html", "Time and tokens by project"},
 	{"../logical-threads.html", "Logical threads"},
 	{"../repo-identities.html", "Repo identities"},
 	{"../build-validation.html", "Build validation"},
 }
 
-// maxMinorRows bounds the lists that few people read to the end.
-const maxMinorRows = 100
-
 func (s *site) qualityPage() encode.Content {
 	l := s.Ledger
-	p := s.newPage("quality.html", "Data quality", "Data quality")
+	usage := totals.Usage(l, s.Query()).Total
+	p := s.newPage("Data quality", "Data quality")
 	p.heading("Data quality", "What could not be read, what the files do not record, and what waits for your word.")
-	s.qualityTiles(p)
+	s.qualityTiles(p, usage)
 	p.add(`<div class="cards">`)
-	p.card("", "Problems", "Each costs only itself: the rest of its file was read.", func() {
-		if len(l.Problems) == 0 {
-			p.empty("Everything was read.")
-			return
-		}
-		p.table(quality.NewProblems(l.Problems).Table().Truncated(maxRows))
-	})
+	p.card("", "Problems", "What each cost, and what to do.", func() { p.problems(l.Problems) })
 	// Replaced names all look alike.
 	if !s.IsRedacted {
-		p.card("", "Projects that look like one", "Nothing is joined until you approve it.", func() { s.candidates(p) })
+		s.candidatesCard(p)
 	}
 	p.card("", "Coverage", "What each client's files gave.", func() { p.table(quality.CountsTable(l, s.Query())) })
 	if table := quality.LowCoverageTable(l); !table.IsEmpty() {
-		p.card("", "Files with few times", "", func() { p.table(table.Truncated(maxMinorRows)) })
+		p.card("", "Files with few times", "", func() { p.table(table) })
 	}
 	if table := quality.EdgesTable(l); !table.IsEmpty() {
-		p.card("", "Lineage", "The edges between sessions, by what they rest on.", func() { p.table(table.Truncated(maxRows)) })
+		p.card("", "Lineage", "The edges between sessions, by what they rest on.", func() { p.table(table) })
 	}
-	p.card("half", "Prices", s.priceNote(), func() { s.unpricedModels(p) })
+	p.card("half", "Prices", s.priceNote(), func() { s.unpricedModels(p, usage.UnpricedModels) })
 	if s.InStore {
 		p.card("half", "Other reports", "Each lies beside its Markdown.", func() {
 			p.add(`<ul class="items">`)
@@ -61,51 +56,98 @@ func (s *site) qualityPage() encode.Content {
 	return s.finish(p)
 }
 
-func (s *site) qualityTiles(p *page) {
+func (s *site) qualityTiles(p *page, usage totals.UsageSum) {
 	var rows, timedRows int64
 	for i := range s.Ledger.Sessions {
 		rows += int64(s.Ledger.Sessions[i].Events)
 		timedRows += int64(s.Ledger.Sessions[i].TimedEvents)
 	}
+	timedShare := render.Percent(100 * float64(timedRows) / float64(max(rows, 1)))
 	p.add(`<dl class="figures">`)
 	p.tile("Problems", escape(render.Count(len(s.Ledger.Problems))), "Rows or files that were not used")
-	p.tile("Rows with a time", escape(percentOf(timedRows, rows)), escape("of "+render.Plural(rows, "row")))
-	p.tile("Sessions without usage", escape(render.Count(s.total.SessionsWithoutUsage)), "Their tokens are unknown")
-	p.tile("Unpriced tokens", escape(render.ShortCount(s.total.UnpricedTokens)), "Left out of the cost")
+	p.tile("Rows with a time", escape(timedShare), escape("of "+render.Plural(rows, "row")))
+	p.tile("Sessions without usage", escape(render.Count(usage.SessionsWithoutUsage)), "Their tokens are unknown")
+	p.tile("Unpriced tokens", escape(render.ShortCount(usage.UnpricedTokens)), "Left out of the cost")
 	p.add(`</dl>`)
 }
 
-func (s *site) candidates(p *page) {
-	found := identities.NewCandidates(s.Ledger.ProjectTables(), s.Inputs).Candidates
-	if len(found) == 0 {
-		p.empty("There is no candidate.")
+// problems lists each cause once for each file, with all the lines that have it.
+func (p *page) problems(problems []record.Problem) {
+	if len(problems) == 0 {
+		p.empty("Everything was read.")
 		return
 	}
-	p.add(`<ul class="items">`)
-	for _, c := range firstN(found, maxMinorRows) {
-		tone := markup("warn")
-		if c.Confidence == ledger.High {
-			tone = "good"
+	type cause struct{ path, code, message string }
+	var firsts []record.Problem
+	lines := map[cause][]string{}
+	for _, problem := range problems {
+		key := cause{path: problem.Path, code: problem.Code, message: problem.Message}
+		if lines[key] == nil {
+			firsts = append(firsts, problem)
 		}
-		details := []string{render.Plural(c.Metrics.Sessions, "session"), s.dates(c.Metrics.First, c.Metrics.Last)}
-		details = append(details, c.Evidence...)
-		p.add(`<li><b>{}</b>{}`, label(c.DisplayName), badge(tone, c.Confidence+" confidence"))
-		p.add(`<div>{}</div><small>{}</small>`, label(strings.Join(c.Paths, " + ")), strings.Join(details, " · "))
-		p.command(c.Approve)
-		p.add(`</li>`)
+		lines[key] = append(lines[key], strconv.Itoa(int(problem.Line)))
+	}
+	p.add(`<ul class="items written">`)
+	for _, problem := range firsts {
+		where := problem.Path
+		if problem.Line > 0 {
+			where += ", line " + strings.Join(lines[cause{path: problem.Path, code: problem.Code, message: problem.Message}], ", ")
+		}
+		told := quality.AdviceFor(problem)
+		p.add(`<li><div>{} <span class="cause">{}</span><small>{}</small></div>`, badge("warn", problem.Code), problem.Message, where)
+		p.add(`<div>{}</div></li>`, advice(told.Effect, told.Remedy))
 	}
 	p.add(`</ul>`)
-	p.omitted(len(found) - maxMinorRows)
 }
 
-func (s *site) unpricedModels(p *page) {
-	models := s.total.UnpricedModels
+func (s *site) candidatesCard(p *page) {
+	found := identities.NewCandidates(s.Ledger.ProjectTables(), s.Inputs).Candidates
+	if len(found) == 0 {
+		return
+	}
+	p.card("", "Projects that look like one", "Nothing is joined until you approve it. One that you reject is not proposed again.", func() {
+		p.add(`<ul class="items written">`)
+		for _, c := range found {
+			s.candidate(p, c)
+		}
+		p.add(`</ul>`)
+	})
+}
+
+func (s *site) candidate(p *page, c identities.Candidate) {
+	tone := markup("warn")
+	if c.Confidence == ledger.High {
+		tone = "good"
+	}
+	details := []string{render.Plural(c.Metrics.Sessions, "session"), s.dates(c.Metrics.First, c.Metrics.Last)}
+	details = append(details, c.Evidence...)
+	p.add(`<li><div><b>{}</b>{}`, dataset.Label(c.DisplayName), badge(tone, c.Confidence+" confidence"))
+	p.add(`<div>{}</div><small>{}</small></div><div>`, dataset.Label(strings.Join(c.Paths, " + ")), strings.Join(details, " · "))
+	p.command(s.forThisStore(c.Approve))
+	p.command(s.forThisStore(c.Reject))
+	p.add(`</div></li>`)
+}
+
+// forThisStore makes a command line of astore work on the store and home of these pages.
+func (s *site) forThisStore(command string) string {
+	return strings.TrimSpace(command + " " + render.ShellCommand(s.StoreFlags))
+}
+
+func (s *site) priceNote() string {
+	if s.Prices.Day() == "" {
+		return "Cost is an estimate, not a bill."
+	}
+	return "Cost is an estimate from the prices of " + s.Prices.Day() + ", not a bill."
+}
+
+func (s *site) unpricedModels(p *page, models []string) {
 	if len(models) == 0 {
 		p.empty("Every token has a price, or its client's own figure.")
 		return
 	}
-	name := func(model encode.Nullable) string { return cmp.Or(label(string(model)), render.Unknown) }
-	writeRows(p, models, maxMinorRows, render.TextColumn("Model without a price", "", name))
+	name := func(model string) string { return cmp.Or(dataset.Label(model), render.Unknown) }
+	p.table(render.NewTable(models, render.TextColumn("Model without a price", "", name)))
 	p.note("Their tokens are left out of the cost, and never shown as free. " +
-		"Run astore prices --update, or set price_overrides in the config file.")
+		"Set price_overrides in the config file, or fetch the current prices:")
+	p.command(s.forThisStore("astore prices --update"))
 }

@@ -1,62 +1,21 @@
 package site
 
-import "astore/reports/render"
+import (
+	"cmp"
+	"strings"
 
-// tabs shows one of up to four panes at a time. It needs no script.
-type tabs struct {
-	name     string
-	labels   []string
-	selected int
-	// heading, if set, draws what stands beside the labels.
-	heading func()
-	pane    func(i int)
-}
-
-func (p *page) tabs(t tabs) {
-	p.add(`<div class="switch">`)
-	if t.heading != nil {
-		p.add(`<div class="titlebar">`)
-		t.heading()
-	}
-	p.add(`<div class="tabs" role="radiogroup" aria-label="{}">`, t.name)
-	for i, label := range t.labels {
-		checked := when(i == t.selected, ` checked`)
-		p.add(`<label><input type="radio" name="{}" value="{}"{}>{}</label>`, t.name, i, checked, label)
-	}
-	p.add(`</div>{}`, when(t.heading != nil, `</div>`))
-	for i := range t.labels {
-		p.add(`<div class="pane-{}">`, i)
-		t.pane(i)
-		p.add(`</div>`)
-	}
-	p.add(`</div>`)
-}
+	"astore/reports/dataset"
+	"astore/reports/render"
+)
 
 // tile is a headline number, within a list of the class "figures".
 func (p *page) tile(title string, value, aside markup) {
 	p.add(`<div class="figure"><dt>{}</dt><dd class="value">{}</dd><dd class="aside">{}</dd></div>`, title, value, aside)
 }
 
-// keyNumber is one of the numbers that head a card.
-type keyNumber struct{ title, value string }
-
-func (p *page) keyNumbers(numbers ...keyNumber) {
-	p.add(`<dl class="facts">`)
-	for _, number := range numbers {
-		p.add(`<div><dt>{}</dt><dd class="value">{}</dd></div>`, number.title, number.value)
-	}
-	p.add(`</dl>`)
-}
-
-// maxLabelRunes keeps a name of any length from filling a page.
-const maxLabelRunes = 300
-
-// label returns people's text as one line of bounded length.
-func label(text string) string { return render.Shorten(render.TerminalText(text), maxLabelRunes) }
-
 // titled is a name above a line of detail.
 func titled(title markup, detail string) markup {
-	return format(`{}<small>{}</small>`, title, render.Shorten(detail, maxLabelRunes))
+	return format(`{}<small>{}</small>`, title, dataset.Label(detail))
 }
 
 func badge(tone markup, text string) markup {
@@ -66,15 +25,44 @@ func badge(tone markup, text string) markup {
 // unbroken keeps a table's cell on one line.
 func unbroken(content markup) markup { return format(`<span class="nowrap">{}</span>`, content) }
 
-func meter(percentage float64) markup {
-	return format(`<span class="meter"><i style="width:{}%"></i></span>`, percentage)
+// part is a line of a list of the class "parts".
+type part struct {
+	name, detail, href string
+	// percent is drawn as a bar. It is also the value, unless that is set.
+	percent float64
+	value   string
 }
 
+func (p *page) part(one part) {
+	content := format(`<span>{}<small>{}</small></span><b>{}</b>`,
+		dataset.Label(one.name), one.detail, cmp.Or(one.value, render.Percent(one.percent)))
+	if one.percent > 0 {
+		content += format(`<span class="meter"><i style="width:{}%"></i></span>`, min(one.percent, 100))
+	}
+	if one.href == "" {
+		p.add(`<li><div>{}</div></li>`, content)
+		return
+	}
+	p.add(`<li><a href="{}">{}</a></li>`, one.href, content)
+}
+
+// command shows a line to copy.
 func (p *page) command(line string) { p.add(`<div class="command"><code>{}</code></div>`, line) }
 
-func (p *page) projectLink(target *project) markup {
-	if target.page == "" {
-		return escape(label(target.name))
+// advice says what something cost, and what to do.
+func advice(effect, remedy string) markup {
+	return format(`<p class="effect">{}</p><p class="remedy">{}</p>`, effect, withCode(remedy))
+}
+
+// withCode shows what a text has between backticks as code.
+func withCode(text string) markup {
+	var shown markup
+	for i, part := range strings.Split(text, "`") {
+		if i%2 == 0 {
+			shown += escape(part)
+		} else {
+			shown += format(`<code>{}</code>`, part)
+		}
 	}
-	return format(`<a href="{}{}">{}</a>`, p.root, target.page, label(target.name))
+	return shown
 }

@@ -1,6 +1,6 @@
 // The lineage graphs: each family is a tree of cards that grows to the right, and the trees are
 // packed into columns, the newest first.
-function lineageView(name, { shape, svg, minute }) {
+function lineageView(name, { shape, picture, minute }) {
   const isFull = name === "lineage-full";
   const card = { width: 168, height: 44 }, cell = { width: 208, height: 54 }, margin = 22, familyGap = 14;
   let nodes, edges, scale, height;
@@ -49,7 +49,7 @@ function lineageView(name, { shape, svg, minute }) {
   const cut = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 
   function drawCard(s, layer) {
-    const group = shape("g", { class: `node c${s.provider % 10}${s.gone ? " gone" : ""}${s.matches ? "" : " dim"}`, tip: s.tip, transform: `translate(${s.x} ${s.y})` }, layer);
+    const group = shape("g", { class: `node ${s.colour}${s.gone ? " gone" : ""}${s.matches ? "" : " dim"}`, tip: s.tip, href: s.href, transform: `translate(${s.x} ${s.y})` }, layer);
     shape("rect", { ...card, rx: 8, class: scale < 0.45 ? "far" : "" }, group);
     if (scale < 0.45) return;
     if (isFull && !s.parent) shape("circle", { cx: -9, cy: card.height / 2, r: 3.5, class: "start" }, group);
@@ -64,7 +64,7 @@ function lineageView(name, { shape, svg, minute }) {
   }
 
   function draw(port) {
-    const layer = shape("g", { transform: `translate(${-port.x} ${-port.y}) scale(${scale})` }, svg);
+    const layer = shape("g", { transform: `translate(${-port.x} ${-port.y}) scale(${scale})` }, picture);
     const shows = (a, b) => (Math.max(a.y, b.y) + cell.height) * scale > port.y && Math.min(a.y, b.y) * scale < port.y + port.height &&
       (Math.max(a.x, b.x) + cell.width) * scale > port.x && (Math.min(a.x, b.x) - margin) * scale < port.x + port.width;
     for (const l of edges.filter((l) => shows(l.from, l.to))) {

@@ -1,5 +1,5 @@
 // The timelines: rows of projects or sessions on a linear time axis. Labels and axis stay in place.
-function timelineView(name, { shape, svg, minute, plural }) {
+function timelineView(name, { shape, picture, minute }) {
   const byProject = name === "timeline-projects";
   const rowHeight = byProject ? 40 : 24, axisHeight = 30, pad = 18, hour = 3600, day = 24 * hour;
   let rows, edges, from, labelWidth, length, perSecond;
@@ -9,9 +9,9 @@ function timelineView(name, { shape, svg, minute, plural }) {
     const found = new Map();
     const rowOf = (index) => {
       if (!found.has(index)) {
-        const { name: label, active, warning } = projects[index];
-        const row = { label, active, warning, depth: 0, sessions: [], blocks: [], start: Infinity, end: 0 };
-        row.tip = () => [label, `Active: ${active} in all`, `${plural(row.sessions.length, "session")} shown`, warning].filter(Boolean).join("\n");
+        const { name: label, active, warning, href } = projects[index];
+        const row = { label, active, warning, href, depth: 0, sessions: [], blocks: [], start: Infinity, end: 0 };
+        row.tip = () => [label, `Active: ${active} in all`, `${plural(row.sessions.length, "session")} shown`, warning];
         found.set(index, row);
       }
       return found.get(index);
@@ -25,7 +25,7 @@ function timelineView(name, { shape, svg, minute, plural }) {
         widen(rowOf(block.project), block);
       }
     }
-    return [...found].sort(([a], [b]) => a - b).map(([, row]) => row);
+    return [...found].sort(([a], [b]) => projects[b].size - projects[a].size).map(([, row]) => row);
   }
 
   function sessionRows({ families }) {
@@ -35,7 +35,7 @@ function timelineView(name, { shape, svg, minute, plural }) {
         const [s, depth] = stack.pop();
         for (const child of s.children.toReversed()) stack.push([child, Math.min(depth + 1, 4)]);
         if (!s.matches) continue;
-        const label = s.title || (s.subagent ? "sub-agent" : s.label);
+        const label = s.title || `${s.subagent ? "sub-agent" : s.label} ${shortID(s.index)}`;
         found.push((s.lane = { ...s, label, depth, sessions: [s], blocks: s.blocks.map((block) => [s, block]), start: s.start || Infinity }));
       }
     }
@@ -81,17 +81,17 @@ function timelineView(name, { shape, svg, minute, plural }) {
     for (const [s, { start, end }] of row.blocks) {
       if (!shows(start, end)) continue;
       const width = Math.max(3, (end - start) * perSecond);
-      shape("rect", { x: place(start), y: row.y - thickness / 2, width, height: thickness, rx: 1.5, class: `block c${s.provider % 10}`, tip: s.tip }, plot);
+      shape("rect", { x: place(start), y: row.y - thickness / 2, width, height: thickness, rx: 1.5, class: `block ${s.colour}`, tip: s.tip, href: s.href }, plot);
     }
     for (const s of row.sessions) {
       if (!s.start || !shows(s.start, s.start) || (byProject && s.subagent)) continue;
       const dot = byProject ? { cx: place(s.start) + 1.5, cy: row.y - 13, r: 1.5 } : { cx: place(s.start) - 5, cy: row.y, r: 2.5 };
-      shape("circle", { ...dot, class: "start", tip: s.tip }, plot);
+      shape("circle", { ...dot, class: "start", tip: s.tip, href: s.href }, plot);
     }
   }
 
   function drawLabel(row, labels) {
-    const group = shape("g", { tip: row.tip, class: row.gone ? "dim" : "" }, labels), room = labelWidth > 200 ? 78 : 6;
+    const group = shape("g", { tip: row.tip, href: row.href, class: row.gone ? "dim" : "" }, labels), room = labelWidth > 200 ? 78 : 6;
     const clipped = shape("svg", { y: row.y - 10, width: labelWidth - room, height: 20 }, group);
     shape("text", { x: 12 + row.depth * 12, y: 14, class: row.depth ? "" : "title" }, clipped, row.label);
     if (room > 6) shape("text", { x: labelWidth - 10, y: row.y + 4, "text-anchor": "end", class: "muted" }, group, `${row.warning ? "⚠ " : ""}${row.active}`);
@@ -103,7 +103,7 @@ function timelineView(name, { shape, svg, minute, plural }) {
     if (!byProject) fitAxis(visible);
     const first = from + (port.x - pad) / perSecond, last = first + (port.width - labelWidth) / perSecond;
     const shows = (start, end) => end >= first && start <= last;
-    const plot = shape("g", { transform: `translate(${-port.x} ${-port.y})` }, svg), marks = [...ticks(first, last)];
+    const plot = shape("g", { transform: `translate(${-port.x} ${-port.y})` }, picture), marks = [...ticks(first, last)];
     for (const [time] of marks) shape("line", { x1: place(time), x2: place(time), y1: port.y, y2: port.y + port.height, class: "grid" }, plot);
     for (const l of edges) {
       const y1 = l.from.lane.y, y2 = l.to.lane.y, x = place(l.time);
@@ -112,16 +112,16 @@ function timelineView(name, { shape, svg, minute, plural }) {
       shape("path", { d: `M${x} ${y1}C${x + bend} ${y1} ${x + bend} ${y2} ${x} ${y2}` }, group);
     }
     for (const row of visible) drawRow(row, plot, shows);
-    shape("rect", { width: labelWidth, height: port.height, class: "cover" }, svg);
-    shape("line", { x1: labelWidth, x2: labelWidth, y2: port.height, class: "grid" }, svg);
-    const labels = shape("g", { transform: `translate(0 ${-port.y})` }, svg);
+    shape("rect", { width: labelWidth, height: port.height, class: "cover" }, picture);
+    shape("line", { x1: labelWidth, x2: labelWidth, y2: port.height, class: "grid" }, picture);
+    const labels = shape("g", { transform: `translate(0 ${-port.y})` }, picture);
     for (const row of visible) drawLabel(row, labels);
-    shape("rect", { width: port.width, height: axisHeight, class: "cover" }, svg);
-    shape("line", { x2: port.width, y1: axisHeight, y2: axisHeight, class: "grid" }, svg);
-    shape("text", { x: 12, y: 19, class: "muted" }, svg, `From ${minute(Math.max(first, from)).slice(0, 10)}`);
+    shape("rect", { width: port.width, height: axisHeight, class: "cover" }, picture);
+    shape("line", { x2: port.width, y1: axisHeight, y2: axisHeight, class: "grid" }, picture);
+    shape("text", { x: 12, y: 19, class: "muted" }, picture, `From ${minute(Math.max(first, from)).slice(0, 10)}`);
     for (const [time, label] of marks) {
       const x = place(time) - port.x;
-      if (x > labelWidth && x < port.width - 26) shape("text", { x, y: 19, "text-anchor": "middle", class: "muted" }, svg, label);
+      if (x > labelWidth && x < port.width - 26) shape("text", { x, y: 19, "text-anchor": "middle", class: "muted" }, picture, label);
     }
   }
 
