@@ -101,6 +101,3 @@ func Providers() []string {
 	}
 	return providers
 }
-
-// AgentDir is the folder below which the store and the compatible outputs live by default.
-func AgentDir(home Home) string { return pi.AgentDirs(home)[0] }

@@ -52,7 +52,7 @@ func homeOf(t *testing.T, provider string) map[string][]byte {
 	return files
 }
 
-// moved gives the files with the start of their paths replaced.
+// moved returns the files with the start of their paths replaced.
 func moved(files map[string][]byte, from, to string) map[string][]byte {
 	result := map[string][]byte{}
 	for name, data := range files {

@@ -19,7 +19,7 @@ var pathVariables = []string{
 // nameVariables also decide what is read, but do not depend on the working directory.
 var nameVariables = []string{"AGENTS_SYNC_MACHINE_ID", "KILO_DB", "OMP_PROFILE", "OPENCODE_DB", "PI_CONFIG_DIR", "PI_PROFILE"}
 
-// Variables gives those of a home's variables that decide what is read, in a form that means the
+// Variables returns those of a home's variables that decide what is read, in a form that means the
 // same in any working directory. None of them is a secret.
 func Variables(home Home) map[string]string {
 	variables := map[string]string{}

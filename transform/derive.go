@@ -76,7 +76,7 @@ type derivation struct {
 func newDerivation(inventory *ledger.Inventory, summaries sessions.Summaries, options Options) *derivation {
 	d := &derivation{options: options, inventory: inventory}
 	d.graph = sessions.NewGraph(inventory, summaries, options.Host)
-	d.identities = repoidentity.Read(inventory.RepoNotes)
+	d.identities = repoidentity.Read(inventory.RepoRecords)
 	d.timeline = projects.NewTimeline(inventory, d.graph, d.identities)
 	d.attributor = ownership.NewAttributor(inventory.Contexts, d.timeline)
 	d.nodesByID = make(map[string]*sessions.Node, len(d.graph.Nodes))

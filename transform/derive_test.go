@@ -30,7 +30,7 @@ func TestShuffledFactsDeriveTheSameLedger(t *testing.T) {
 		facts.Tools = shuffle(random, facts.Tools)
 		facts.Relocations = shuffle(random, facts.Relocations)
 		facts.Overlays = shuffle(random, facts.Overlays)
-		facts.RepoNotes = shuffle(random, facts.RepoNotes)
+		facts.RepoRecords = shuffle(random, facts.RepoRecords)
 
 		got := factstest.Derive(facts)
 		// The ledger only passes these on.

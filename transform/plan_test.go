@@ -235,7 +235,7 @@ func (h *history) changeInventory(s *factstest.Session, name string) {
 		})
 	default:
 		h.Relocations = h.Relocations[:len(h.Relocations)/2]
-		h.RepoNotes = h.RepoNotes[:len(h.RepoNotes)/2]
+		h.RepoRecords = h.RepoRecords[:len(h.RepoRecords)/2]
 	}
 }
 

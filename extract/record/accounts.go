@@ -2,7 +2,7 @@ package record
 
 // AccountRecords are agents-cli's migration records.
 type AccountRecords struct {
-	AccountMigrations []AccountMigration `table:"internal.account_migrations,keep"`
+	AccountMigrations []AccountMigration `table:"internal.account_migrations"`
 }
 
 // AccountMigration is one manifest of an account migration. It holds no name or email.

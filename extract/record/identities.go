@@ -7,17 +7,17 @@ const IdentityFile = "repo-identities.jsonl"
 
 // IdentityRecords are the curated repo identities.
 type IdentityRecords struct {
-	RepoNotes []RepoRecord `table:"internal.repo_notes"`
+	RepoRecords []RepoRecord `table:"internal.repo_notes"`
 }
 
-// RepoNoteKind says what a line of IdentityFile states.
-type RepoNoteKind string
+// RepoLineKind says what a line of IdentityFile states.
+type RepoLineKind string
 
 // The kinds of line.
 const (
-	RepoIdentityNote    RepoNoteKind = "repo-identity"
-	RepoObservationNote RepoNoteKind = "repo-observation"
-	RepoEventNote       RepoNoteKind = "repo-event"
+	RepoIdentityLine    RepoLineKind = "repo-identity"
+	RepoObservationLine RepoLineKind = "repo-observation"
+	RepoEventLine       RepoLineKind = "repo-event"
 )
 
 // RepoRecord is a line of IdentityFile.
@@ -29,7 +29,7 @@ type RepoRecord struct {
 // RepoLine has the fields of all kinds of line, under the names that the file gives them. Times
 // stay as they were written, because ids are made from that text.
 type RepoLine struct {
-	Kind        RepoNoteKind `json:"kind"`
+	Kind        RepoLineKind `json:"kind"`
 	EventType   string       `json:"eventType,omitempty"`
 	ID          string       `json:"id,omitempty"`
 	IdentityID  string       `json:"repoIdentityId,omitempty"`

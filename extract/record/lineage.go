@@ -3,7 +3,7 @@ package record
 // LineageRecords are what people have written down about lineage.
 type LineageRecords struct {
 	Overlays       []Overlay        `table:"internal.overlays"`
-	MarkNotes      []MarkRecord     `table:"internal.mark_notes"`
+	MarkRecords    []MarkRecord     `table:"internal.mark_notes"`
 	BackupEvidence []BackupEvidence `table:"internal.backup_evidence"`
 }
 

@@ -1,13 +1,13 @@
 package record
 
 // SidecarRecords are the records of the small files beside the transcripts: manifests, sidecars and the
-// like. Such a file is always read whole, and replaces what it said before. In a table tagged
-// keep, a record that has left its file stays, because it is history.
+// like. Such a file is always read whole, and replaces what it said before. The list of tables in
+// package inventory says in which of them a record that has left its file stays, because it is history.
 //
-// Every element type embeds Origin. A new field needs only a table of that name in the schema.
+// Every element type embeds SourceLine.
 type SidecarRecords struct {
-	Relocations  []Relocation  `table:"internal.relocations,keep"`
-	LineageNames []LineageName `table:"internal.lineage_names,keep"`
+	Relocations  []Relocation  `table:"internal.relocations"`
+	LineageNames []LineageName `table:"internal.lineage_names"`
 	Titles       []Title       `table:"internal.titles"`
 	ArtifactRecords
 	IdentityRecords

@@ -11,7 +11,7 @@ const TombstoneSidecar = "tombstones.jsonl"
 
 // TombstoneRecords say what was forgotten.
 type TombstoneRecords struct {
-	Tombstones []Tombstone `table:"internal.tombstones,keep"`
+	Tombstones []Tombstone `table:"internal.tombstones"`
 }
 
 // TombstoneKind says what a tombstone's hashes are of.

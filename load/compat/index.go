@@ -124,5 +124,5 @@ func (x *index) overlaysByKey() map[record.Key]*record.Overlay {
 }
 
 func (x *index) markRecordsByKey() map[record.Key]*record.MarkRecord {
-	return byKey(x.Ledger.MarkNotes, func(m *record.MarkRecord) record.SourceLine { return m.SourceLine })
+	return byKey(x.Ledger.MarkRecords, func(m *record.MarkRecord) record.SourceLine { return m.SourceLine })
 }

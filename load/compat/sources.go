@@ -59,7 +59,7 @@ func (b builder) sidecarSources() []record.Source {
 		mapSlice(b.Ledger.Relocations, moveSource),
 		mapSlice(b.Ledger.LineageNames, lineageNameSource),
 		mapSlice(b.Ledger.Overlays, overlaySource),
-		mapSlice(b.Ledger.MarkNotes, markSource),
+		mapSlice(b.Ledger.MarkRecords, markSource),
 		mapSlice(b.Ledger.BackupEvidence, backupEvidenceSource),
 		mapSlice(b.Ledger.ManualExports, manualExportSource),
 	)

@@ -32,7 +32,7 @@ func (h *testHome) install(harness, label, account string, more ...string) {
 	}
 }
 
-// plan gives the canonical installations, each action as "label kind", and the findings' codes.
+// plan returns the canonical installations, each action as "label kind", and the findings' codes.
 func (h *testHome) plan(args ...string) (lines []string) {
 	h.t.Helper()
 	answer := ask[struct {

@@ -34,7 +34,7 @@ type agentsAnswer struct {
 	Findings []struct{ Code string }
 }
 
-// statuses gives each agent's status by name, or why it is gone.
+// statuses returns each agent's status by name, or why it is gone.
 func (a agentsAnswer) statuses() map[string]string {
 	statuses := map[string]string{}
 	for _, agent := range a.Agents {

@@ -119,7 +119,7 @@ func (b *browser) shows(selector string, parts ...string) {
 	}
 }
 
-// evaluate gives the value of an expression, after the page has had a frame to draw in.
+// evaluate returns the value of an expression, after the page has had a frame to draw in.
 func evaluate[T any](b *browser, expression string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](

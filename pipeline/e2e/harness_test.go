@@ -63,7 +63,7 @@ func (h *testHome) writeAll(files map[string][]byte) *testHome {
 	return h
 }
 
-// files gives the content of every file below a folder, by its path from there.
+// files returns the content of every file below a folder, by its path from there.
 func (h *testHome) files(dir string) map[string][]byte {
 	h.t.Helper()
 	files := map[string][]byte{}

@@ -112,7 +112,7 @@ func TestScanningRecordsEachRepositoryOnce(t *testing.T) {
 	h.run("scan-repos")
 	found := map[string]string{}
 	for _, line := range h.sidecarLines() {
-		if line.Kind == record.RepoObservationNote {
+		if line.Kind == record.RepoObservationLine {
 			var metadata struct{ FirstCommit string }
 			h.check(json.Unmarshal(line.Metadata, &metadata))
 			found[strings.TrimPrefix(line.Path, h.dir)] = strings.ReplaceAll(line.StableName, h.dir, "~") + " " + metadata.FirstCommit

@@ -43,7 +43,7 @@ func (h *projectHome) work(folder, remote string, day, minutes int) {
 	h.write(".codex/sessions/2026/01/01/rollout-2026-01-01T09-00-00-"+id+".jsonl", []byte(rows))
 }
 
-// minutes gives each project's active minutes, with ~ for the home.
+// minutes returns each project's active minutes, with ~ for the home.
 func (h *projectHome) minutes() map[string]int {
 	h.t.Helper()
 	minutes := map[string]int{}

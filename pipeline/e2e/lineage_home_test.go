@@ -78,7 +78,7 @@ func (h *lineageHome) makeLegacy() {
 	h.write(lineageManifest, rest)
 }
 
-// column gives the sorted values of a query's column named v.
+// column returns the sorted values of a query's column named v.
 func (h *lineageHome) column(query string) (values []string) {
 	h.t.Helper()
 	for _, row := range ask[[]struct{ V string }](h.testHome, "sql", query) {

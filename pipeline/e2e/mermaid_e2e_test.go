@@ -34,7 +34,7 @@ func mermaidPage(t *testing.T) string {
 	return h.path("index.html")
 }
 
-// charts gives every Mermaid chart below a home, in files of its own or in Markdown, with a file that has it.
+// charts returns every Mermaid chart below a home, in files of its own or in Markdown, with a file that has it.
 func (h *testHome) charts() map[string]string {
 	charts := map[string]string{}
 	for name, data := range h.files(h.dir) {

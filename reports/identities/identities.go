@@ -200,9 +200,9 @@ func (r *Identities) Table() render.Table {
 // DescribeLine says in a few words what a line of the sidecar states.
 func DescribeLine(line record.RepoLine) string {
 	switch line.Kind {
-	case record.RepoIdentityNote:
+	case record.RepoIdentityLine:
 		return fmt.Sprintf("new identity %s (%s)", line.StableName, line.DisplayName)
-	case record.RepoEventNote:
+	case record.RepoEventLine:
 		return line.Summary
 	}
 	text := cmp.Or(line.Path, line.Remote) + " is " + line.StableName

@@ -43,7 +43,7 @@ func ApprovalLines(l *ledger.ProjectTables, d Decision, now record.Time) ([]reco
 	if id == "" {
 		id = newIdentityID(&l.Identities, d.StableName)
 		lines = append(lines, record.RepoLine{
-			Kind:        record.RepoIdentityNote,
+			Kind:        record.RepoIdentityLine,
 			ID:          id,
 			StableName:  d.StableName,
 			DisplayName: d.DisplayName,
@@ -64,7 +64,7 @@ func ApprovalLines(l *ledger.ProjectTables, d Decision, now record.Time) ([]reco
 		}
 		known = append(known, claim)
 		lines = append(lines, record.RepoLine{
-			Kind:       record.RepoObservationNote,
+			Kind:       record.RepoObservationLine,
 			IdentityID: id,
 			StableName: d.StableName,
 			Path:       claim.Path,
@@ -223,7 +223,7 @@ func RejectionLines(l *ledger.ProjectTables, d Decision, now record.Time) ([]rec
 		names = candidate.Projects
 	}
 	return []record.RepoLine{{
-		Kind:        record.RepoEventNote,
+		Kind:        record.RepoEventLine,
 		EventType:   distinctEvent,
 		Timestamp:   now.String(),
 		Confidence:  ledger.ByPerson,

@@ -60,10 +60,10 @@ func TestACandidateKeepsItsIDAndJoinsNothingByItself(t *testing.T) {
 
 func TestApprovingJoinsUnderANameThatIsFree(t *testing.T) {
 	b := renamedFolder()
-	b.Curate(record.RepoLine{Kind: record.RepoIdentityNote, StableName: "harbor"})
+	b.Curate(record.RepoLine{Kind: record.RepoIdentityLine, StableName: "harbor"})
 	decide(t, b, candidates.ApprovalLines, firstCandidate(b))
 	expectMinutes(t, b, map[string]int{"harbor-2": 15})
-	factstest.Expect(t, "id", b.RepoNotes[1].Content.ID, "repo_identity_harbor-2")
+	factstest.Expect(t, "id", b.RepoRecords[1].Content.ID, "repo_identity_harbor-2")
 	factstest.Expect(t, "candidates", len(candidates.Find(b.Ledger().ProjectTables())), 0)
 
 	b.Work("/w/harbor-v2", "", 5, 1)
@@ -89,7 +89,7 @@ func TestApprovedNamesStayApart(t *testing.T) {
 		decide(t, b, candidates.ApprovalLines, candidates.Decision{StableName: name, DisplayName: name, Paths: []string{folder}})
 	}
 	expectMinutes(t, b, map[string]int{"翻訳": 2, "地図": 1, "a b": 1, "a-b": 1})
-	factstest.Expect(t, "lines for four identities and five folders", len(b.RepoNotes), 9)
+	factstest.Expect(t, "lines for four identities and five folders", len(b.RepoRecords), 9)
 }
 
 func TestApprovingRefusesAContradiction(t *testing.T) {

@@ -34,7 +34,7 @@ func addCase(t *testing.T, b *factstest.Builder, text string, truth map[string]s
 				Time: factstest.At(0), Relation: relations[kind], FromCwd: from, ToCwd: to, Source: file, Destination: file + "-moved",
 			})
 		case kind == "rename" || kind == "fork":
-			b.Curate(record.RepoLine{Kind: record.RepoEventNote, EventType: kind, FromPath: from, ToPath: to})
+			b.Curate(record.RepoLine{Kind: record.RepoEventLine, EventType: kind, FromPath: from, ToPath: to})
 		default:
 			project := lines[0] + ": " + kind
 			truth[addFolder(t, b, project, from, fields[2], fields[3:])] = project

@@ -78,13 +78,13 @@ func (b *Builder) Line(sidecar string) record.SourceLine {
 // Curate adds lines to the sidecar of repo identities.
 func (b *Builder) Curate(lines ...record.RepoLine) {
 	for _, line := range lines {
-		b.RepoNotes = append(b.RepoNotes, record.RepoRecord{SourceLine: b.Line(record.IdentityFile), Content: line})
+		b.RepoRecords = append(b.RepoRecords, record.RepoRecord{SourceLine: b.Line(record.IdentityFile), Content: line})
 	}
 }
 
 // Claim returns the line that gives a folder to a project.
 func Claim(project, folder string) record.RepoLine {
-	return record.RepoLine{Kind: record.RepoObservationNote, StableName: project, Path: folder}
+	return record.RepoLine{Kind: record.RepoObservationLine, StableName: project, Path: folder}
 }
 
 // Overlay adds a line to the sidecar of lineage overlays.
@@ -102,7 +102,7 @@ func (b *Builder) Edge(from, to *Session, lineageKind string) {
 // Mark adds a line to the sidecar of marks.
 func (b *Builder) Mark(mark record.MarkRecord) {
 	mark.SourceLine = b.Line("observation-marks.jsonl")
-	b.MarkNotes = append(b.MarkNotes, mark)
+	b.MarkRecords = append(b.MarkRecords, mark)
 }
 
 // Relocate adds a record to the manifest of moves. Only its paths, folders, time and kind need be set.

@@ -95,7 +95,7 @@ func Apply(facts *ledger.Facts, rules Rules) *Removal {
 		return &Removal{IsEmpty: true}
 	}
 	graph := sessions.NewGraph(&facts.Inventory, sessions.Summarize(facts), rules.Host)
-	timeline := projects.NewTimeline(&facts.Inventory, graph, repoidentity.Read(facts.RepoNotes))
+	timeline := projects.NewTimeline(&facts.Inventory, graph, repoidentity.Read(facts.RepoRecords))
 	owners := ownership.Assign(graph.Nodes, facts)
 	index := tombstone.NewIndex(slices.Concat(facts.Tombstones, requested), rules.Exclude)
 	s := &sweep{

@@ -72,7 +72,7 @@ func (s *sweep) removeCuratedProjects(timeline *projects.Timeline, surviving []l
 			s.names.keep(identityID)
 		}
 	}
-	s.facts.RepoNotes = sliceutil.Filter(s.facts.RepoNotes, func(line record.RepoRecord) bool {
+	s.facts.RepoRecords = sliceutil.Filter(s.facts.RepoRecords, func(line record.RepoRecord) bool {
 		if !isGone(line.Content.StableName) && !isGone(line.Content.RelatedName) {
 			return true
 		}

@@ -27,7 +27,7 @@ func DropPartial(inv *ledger.Inventory, host string) []record.Observation {
 	}
 	inv.Files = slices.DeleteFunc(inv.Files, func(f record.File) bool { return isDropped[f.Key] })
 	inv.Observations = slices.DeleteFunc(inv.Observations, func(o record.Observation) bool { return isDropped[o.File] })
-	inv.RepoNotes = slices.DeleteFunc(inv.RepoNotes, func(note record.RepoRecord) bool { return isDropped[note.File] })
+	inv.RepoRecords = slices.DeleteFunc(inv.RepoRecords, func(note record.RepoRecord) bool { return isDropped[note.File] })
 	if !hasWholeExport {
 		inv.Checkouts = slices.DeleteFunc(inv.Checkouts, func(c record.Checkout) bool { return c.Host == host })
 	}

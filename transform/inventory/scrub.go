@@ -20,8 +20,8 @@ func Scrub(inv *ledger.Inventory) (hadSecret bool) {
 	for i := range inv.Checkouts {
 		scrubRemote(&inv.Checkouts[i].Remote)
 	}
-	for i := range inv.RepoNotes {
-		hadSecret = inv.RepoNotes[i].Content.Scrub() || hadSecret
+	for i := range inv.RepoRecords {
+		hadSecret = inv.RepoRecords[i].Content.Scrub() || hadSecret
 	}
 	for i := range inv.Kinds {
 		kind := &inv.Kinds[i]

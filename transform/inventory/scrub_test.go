@@ -13,7 +13,7 @@ func TestScrubRemovesWhatAnEarlierReleaseKept(t *testing.T) {
 	const token = "swordfish0123456789@example.org:o/a.git"
 	line := func(content record.RepoLine) ledger.Inventory {
 		var inv ledger.Inventory
-		inv.RepoNotes = []record.RepoRecord{{Content: content}}
+		inv.RepoRecords = []record.RepoRecord{{Content: content}}
 		return inv
 	}
 	for name, inv := range map[string]ledger.Inventory{
@@ -27,7 +27,7 @@ func TestScrubRemovesWhatAnEarlierReleaseKept(t *testing.T) {
 		if !Scrub(&inv) {
 			t.Errorf("%s: no secret was found", name)
 		}
-		if text := fmt.Sprintf("%s", []any{inv.Observations, inv.Checkouts, inv.Kinds, inv.RepoNotes}); strings.Contains(text, "swordfish") {
+		if text := fmt.Sprintf("%s", []any{inv.Observations, inv.Checkouts, inv.Kinds, inv.RepoRecords}); strings.Contains(text, "swordfish") {
 			t.Errorf("%s: left %s", name, text)
 		}
 		if Scrub(&inv) {

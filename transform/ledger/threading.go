@@ -17,7 +17,7 @@ type Threading struct {
 
 	// These are as they were read, repeats included.
 	Overlays       []record.Overlay        `table:"internal.overlays,recorded"`
-	MarkNotes      []record.MarkRecord     `table:"internal.mark_notes,recorded"`
+	MarkRecords    []record.MarkRecord     `table:"internal.mark_notes,recorded"`
 	BackupEvidence []record.BackupEvidence `table:"internal.backup_evidence,recorded"`
 	LineageNames   []record.LineageName    `table:"internal.lineage_names,recorded"`
 }

@@ -98,7 +98,7 @@ func (l *Ledger) UnmatchedMarks() []record.MarkRecord {
 	for i := range l.Marks {
 		isMatched[l.Marks[i].Note] = true
 	}
-	return slices.DeleteFunc(DistinctMarkRecords(l.MarkNotes), func(m record.MarkRecord) bool { return isMatched[m.Key] })
+	return slices.DeleteFunc(DistinctMarkRecords(l.MarkRecords), func(m record.MarkRecord) bool { return isMatched[m.Key] })
 }
 
 // Duplicates returns the groups of existing files that have the same bytes, each in path order.

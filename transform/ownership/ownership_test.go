@@ -149,7 +149,7 @@ func TestAClusterCountsAloneAsItDoesAmongAll(t *testing.T) {
 	facts := b.Facts()
 	whole := factstest.Derive(facts)
 	graph := sessions.NewGraph(&facts.Inventory, sessions.Summarize(facts), factstest.Host)
-	timeline := projects.NewTimeline(&facts.Inventory, graph, repoidentity.Read(facts.RepoNotes))
+	timeline := projects.NewTimeline(&facts.Inventory, graph, repoidentity.Read(facts.RepoRecords))
 	related := unionfind.Sets[*sessions.Node]{}
 	for _, link := range graph.Links {
 		related.Union(link.From, link.To)

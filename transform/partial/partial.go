@@ -74,7 +74,7 @@ func Select(source Source, selection Selection) *Result {
 	summaries := sessions.Summarize(facts)
 	// Projects are those that the user sees, which other hosts' curation has a say in.
 	whole := sessions.NewGraph(&facts.Inventory, summaries, source.LocalName)
-	timeline := projects.NewTimeline(&facts.Inventory, whole, repoidentity.Read(facts.RepoNotes))
+	timeline := projects.NewTimeline(&facts.Inventory, whole, repoidentity.Read(facts.RepoRecords))
 	own := facts.Inventory
 	own.Files = sliceutil.Filter(own.Files, func(file record.File) bool { return file.Host == source.Host })
 	graph := sessions.NewGraph(&own, summaries, source.LocalName)

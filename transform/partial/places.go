@@ -84,18 +84,18 @@ func (p *places) addProjects(inv *ledger.Inventory, salt record.Key) {
 		if remote := repoidentity.RemoteOf(project); remote != "" {
 			inv.Checkouts = append(inv.Checkouts, record.Checkout{Folder: folder, Top: folder, Root: folder, Remote: remote})
 		} else if project != folder {
-			inv.RepoNotes = append(inv.RepoNotes, record.RepoRecord{
+			inv.RepoRecords = append(inv.RepoRecords, record.RepoRecord{
 				SourceLine: record.SourceLine{
 					File: notes.Key,
 					Path: notes.Path,
-					Line: int32(len(inv.RepoNotes) + 1),
+					Line: int32(len(inv.RepoRecords) + 1),
 					Key:  notes.Key.WithString(folder),
 				},
-				Content: record.RepoLine{Kind: record.RepoObservationNote, StableName: project, Path: folder},
+				Content: record.RepoLine{Kind: record.RepoObservationLine, StableName: project, Path: folder},
 			})
 		}
 	}
-	if len(inv.RepoNotes) > 0 {
+	if len(inv.RepoRecords) > 0 {
 		inv.Files = append(inv.Files, notes)
 	}
 }

@@ -56,14 +56,14 @@ func TestClaimsByFolderBucketAndRemote(t *testing.T) {
 	}
 	b.Work("/tmp/clone", "git@github.com:Acme/Lib.git", 5, 10)
 	b.Work("/tmp/review", "https://github.com/acme/kit", 6, 20)
-	const observation = record.RepoObservationNote
+	const observation = record.RepoObservationLine
 	b.Curate(
 		record.RepoLine{Kind: observation, IdentityID: "mine", Path: "/w/mono"},
 		factstest.Claim("a", "/w/mono/pkg/a"),
 		record.RepoLine{Kind: observation, StableName: "tool", Bucket: "--w-my-tool--"},
 		record.RepoLine{Kind: observation, StableName: "lib", Remote: "https://github.com/acme/lib"},
 		record.RepoLine{Kind: observation, StableName: "kit", Path: "c:/work/kit", Remote: "ssh://git@github.com/acme/kit.git"},
-		record.RepoLine{Kind: record.RepoIdentityNote, ID: "mine", StableName: "mono"},
+		record.RepoLine{Kind: record.RepoIdentityLine, ID: "mine", StableName: "mono"},
 	)
 	expectMinutes(t, b, map[string]int{"mono": 1, "a": 2, "tool": 3, "kit": 24, "lib": 10})
 }

@@ -65,7 +65,7 @@ func EnrichmentLines(l *ledger.Identities, answers map[string]record.HostedRepos
 		}
 		stableName := identities[repo.identityID].StableName
 		lines = append(lines, record.RepoLine{
-			Kind:       record.RepoObservationNote,
+			Kind:       record.RepoObservationLine,
 			StableName: stableName,
 			Remote:     answer.URL,
 			ValidFrom:  now.String(),
@@ -74,7 +74,7 @@ func EnrichmentLines(l *ledger.Identities, answers map[string]record.HostedRepos
 		})
 		if strings.ToLower(answer.FullName) != repo.name && answer.FullName != last.FullName {
 			lines = append(lines, record.RepoLine{
-				Kind:        record.RepoEventNote,
+				Kind:        record.RepoEventLine,
 				EventType:   "rename",
 				StableName:  stableName,
 				Confidence:  ledger.ByGitHub,

@@ -29,7 +29,7 @@ func ScanLines(l *ledger.Identities, found []record.ScannedRepository, now recor
 		if !isDeclared[stableName] {
 			isDeclared[stableName] = true
 			lines = append(lines, record.RepoLine{
-				Kind:        record.RepoIdentityNote,
+				Kind:        record.RepoIdentityLine,
 				StableName:  stableName,
 				DisplayName: displayName,
 				Confidence:  ledger.ByScan,
@@ -37,7 +37,7 @@ func ScanLines(l *ledger.Identities, found []record.ScannedRepository, now recor
 			})
 		}
 		lines = append(lines, record.RepoLine{
-			Kind:       record.RepoObservationNote,
+			Kind:       record.RepoObservationLine,
 			StableName: stableName,
 			Path:       repository.Path,
 			Remote:     repository.Remote,

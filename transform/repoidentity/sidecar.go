@@ -33,7 +33,7 @@ type Sidecar struct {
 func Read(records []record.RepoRecord) *Sidecar {
 	s := &Sidecar{byID: map[string]int{}, byName: map[string]int{}, lines: map[string]record.SourceLine{}}
 	records = ledger.InFileOrder(records, func(r *record.RepoRecord) record.SourceLine { return r.SourceLine })
-	addAll := func(kind record.RepoNoteKind, add func(record.SourceLine, *record.RepoLine)) {
+	addAll := func(kind record.RepoLineKind, add func(record.SourceLine, *record.RepoLine)) {
 		for i := range records {
 			if records[i].Content.Kind == kind {
 				add(records[i].SourceLine, &records[i].Content)
@@ -41,9 +41,9 @@ func Read(records []record.RepoRecord) *Sidecar {
 		}
 	}
 	// Identities come first, because a line may name one that a later line declares.
-	addAll(record.RepoIdentityNote, s.addIdentity)
-	addAll(record.RepoObservationNote, s.addObservation)
-	addAll(record.RepoEventNote, s.addEvent)
+	addAll(record.RepoIdentityLine, s.addIdentity)
+	addAll(record.RepoObservationLine, s.addObservation)
+	addAll(record.RepoEventLine, s.addEvent)
 	return s
 }
 

@@ -12,8 +12,8 @@ func TestIDsAreHashesOfWhatALineSays(t *testing.T) {
 	b := factstest.New()
 	claim := factstest.Claim("shop", "/w/shop")
 	claim.ValidTo = "2026-04-01"
-	b.Curate(claim, claim, record.RepoLine{Kind: record.RepoEventNote, EventType: "archive", StableName: "shop", Timestamp: "2026-04-02"})
-	sidecar := repoidentity.Read(b.RepoNotes)
+	b.Curate(claim, claim, record.RepoLine{Kind: record.RepoEventLine, EventType: "archive", StableName: "shop", Timestamp: "2026-04-02"})
+	sidecar := repoidentity.Read(b.RepoRecords)
 	id := record.PublicID("repo_identity", "shop")
 	factstest.Expect(t, "identity", sidecar.ByName("shop").ID, id)
 	factstest.Expect(t, "observations", len(sidecar.RepoObservations), 1)
@@ -25,11 +25,11 @@ func TestIDsAreHashesOfWhatALineSays(t *testing.T) {
 func TestContradictionsAndUnknownIDsAreProblems(t *testing.T) {
 	b := factstest.New()
 	b.Curate(
-		record.RepoLine{Kind: record.RepoIdentityNote, ID: "x", StableName: "one", DisplayName: "One"},
-		record.RepoLine{Kind: record.RepoIdentityNote, ID: "x", StableName: "two"},
-		record.RepoLine{Kind: record.RepoIdentityNote, StableName: "one", DisplayName: "Uno"},
-		record.RepoLine{Kind: record.RepoObservationNote, IdentityID: "nobody", Path: "/w"},
+		record.RepoLine{Kind: record.RepoIdentityLine, ID: "x", StableName: "one", DisplayName: "One"},
+		record.RepoLine{Kind: record.RepoIdentityLine, ID: "x", StableName: "two"},
+		record.RepoLine{Kind: record.RepoIdentityLine, StableName: "one", DisplayName: "Uno"},
+		record.RepoLine{Kind: record.RepoObservationLine, IdentityID: "nobody", Path: "/w"},
 	)
 	factstest.Expect(t, "problems", factstest.Problems(b.Ledger()), []string{"2 identity_conflict", "3 identity_conflict", "4 unknown_identity"})
-	factstest.Expect(t, "the name of x", repoidentity.Read(b.RepoNotes).ByID("x").Name(), "One")
+	factstest.Expect(t, "the name of x", repoidentity.Read(b.RepoRecords).ByID("x").Name(), "One")
 }

@@ -39,7 +39,7 @@ func Derive(graph *sessions.Graph, memo *ledger.Memo, facts *ledger.Facts) Resul
 	edges, edgeProblems := relateLinks(graph.Links, facts.Overlays, threadOf)
 	history := newTranscripts(memo)
 
-	curated, markProblems := curatedMarks(graph, facts.MarkNotes)
+	curated, markProblems := curatedMarks(graph, facts.MarkRecords)
 	moved := moveMarker{graph: graph, facts: facts, history: history, threadOf: threadOf, curated: curated}
 	marks := markRows(slices.Concat(curated, trashMarks(graph), moved.marks()))
 
@@ -59,7 +59,7 @@ func Derive(graph *sessions.Graph, memo *ledger.Memo, facts *ledger.Facts) Resul
 			Marks:          marks,
 			Labels:         listLabels(graph, pins, facts.Overlays, marks),
 			Overlays:       facts.Overlays,
-			MarkNotes:      facts.MarkNotes,
+			MarkRecords:    facts.MarkRecords,
 			BackupEvidence: facts.BackupEvidence,
 			LineageNames:   facts.LineageNames,
 		},

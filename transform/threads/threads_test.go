@@ -93,7 +93,7 @@ func TestCuratedEdgesAndMarksDecideWhatToResume(t *testing.T) {
 	b.Mark(record.MarkRecord{Type: ledger.DeletionCandidate, Target: second.File.Path})
 	expectTargets(t, b, "deterministic first")
 
-	b.MarkNotes = nil
+	b.MarkRecords = nil
 	b.Overlays[0].LineageKind = "context-jump"
 	expectTargets(t, b, "branch-choices second first")
 }

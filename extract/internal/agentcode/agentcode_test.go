@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// outline gives each agent as id@project<manager, and then each finding.
+// outline returns each agent as id@project<manager, and then each finding.
 func outline(text string) string {
 	f, err := parse([]byte(text))
 	if err != nil {

@@ -21,7 +21,7 @@ type auditor struct {
 	findings []record.AgentFinding
 }
 
-// audit gives the agents of a workspace, which are its owned rows, and what is amiss in it.
+// audit returns the agents of a workspace, which are its owned rows, and what is amiss in it.
 func audit(f file, names map[string]string) (entries []record.AgentEntry, findings []record.AgentFinding) {
 	a := auditor{names: names, isOwned: map[string]bool{}, isPinned: map[string]bool{}}
 	var unowned []string
@@ -90,7 +90,7 @@ func (a *auditor) claimRows(w *window) (unowned []string) {
 	return unowned
 }
 
-// oldOwners gives the project of each row that a leaf, a detached record or a buried one holds.
+// oldOwners returns the project of each row that a leaf, a detached record or a buried one holds.
 func (w *window) oldOwners() map[string]string {
 	// A tab became the project of the same id.
 	existing := slices.Concat(w.projects, w.tabs)

@@ -51,7 +51,7 @@ func read(sink *source.Sink) error {
 	return nil
 }
 
-// readNames gives the spoken names by agentNameId, or nil if they cannot be read.
+// readNames returns the spoken names by agentNameId, or nil if they cannot be read.
 func readNames(sink *source.Sink) map[string]string {
 	path, names := namesPath(sink.Path), map[string]string{}
 	data, err := sink.ReadWhole(path)

@@ -160,7 +160,7 @@ func (w *window) scanField(key string, s *jscan.Scanner) {
 	}
 }
 
-// scanEach gives one field of each object in an array.
+// scanEach returns one field of each object in an array.
 func scanEach(s *jscan.Scanner, key string) (values []string) {
 	for range s.Elements() {
 		s.Within(key, func() { values = append(values, s.Name()) })

@@ -47,7 +47,7 @@ func text(s *jscan.Scanner) (value string, isString bool) {
 	return strings.ToValidUTF8(string(s.Bytes()), "\uFFFD"), isString
 }
 
-// whole gives a time or a version, or 0 for anything that is none.
+// whole returns a time or a version, or 0 for anything that is none.
 func whole(s *jscan.Scanner) int64 {
 	if number, ok := s.Float(); ok && number > 0 && number < agentfile.TimeLimit {
 		return int64(number)

@@ -91,7 +91,7 @@ func planMigration(path, out string, now time.Time) (*Migration, error) {
 	return m, nil
 }
 
-// readRegular gives a file's exact bytes, which the copy needs.
+// readRegular returns a file's exact bytes, which the copy needs.
 func readRegular(path string) ([]byte, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
@@ -104,7 +104,7 @@ func readRegular(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// findBackup gives the name of a copy of the source that an earlier attempt left in out.
+// findBackup returns the name of a copy of the source that an earlier attempt left in out.
 func findBackup(out string, data []byte) string {
 	entries, _ := os.ReadDir(out) // It need not exist yet.
 	for _, entry := range entries {

@@ -64,6 +64,6 @@ func (p *markParser) Apply() {
 	default:
 		mark.SourceLine = lineOrigin(p.sink)
 		mark.Confidence, mark.Source = cmp.Or(mark.Confidence, byHand), cmp.Or(mark.Source, filepath.Base(p.sink.Path))
-		p.sink.Records.MarkNotes = append(p.sink.Records.MarkNotes, mark)
+		p.sink.Records.MarkRecords = append(p.sink.Records.MarkRecords, mark)
 	}
 }

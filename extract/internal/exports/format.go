@@ -51,7 +51,7 @@ func read(sink *source.Sink) error {
 	return nil
 }
 
-// embeddedHeader gives the start of the session that an HTML export of Pi or oh-my-pi has in Base64.
+// embeddedHeader returns the start of the session that an HTML export of Pi or oh-my-pi has in Base64.
 func embeddedHeader(html []byte) []byte {
 	const headerSize = 256
 	_, rest, _ := bytes.Cut(html, []byte(`id="session-data"`))

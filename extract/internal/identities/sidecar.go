@@ -47,7 +47,7 @@ func (p *parser) Apply() {
 		p.sink.Problem(source.CodeBadRecord, fault)
 		return
 	}
-	p.sink.Records.RepoNotes = append(p.sink.Records.RepoNotes, record.RepoRecord{
+	p.sink.Records.RepoRecords = append(p.sink.Records.RepoRecords, record.RepoRecord{
 		SourceLine: p.sink.Origin(p.sink.Place().Hash), Content: p.row.RepoLine,
 	})
 }
@@ -152,7 +152,7 @@ func (r *row) require(holds bool, key, what string) {
 }
 
 func (r *row) hasKnownKind() bool {
-	return r.Kind == record.RepoIdentityNote || r.Kind == record.RepoObservationNote || r.Kind == record.RepoEventNote
+	return r.Kind == record.RepoIdentityLine || r.Kind == record.RepoObservationLine || r.Kind == record.RepoEventLine
 }
 
 // isForeign tells another program's kind of line from a slip in one of ours, which names an identity.
@@ -165,11 +165,11 @@ func (r *row) fault() string {
 	switch {
 	case r.badField != "":
 		return r.badField
-	case r.Kind == record.RepoObservationNote:
+	case r.Kind == record.RepoObservationLine:
 		return r.observationFault()
-	case r.Kind == record.RepoIdentityNote && r.StableName == "":
+	case r.Kind == record.RepoIdentityLine && r.StableName == "":
 		return "a repo-identity needs stableName"
-	case r.Kind == record.RepoEventNote && r.EventType == "":
+	case r.Kind == record.RepoEventLine && r.EventType == "":
 		return "a repo-event needs eventType"
 	case !r.hasKnownKind():
 		return "kind is not repo-identity, repo-observation or repo-event"
