@@ -42,13 +42,13 @@ func (t *Time) Table() render.Table {
 	columns = append(columns, render.BarColumn("active", TimeRow.active))
 	table := t.table(columns...)
 	if t.Total.AgentSeconds > t.Total.ActiveSeconds {
-		table = table.WithNotes(ParallelWorkNote)
+		table = table.WithNotes(parallelWorkNote)
 	}
 	return table.WithNotes(t.Total.TimeCaveats()...)
 }
 
-// ParallelWorkNote explains why agent time can exceed active time.
-const ParallelWorkNote = "Active time counts parallel work once; agent time adds it up."
+// parallelWorkNote explains why agent time can exceed active time.
+const parallelWorkNote = "Active time counts parallel work once; agent time adds it up."
 
 // TimeSpent is a group's time.
 type TimeSpent struct {

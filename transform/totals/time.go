@@ -162,16 +162,3 @@ func (s *TimeSum) Shares() iter.Seq2[Block, time.Duration] {
 		}
 	}
 }
-
-// JoinIntervals returns a view of the ledger for many questions under one idle limit. It has only the
-// active intervals, joined where they touch, so Time returns the same answers from far fewer rows.
-func JoinIntervals(l *ledger.Ledger, idle time.Duration) *ledger.Ledger {
-	view := *l
-	view.Intervals = nil
-	for _, interval := range l.Intervals {
-		if interval.IsActive(idle) {
-			view.Intervals = ledger.AppendInterval(view.Intervals, interval, idle)
-		}
-	}
-	return &view
-}
