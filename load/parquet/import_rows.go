@@ -127,7 +127,13 @@ func withAmount(t inventory.Table, rows string) string {
 // covers is SQL for whether one row makes another needless: it has its key, and is at least as large.
 func covers(t inventory.Table, row, other string) string {
 	terms := []string{fmt.Sprintf("%s.amount >= %s.amount", row, other)}
-	for _, name := range append([]string{t.OwnerColumn()}, t.Key...) {
+	same := append([]string{t.OwnerColumn()}, t.Key...)
+	if t.Name == inventory.Events.Name {
+		// Two parsers' readings of an event must meet in the store, where the newer one's records then
+		// replace the older one's.
+		same = append(same, "parser_version")
+	}
+	for _, name := range same {
 		terms = append(terms, fmt.Sprintf("%[1]s.%[3]s = %[2]s.%[3]s", row, other, name))
 	}
 	return strings.Join(terms, " AND ")

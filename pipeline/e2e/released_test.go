@@ -129,6 +129,26 @@ func TestTheReleasedExportImportsWhole(t *testing.T) {
 	}
 }
 
+// Short ids got other keys after the release, so its records would count beside the corrected ones.
+func TestAnExportFromBeforeACorrectionCountsNothingTwice(t *testing.T) {
+	t.Parallel()
+	laptop := newTestHome(t)
+	laptop.env["ASTORE_HOST"] = releasedHost
+	laptop.unzipReleased("store.zip", laptop.storePath(""))
+	laptop.unzipReleased("export.zip", laptop.path("before"))
+	laptop.writeReleasedHome("claude")
+	laptop.run("export", "--out", laptop.path("after"))
+	want := laptop.tokens("provider", "--no-refresh")
+
+	lead := newTestHome(t)
+	lead.run("import", laptop.path("before"))
+	lead.run("import", laptop.path("after"))
+	expect(t, "tokens after the earlier export and the later one", lead.tokens("provider", "--no-refresh"), want)
+
+	laptop.run("import", "--adopt", laptop.path("before"))
+	expect(t, "tokens after its own earlier export", laptop.tokens("provider", "--no-refresh"), want)
+}
+
 // The name of the host is only in the store here, so a run that planned before it migrated would take
 // its own export for another machine's.
 func TestAMigratingRunKnowsItsOwnExport(t *testing.T) {

@@ -99,7 +99,7 @@ func MatchEventsSQL(part Partition, search EventSearch) string {
 		CREATE OR REPLACE TEMP TABLE matched AS
 		WITH by_key AS MATERIALIZED (%[7]s AND old.key = new.key),
 			by_bytes AS (%[7]s AND old.content_hash = new.content_hash AND old.session = new.session
-				WHERE old.id NOT IN (SELECT id FROM by_key WHERE is_same_session))
+				WHERE old.content_hash <> 0 AND old.id NOT IN (SELECT id FROM by_key WHERE is_same_session))
 		FROM (FROM by_key UNION ALL FROM by_bytes)
 		QUALIFY row_number() OVER (PARTITION BY id
 			ORDER BY is_same_file DESC, is_same_session DESC, new_version DESC, new_row <> row_number, new_observation, new_row) = 1;
