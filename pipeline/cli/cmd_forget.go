@@ -100,6 +100,9 @@ func (a *forgetAction) forget(in *invocation, lock *storedir.Lock, from *pipelin
 	}
 	if len(tombstones) == 0 {
 		in.warn("Nothing is pending.")
+		if a.isTable() {
+			return nil
+		}
 		return a.show(in, report)
 	}
 	if !a.yes {
