@@ -97,8 +97,9 @@ func PreviewForget(settings *config.Settings, from *Snapshot, tombstones []recor
 
 // Forget removes what tombstones cover from the store and the outputs.
 func Forget(ctx context.Context, lock *storedir.Lock, settings *config.Settings, tombstones []record.Tombstone) error {
+	written, skipped := RunOutputs(settings)
 	// The second refresh reads the tombstones back from the sidecar, so that any export has them.
-	for _, options := range []Options{{Tombstones: tombstones}, {Outputs: AllOutputs}} {
+	for _, options := range []Options{{Tombstones: tombstones}, {Outputs: written, Skipped: skipped}} {
 		result, err := Refresh(ctx, lock, settings, options)
 		if err != nil {
 			return err

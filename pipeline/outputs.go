@@ -5,6 +5,7 @@ import (
 
 	"astore/load/compat"
 	"astore/load/output"
+	"astore/pipeline/config"
 	"astore/reports/answers"
 	"astore/reports/digest"
 	"astore/reports/graph"
@@ -30,11 +31,11 @@ var (
 	validationOutput = newOutput("validation", quality.WriteValidation)
 	statusLineOutput = newOutput("statusline", statusline.WriteSummary)
 
-	exportOutputs = []*output.Output{
-		GraphOutput,
+	storeExportOutputs = []*output.Output{
 		newOutput("store-export", compat.WriteStore),
 		newOutput("raw-source-manifest", quality.WriteRawManifest),
 	}
+	exportOutputs   = append([]*output.Output{GraphOutput}, storeExportOutputs...)
 	documentOutputs = []*output.Output{
 		newOutput("lineage", graph.WriteLineage),
 		newOutput("summary", answers.WriteSummary),
@@ -54,6 +55,20 @@ var (
 	BuildOutputs  = slices.Concat(exportOutputs, []*output.Output{validationOutput})
 	ReportOutputs = slices.Concat([]*output.Output{pagesOutput}, documentOutputs)
 )
+
+// RunOutputs divides AllOutputs into those that `run` writes and those that the settings leave out.
+func RunOutputs(settings *config.Settings) (written, skipped []*output.Output) {
+	byKind := map[config.OutputKind][]*output.Output{
+		config.Reports:     ReportOutputs,
+		config.GraphExport: {GraphOutput},
+		config.StoreExport: storeExportOutputs,
+	}
+	for _, kind := range settings.SkippedOutputs {
+		skipped = append(skipped, byKind[kind]...)
+	}
+	written = slices.DeleteFunc(slices.Clone(AllOutputs), func(o *output.Output) bool { return slices.Contains(skipped, o) })
+	return written, skipped
+}
 
 // newOutput returns an output that writes an HTML copy beside each of its Markdown files.
 func newOutput(name string, write func(*output.Inputs, output.Files) error) *output.Output {

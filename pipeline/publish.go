@@ -13,6 +13,7 @@ import (
 func publish(ctx context.Context, j job, c *committed) (*Result, error) {
 	defer c.writer.Discard()
 	result := c.result
+	c.writer.Drop(c.writer.Stale(j.Skipped))
 	var err error
 	result.Wrote, err = write(c.writer, j.settings, result.Snapshot, c.writer.Stale(j.Outputs))
 	if err == nil && j.Sync {

@@ -40,6 +40,8 @@ type Options struct {
 	Declined []record.Tombstone
 	// Outputs are written if the store changes, or they are stale.
 	Outputs []*output.Output
+	// Skipped are outputs whose files are removed once they are stale, so that none tells of an earlier ledger.
+	Skipped []*output.Output
 	// Progress may be nil.
 	Progress Progress
 	// Alert is told that history may be lost, before any work. It may be nil.

@@ -21,6 +21,8 @@ type Writer struct {
 	fingerprint string
 	// existed has what each output found on the disk.
 	existed map[*Output]map[string]bool
+	// dropped are the outputs whose files are to be removed.
+	dropped []*Output
 
 	mutex sync.Mutex
 	paths map[*Output][]string
@@ -71,6 +73,19 @@ func (w *Writer) Stage(from *ledger.Ledger, outputs []*Output) error {
 	return group.Wait()
 }
 
+// Drop has Commit remove the files of outputs, wherever they were written.
+func (w *Writer) Drop(outputs []*Output) {
+	if len(outputs) == 0 {
+		return
+	}
+	manifest := ReadManifest(w.lock.Dir)
+	for _, o := range outputs {
+		if _, isWritten := manifest[o.Name]; isWritten {
+			w.dropped = append(w.dropped, o)
+		}
+	}
+}
+
 // watch returns an output's Inputs.Exists, which looks at each path once and records the answer.
 func (w *Writer) watch(o *Output) func(path string) bool {
 	answers := map[string]bool{}
@@ -94,13 +109,17 @@ func (w *Writer) addPaths(o *Output, paths ...string) {
 // Commit renames the staged files, removes obsolete ones and saves the manifest. It returns the paths
 // that it wrote, in order.
 func (w *Writer) Commit() ([]string, error) {
-	if len(w.paths) == 0 {
+	if len(w.paths)+len(w.dropped) == 0 {
 		return nil, nil
 	}
 	if err := w.batch.CommitInAnyOrder(); err != nil {
 		return nil, err
 	}
 	manifest := ReadManifest(w.lock.Dir)
+	for _, o := range w.dropped {
+		manifest[o.Name].removeObsolete(w.lock.Dir, Entry{}, CleanEverywhere)
+		delete(manifest, o.Name)
+	}
 	var wrote []string
 	for o, paths := range w.paths {
 		entry, err := newEntry(w.lock.Dir, w.fingerprint, paths)

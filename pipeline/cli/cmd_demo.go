@@ -71,7 +71,7 @@ func (a *demoAction) run(in *invocation) error {
 	if err := expireDemoSessions(in); err != nil {
 		return err
 	}
-	whole := &runAction{outputs: pipeline.AllOutputs, isWhole: true}
+	whole := &runAction{isWhole: true}
 	if err := whole.run(in); err != nil {
 		return err
 	}

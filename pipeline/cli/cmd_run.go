@@ -24,7 +24,7 @@ var runCommand = &command{
 		"astore run --quiet --strict",
 		"astore run --home /mnt/laptop/home/me --host laptop",
 	},
-	setup: setupRun(runAction{outputs: pipeline.AllOutputs, sync: true, isWhole: true}),
+	setup: setupRun(runAction{sync: true, isWhole: true}),
 }
 
 var buildCommand = &command{
@@ -44,6 +44,7 @@ var exportGraphCommand = &command{
 // runAction refreshes the store, writes some outputs and prints a summary.
 type runAction struct {
 	anyValues
+	// outputs are those of a stage. A whole run takes its own from the settings.
 	outputs []*output.Output
 	sync    bool
 	// isWhole marks a run of every stage, which is recorded for `astore status`.
@@ -97,14 +98,18 @@ func (a *runAction) run(in *invocation) error {
 
 // refresh returns a result that is closed already.
 func (a *runAction) refresh(in *invocation, lock *storedir.Lock) (*pipeline.Result, store.Counts, error) {
-	result, err := refresh(in, lock, pipeline.Options{
+	options := pipeline.Options{
 		Full:        a.full,
 		ResetTitles: true,
 		Rename:      true,
 		Sync:        a.sync,
 		Outputs:     a.outputs,
 		Progress:    progressBarOrLine(in),
-	})
+	}
+	if a.isWhole {
+		options.Outputs, options.Skipped = pipeline.RunOutputs(in.settings)
+	}
+	result, err := refresh(in, lock, options)
 	if err != nil {
 		return nil, store.Counts{}, err
 	}

@@ -31,6 +31,7 @@ type file struct {
 	Exclude exclusions `yaml:"exclude"`
 	Prices  string     `yaml:"prices"`
 	Sync    string     `yaml:"sync"`
+	Outputs []string   `yaml:"outputs"`
 
 	OwnHosts   []string    `yaml:"own_hosts"`
 	TeamExport *teamExport `yaml:"team_export"`

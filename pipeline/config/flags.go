@@ -97,6 +97,10 @@ func (f *Flags) parseValues(s *Settings, configured file) (err error) {
 	if err := s.loadMoney(configured); err != nil {
 		return err
 	}
+	s.SkippedOutputs, err = parseOutputs(configured.Outputs)
+	if err != nil {
+		return err
+	}
 	s.Titles = configured.Titles
 	if f.set.Changed("titles") {
 		s.Titles = &f.titles

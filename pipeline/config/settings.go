@@ -44,6 +44,8 @@ type Settings struct {
 	// Budgets are by group, and Plans by provider.
 	Budgets, Plans []budget.Monthly
 	Billing        timesheet.Billing
+	// SkippedOutputs are those that `run` does not write.
+	SkippedOutputs []OutputKind
 	// Sync is the folder that runs exchange exports with, or "".
 	Sync  string
 	Quiet bool
