@@ -78,6 +78,7 @@ func Apply(inv *ledger.Inventory, changes Changes) Effects {
 	effects := Effects{Reread: rereadObservations(inv.Observations, changes.Results), DroppedTitles: changes.DropTitles}
 	effects.Carried = carryUnchanged(inv.Observations, changes.Results)
 	effects.Withdrawn = withdrawObservations(inv, changes.Results)
+	effects.Moved = followMendedHeaders(inv, changes.Results)
 	applyFiles(inv, changes)
 	applyProblems(inv, changes)
 	applySidecars(inv, changes)
@@ -87,7 +88,7 @@ func Apply(inv *ledger.Inventory, changes Changes) Effects {
 	}
 	inv.Machine = changes.Inspect(inv.Contexts, &inv.SidecarRecords, inv.Machine, changes.LastUpdate)
 	inv.AgentHistory = agentlog.Follow(inv, changes.Now)
-	effects.Moved = accounts.FollowMigrations(inv)
+	effects.Moved = append(effects.Moved, accounts.FollowMigrations(inv)...)
 	effects.Observations = inv.Observations
 	return effects
 }

@@ -26,9 +26,11 @@ type state struct {
 	Calls source.OpenCalls `json:"calls,omitempty"`
 	// IsDated is set once the totals are recorded at a row that has a time.
 	IsDated bool `json:"isDated,omitempty"`
-	// MayContinue is set after a header that names a parent and is no fork's. The next row tells
-	// whether the session is a continuation.
-	MayContinue bool      `json:"mayContinue,omitempty"`
+	// MayContinue is set after a header that names a parent and is no fork's. The next known row
+	// tells whether the session is a continuation.
+	MayContinue bool `json:"mayContinue,omitempty"`
+	// LacksParent marks a continuation whose header is lost. Its total would be too high, and would stay so.
+	LacksParent bool      `json:"lacksParent,omitempty"`
 	Inherited   inherited `json:"inherited"`
 }
 
@@ -43,17 +45,19 @@ func (p *parser) Apply() {
 	if beginsContinuation {
 		sink.Session.Relation = record.Resume
 	}
-	p.state.MayContinue = false
+	isKnown := isKnownType(r.kind)
+	p.state.MayContinue = p.state.MayContinue && !isKnown
 	isFirst := sink.Session.Identity == ""
 	if isFirst {
 		p.identify()
+		p.state.LacksParent = string(r.kind) == "compaction_state"
 		sink.SetModel(p.readSettings().model)
 		sink.SetEffort(p.readSettings().effort)
 	}
 	sink.SetModel(r.model)
 	event := p.event()
 	sink.Event(event)
-	if !p.state.MayContinue && (isFirst || !p.state.IsDated && r.time != 0) {
+	if !p.state.MayContinue && !p.state.LacksParent && (isFirst || !p.state.IsDated && r.time != 0) {
 		p.recordTotals()
 		p.state.IsDated = r.time != 0
 	}
@@ -62,10 +66,18 @@ func (p *parser) Apply() {
 		p.recordTools(event.Key)
 	case "compaction_state":
 		p.recordCompaction(event.Key, beginsContinuation)
-	case "session_start", "todo_state", "agent_turn_outcome":
-	default:
+	}
+	if !isKnown {
 		sink.UnknownRow(r.kind)
 	}
+}
+
+func isKnownType(kind []byte) bool {
+	switch string(kind) {
+	case "message", "compaction_state", "session_start", "todo_state", "agent_turn_outcome":
+		return true
+	}
+	return false
 }
 
 func (p *parser) event() source.Row {

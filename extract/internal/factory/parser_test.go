@@ -41,6 +41,8 @@ func TestOnlyAContinuationLeavesOutItsParentsTotal(t *testing.T) {
 		"parent gone":       {continuation, "", 7},
 		"parent damaged":    {continuation, total(5)[:20], 0},
 		"fork":              {header(`,"parent":"one","forkedAtMessageId":"m"`) + compaction, total(5), 7},
+		"an unknown row":    {header(`,"parent":"one"`) + `{"type":"novel"}` + "\n" + compaction, total(5), 2},
+		"header lost":       {compaction + prompt, total(5), 0},
 		"no compaction":     {header(`,"parent":"one"`) + prompt + compaction, total(5), 7},
 	} {
 		parsetest.Expect(t, name, parsetest.Total(readChild(t, c.transcript, c.parent)).Input, c.want)
