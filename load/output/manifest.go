@@ -10,7 +10,8 @@ import (
 	"astore/load/storedir"
 )
 
-const manifestName = "outputs.json"
+// ManifestName is the manifest's file, in the store's folder.
+const ManifestName = "outputs.json"
 
 // Manifest records, for each output by name, what it was made from and which files it is. It is
 // saved after the files, so a run that dies in between only causes them to be written again.
@@ -29,7 +30,7 @@ type Entry struct {
 // ReadManifest returns the manifest. A missing or damaged one is empty, which is always safe.
 func ReadManifest(dir storedir.Dir) Manifest {
 	var manifest Manifest
-	data, err := os.ReadFile(dir.Path(manifestName))
+	data, err := os.ReadFile(dir.Path(ManifestName))
 	if err != nil || json.Unmarshal(data, &manifest) != nil || manifest == nil {
 		return Manifest{}
 	}

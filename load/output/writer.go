@@ -132,7 +132,7 @@ func (w *Writer) Commit() ([]string, error) {
 		wrote = append(wrote, paths...)
 	}
 	slices.Sort(wrote)
-	return wrote, w.lock.WriteFile(w.lock.Path(manifestName), encode.JSON(manifest))
+	return wrote, w.lock.WriteFile(w.lock.Path(ManifestName), encode.JSON(manifest))
 }
 
 // Discard removes what was staged and not committed.

@@ -95,7 +95,7 @@ func (f *finder) findUnmerged() {
 // findFiles searches the store's folder, the report folders and the manifest's files for the names.
 func (f *finder) findFiles() {
 	paths := f.storeDirFiles()
-	isRewritten := map[string]bool{f.Dir.StorePath(): true}
+	isRewritten := map[string]bool{f.Dir.StorePath(): true, f.Dir.Path(output.ManifestName): true}
 	for name, entry := range output.ReadManifest(f.Dir) {
 		isOfRun := slices.ContainsFunc(f.Rewritten, func(o *output.Output) bool { return o.Name == name })
 		for _, path := range entry.Paths(f.Dir) {
