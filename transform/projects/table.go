@@ -52,10 +52,13 @@ func (t *Timeline) projectRow(key string, tally *projectTally) ledger.Project {
 
 func (t *Timeline) folderUse(folder string, tally *folderTally) ledger.FolderUse {
 	use := ledger.FolderUse{Folder: folder, First: tally.first, Last: tally.last, Sessions: int32(tally.sessions.Sessions())}
-	if repository := t.repositories.of(tally.host, folder, &instant{time: tally.last}); repository != nil {
-		use.Repository = repository.key
-		use.Top = t.Spelling(repository.top)
-		use.RootCommit = repository.rootCommit
+	for _, host := range tally.hosts {
+		if repository := t.repositories.of(host, folder, &instant{time: tally.last}); repository != nil {
+			use.Repository = repository.key
+			use.Top = t.Spelling(repository.top)
+			use.RootCommit = repository.rootCommit
+			break
+		}
 	}
 	return use
 }
@@ -75,7 +78,7 @@ type projectTally struct {
 
 type folderTally struct {
 	project     *projectTally
-	host        string
+	hosts       []string
 	first, last record.Time
 	sessions    totals.SessionCounter
 }
@@ -92,9 +95,11 @@ func newTallies(dimensions []ledger.Dimensions) tallies {
 			t.byProject[d.Project] = project
 		}
 		if project.folders[d.Folder] == nil {
-			project.folders[d.Folder] = &folderTally{project: project, host: d.Host}
+			project.folders[d.Folder] = &folderTally{project: project}
 		}
-		t.byDimensions[no] = project.folders[d.Folder]
+		folder := project.folders[d.Folder]
+		folder.hosts = sliceutil.InsertSorted(folder.hosts, d.Host)
+		t.byDimensions[no] = folder
 	}
 	return t
 }
