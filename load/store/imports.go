@@ -62,10 +62,10 @@ func (s ImportState) WithExports(records []storedir.Export, revision string) Imp
 		if export.Manifest == "" || export.Revision != revision {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(s.Exports), func(old storedir.Export) bool {
+		s.Exports = slices.DeleteFunc(slices.Clone(s.Exports), func(old storedir.Export) bool {
 			return old.Path == export.Path && old.Host == export.Host
 		})
-		s.Exports = append(others, export)
+		s.Exports = append(s.Exports, export)
 	}
 	return s
 }

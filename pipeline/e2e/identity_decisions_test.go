@@ -12,15 +12,16 @@ import (
 	"astore/reports/identities"
 )
 
-func (h *projectHome) renamed(old, current string, day int) {
-	h.work(old, "", day, 10)
-	h.work(current, "", day+2, 5)
+// renameHarbor works in a folder, and two days later under its new name.
+func (h *projectHome) renameHarbor() {
+	h.work("/w/harbor-old", "", 0, 10)
+	h.work("/w/harbor", "", 2, 5)
 }
 
 // New sessions do not change which candidate an id means, and high sorts before medium.
 func TestCandidatesAreRankedAndKeepTheirIds(t *testing.T) {
 	h := newProjectHome(t)
-	h.renamed("/w/harbor-old", "/w/harbor", 0)
+	h.renameHarbor()
 	before := h.candidates()
 	expect(t, "the candidate", before[0].Evidence, []string{
 		"same name but for a version or a mark of a copy: harbor-old ↔ harbor",
@@ -49,7 +50,7 @@ func TestCandidatesAreRankedAndKeepTheirIds(t *testing.T) {
 // Approving again adds no line, and an approved pair is not proposed again.
 func TestApprovingJoinsOnce(t *testing.T) {
 	h := newProjectHome(t)
-	h.renamed("/w/harbor-old", "/w/harbor", 0)
+	h.renameHarbor()
 	const byHand = `{"kind":"repo-identity", "stableName":"harbor"}`
 	h.write(".pi/agent/session-store/"+record.IdentityFile, []byte(byHand))
 	approve := []string{"approve-repo-identity", "--candidate", h.candidates()[0].ID}
@@ -83,7 +84,7 @@ func TestApprovingRefusesAContradiction(t *testing.T) {
 
 func TestARejectedCandidateIsNotProposedAgain(t *testing.T) {
 	h := newProjectHome(t)
-	h.renamed("/w/harbor-old", "/w/harbor", 0)
+	h.renameHarbor()
 	reject := []string{"reject-repo-identity", "--candidate", h.candidates()[0].ID}
 	h.expectFailure(cli.ExitRefused, "Not one project", reject...)
 	h.run(append(reject, "--yes")...)

@@ -112,7 +112,7 @@ func checkResumeCommands(t *testing.T, b *browser) {
 
 func checkCandidates(t *testing.T, b *browser) {
 	h := &projectHome{testHome: newTestHome(t)}
-	h.renamed("/w/harbor-old", "/w/harbor", 0)
+	h.renameHarbor()
 	// The user's own home is another, so the command works only if it names this one and its store.
 	user := newTestHome(t)
 	user.run("report", "--home", h.dir, "--store", h.path("kept"))

@@ -37,7 +37,7 @@ func (b *builder) addUsage() {
 		at := b.positionOf(cell.Attribution)
 		row, isNew := rows.number(at)
 		if isNew {
-			u.Position.add(at)
+			u.add(at)
 			b.hasRows[cell.Session] = true
 		}
 		sum := &cell.Usage
@@ -97,7 +97,7 @@ func (b *builder) addStretches() {
 	})
 	s := &b.Stretches
 	for _, one := range joined {
-		s.Position.add(one.position)
+		s.add(one.position)
 		s.Start = append(s.Start, one.start)
 		s.Length = append(s.Length, one.end-one.start)
 	}
@@ -118,7 +118,7 @@ func (b *builder) addStarts() {
 		if start == (totals.Start{Attribution: start.Attribution}) {
 			continue
 		}
-		s.Position.add(b.positionOf(start.Attribution))
+		s.add(b.positionOf(start.Attribution))
 		s.IsSign = append(s.IsSign, bit(start.IsSign))
 		s.LacksUsage = append(s.LacksUsage, bit(start.LacksUsage))
 		s.LacksTimes = append(s.LacksTimes, bit(start.LacksTimes))

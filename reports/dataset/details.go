@@ -60,7 +60,7 @@ func (b *builder) addTools() {
 		key := toolKey{position: b.positionOf(cell.Attribution), tool: toolOfKind[cell.Name] - 1}
 		row, isNew := rows.number(key)
 		if isNew {
-			t.Position.add(key.position)
+			t.add(key.position)
 			t.Tool = append(t.Tool, key.tool)
 		}
 		*grownAt(&t.Calls, row) += cell.Calls

@@ -104,7 +104,7 @@ func (b *builder) addResponses() {
 		key := missKey{position: b.positionOf(response.Attribution), cause: cause}
 		row, isNew := rows.number(key)
 		if isNew {
-			m.Position.add(key.position)
+			m.add(key.position)
 			m.Cause = append(m.Cause, cause)
 		}
 		*grownAt(&m.Responses, row)++

@@ -34,7 +34,7 @@ func (c *Conn) Select(rows any, query string) error {
 // reserve gives a new slice room for a result of several chunks. Growing it chunk by chunk would take
 // longer than all the rest of reading it.
 func reserve(slice reflect.Value, result *mapping.Result) {
-	chunks := int(mapping.ResultChunkCount(*result))
+	chunks := int(mapping.ResultChunkCount(*result)) //nolint:staticcheck // Nothing else tells the size of a result.
 	if slice.Cap() == 0 && chunks > 1 {
 		slice.Grow(chunks * int(mapping.VectorSize()))
 	}
