@@ -51,7 +51,13 @@ func mergeBeforeExport(found *parquet.Pending) (*parquet.Pending, error) {
 
 // ExportRequest returns the request to export the home that is read into a folder.
 func ExportRequest(settings *config.Settings, dir string) parquet.Request {
-	return parquet.Request{Dir: dir, Host: settings.Scope.Host, HomeID: settings.Scope.HomeID(), Prices: settings.Prices()}
+	return parquet.Request{
+		Dir:     dir,
+		Host:    settings.Scope.Host,
+		HomeID:  settings.Scope.HomeID(),
+		Prices:  settings.Prices(),
+		Program: programHash(),
+	}
 }
 
 // ExportForTeam writes the partial export that the config file asks for, if it does. It imports nothing.

@@ -2,6 +2,7 @@ package transform
 
 import (
 	"astore/extract/record"
+	"astore/transform/clusters"
 	"astore/transform/ledger"
 	"astore/transform/sessions"
 )
@@ -12,7 +13,7 @@ import (
 //
 // It returns nil if the dirty clusters are more than a batch.
 func (p *Plan) Excerpt() (*ledger.Facts, error) {
-	dirty := observationsOf(p.dirty...)
+	dirty := clusters.Observations(p.dirty...)
 	if p.countRows(dirty...) > p.batchRows {
 		return nil, nil
 	}

@@ -2,7 +2,6 @@ package transform
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 
@@ -16,12 +15,9 @@ import (
 
 // Store holds the rows of the facts, and what the last run derived from them.
 type Store interface {
+	RowReader
 	// ReadMemo returns an empty memo if all has to be derived.
 	ReadMemo() (*ledger.Memo, error)
-	// TallyRows returns a tally for each observation that has rows.
-	TallyRows() (map[record.Key]ledger.RowTally, error)
-	// ReadRowsOf replaces the rows of the facts with those of some observations.
-	ReadRowsOf(observations []record.Key, into *ledger.Facts) error
 	// ReadEventKeysOf returns events that need have only their observation, pass and key.
 	ReadEventKeysOf(observations []record.Key) ([]record.EventHeader, error)
 	// ScanKeys shows the keys of all rows, page by page.
@@ -30,9 +26,6 @@ type Store interface {
 	DropOwnedRows(serials []ledger.SessionNo) error
 	AddOwnedRows(rows *ledger.OwnedRows) error
 }
-
-// DefaultBatchRows keeps a batch at some tens of megabytes.
-const DefaultBatchRows = 1 << 18
 
 // PlanOptions say how a run derives.
 type PlanOptions struct {
@@ -46,25 +39,22 @@ type PlanOptions struct {
 // Plan says which sessions a run has to count again.
 type Plan struct {
 	*derivation
-	store     Store
-	batchRows int64
-	tallies   map[record.Key]ledger.RowTally
-	earlier   *ledger.Memo
+	*batchReader
+	store   Store
+	earlier *ledger.Memo
 	// isClean is indexed by SessionNo. It marks the sessions whose stored results still hold.
 	isClean []bool
 	// dirty are the clusters of all other sessions.
 	dirty []clusters.Cluster
-	// batch is the inventory with the rows that were last read.
-	batch ledger.Facts
 }
 
 // NewPlan compares a store's facts with its memo. The inventory is the store's, and need not be saved yet.
 func NewPlan(store Store, inventory *ledger.Inventory, options PlanOptions) (_ *Plan, err error) {
-	p := &Plan{store: store, batchRows: options.BatchRows, batch: ledger.Facts{Inventory: *inventory}}
+	p := &Plan{store: store}
 	if p.earlier, err = store.ReadMemo(); err != nil {
 		return nil, err
 	}
-	if p.tallies, err = store.TallyRows(); err != nil {
+	if p.batchReader, err = newBatchReader(store, inventory, options.BatchRows); err != nil {
 		return nil, err
 	}
 	list, changed := p.keptSummaries(inventory)
@@ -86,11 +76,7 @@ func NewPlan(store Store, inventory *ledger.Inventory, options PlanOptions) (_ *
 		searching.Go(func() error { return store.ScanKeys(grouper.Match) })
 	}
 	list = append(list, fresh...)
-	summaries := make(sessions.Summaries, len(list))
-	for i := range list {
-		summaries[list[i].Observation] = &list[i]
-	}
-	p.derivation = newDerivation(inventory, summaries, options.Options)
+	p.derivation = newDerivation(inventory, sessions.IndexSummaries(list), options.Options)
 	if err := searching.Wait(); err != nil {
 		return nil, err
 	}
@@ -162,47 +148,6 @@ func (p *Plan) findDirty(changed []record.Key, rules record.Key) {
 		for _, n := range cluster.Nodes {
 			p.isClean[n.No] = !isDirty
 			p.memo.SessionMemos[n.No].InputHash = hash
-		}
-	}
-}
-
-// observationsOf returns the keys of the observations of some clusters.
-func observationsOf(list ...clusters.Cluster) (keys []record.Key) {
-	for _, cluster := range list {
-		for _, n := range cluster.Nodes {
-			for _, observation := range n.Observations {
-				keys = append(keys, observation.Key)
-			}
-		}
-	}
-	return keys
-}
-
-func (p *Plan) countRows(observations ...record.Key) (rows int64) {
-	for _, key := range observations {
-		rows += p.tallies[key].Rows
-	}
-	return rows
-}
-
-// inBatches cuts a list into runs of at most limit rows. An element that has more is a run of its own.
-func inBatches[T any](list []T, limit int64, rowsOf func(T) int64) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		start := 0
-		var rows int64
-		for i, element := range list {
-			size := rowsOf(element)
-			if rows+size > limit && i > start {
-				if !yield(list[start:i]) {
-					return
-				}
-				start = i
-				rows = 0
-			}
-			rows += size
-		}
-		if start < len(list) {
-			yield(list[start:])
 		}
 	}
 }

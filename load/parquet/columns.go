@@ -108,3 +108,11 @@ func (c column) unknown() string {
 func monthOf(time string) string {
 	return "coalesce(strftime(" + time + ", '%Y-%m'), '" + noMonth + "')"
 }
+
+// isInMonth is SQL for whether a time lies in a partition. It is much faster than comparing monthOf.
+func isInMonth(time, month string) string {
+	if month == noMonth {
+		return time + " IS NULL"
+	}
+	return fmt.Sprintf("%[1]s >= TIMESTAMP '%[2]s-01' AND %[1]s < TIMESTAMP '%[2]s-01' + INTERVAL 1 MONTH", time, month)
+}

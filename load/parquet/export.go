@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ type Request struct {
 	// Adopt lets a partial export replace one that another store wrote under the host's name.
 	Adopt  bool
 	Prices *pricing.Table
+	// Program identifies this build. Another one may count differently.
+	Program string
 	// Thorough also finds and replaces files that were damaged without a change of size.
 	Thorough bool
 }
@@ -48,7 +51,7 @@ func Export(ctx context.Context, lock *storedir.Lock, info store.Info, request R
 	target := shard{dir: request.Dir, host: cmp.Or(request.Host, info.Host)}
 	e := exporter{Request: request, partWriter: partWriter{lock: lock, target: target, check: target.checkSize}}
 	if request.Thorough {
-		e.check = target.checkContent
+		e.check = remembered(target.checkContent)
 	}
 	e.before, e.beforeErr = target.readManifest()
 	if e.isUpToDate(info.Revision) {
@@ -97,11 +100,15 @@ func (e *exporter) run(ctx context.Context) (Summary, error) {
 	if err := e.claim(); err != nil {
 		return Summary{}, err
 	}
-	staged, err := stage(e.lock, e.store, e.Request, e.target.host)
+	staged, err := stageFacts(e.lock, e.store, e.Request, e.target.host)
 	if err != nil {
 		return Summary{}, err
 	}
-	inPlace, err := e.writeTables(ctx, staged.tables)
+	inputs, err := staged.addTotals(ctx, e.Request, e.earlierTotals())
+	if err != nil {
+		return Summary{}, err
+	}
+	inPlace, err := e.writeTables(ctx, staged, inputs)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -147,22 +154,35 @@ func (e *exporter) claim() error {
 		"`astore import %s` merges it or says why it cannot. Otherwise take another --host, %s", e.Dir, otherwise)
 }
 
-// writeTables returns the manifest that is in place afterwards.
-func (e *exporter) writeTables(ctx context.Context, tables []exportTable) (*manifest, error) {
-	parts, err := planParts(e.store, tables)
-	if err != nil {
-		return nil, err
+// earlierTotals leaves out the months of which a file has to be mended.
+func (e *exporter) earlierTotals() earlierTotals {
+	if e.before == nil {
+		return earlierTotals{}
 	}
+	earlier := earlierTotals{inputs: maps.Clone(e.before.Inputs), parts: e.before.Parts}
+	for _, t := range totalTables() {
+		for _, p := range earlier.parts {
+			if p.Table == t.name && e.check(p) != nil {
+				delete(earlier.inputs, p.Month)
+			}
+		}
+	}
+	return earlier
+}
+
+// writeTables returns the manifest that is in place afterwards.
+func (e *exporter) writeTables(ctx context.Context, staged *staging, inputs map[string]string) (*manifest, error) {
+	parts := staged.parts()
 	if e.isIncluded(parts) {
 		return e.before, nil
 	}
 	if e.before != nil {
 		e.reusable = e.before.Parts
 	}
-	if err := e.writeAll(ctx, tables, parts); err != nil {
+	if err := e.writeAll(ctx, staged.tables, parts); err != nil {
 		return nil, err
 	}
-	return e.writeManifest(parts)
+	return e.writeManifest(parts, inputs)
 }
 
 // hasMergedBefore reports whether the export in place is another store's, which this one has merged.
@@ -181,7 +201,7 @@ func (e *exporter) isIncluded(parts []part) bool {
 
 // writeManifest returns the manifest that is in place afterwards. One that would say the same is left
 // alone, or hosts that import each other would never come to rest.
-func (e *exporter) writeManifest(parts []part) (*manifest, error) {
+func (e *exporter) writeManifest(parts []part, inputs map[string]string) (*manifest, error) {
 	next := &manifest{
 		Format:     exportFormat,
 		Version:    LayoutVersion,
@@ -189,6 +209,7 @@ func (e *exporter) writeManifest(parts []part) (*manifest, error) {
 		StoreID:    e.state.StoreID,
 		Partial:    e.Selection != nil,
 		ExportedAt: record.TimeOf(time.Now()),
+		Inputs:     inputs,
 		Parts:      parts,
 	}
 	if !next.Partial {

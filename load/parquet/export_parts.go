@@ -29,30 +29,6 @@ func prepareToSort(lock *storedir.Lock, from *store.Store) error {
 	return from.Conn().Exec("SET temp_directory = " + duck.Quote(lock.Path(storedir.WorkName, "spill")))
 }
 
-// planParts returns a part for each month of each table. It has no file yet.
-func planParts(from *store.Store, tables []exportTable) ([]part, error) {
-	const largestPrime64 = "18446744073709551557"
-	parts := []part{}
-	for _, t := range tables {
-		var months []struct {
-			Month       string `db:"month"`
-			Rows        int64  `db:"rows"`
-			Fingerprint string `db:"fingerprint"`
-		}
-		err := from.Conn().Select(&months, fmt.Sprintf(`SELECT %s AS "month", "rows", printf('%%x', sum) AS fingerprint FROM (
-			SELECT date_trunc('month', %s) AS start, count(*) AS "rows", (sum(hash(t)) %% %s)::UBIGINT AS sum
-			FROM (%s) t GROUP BY 1
-		) ORDER BY 1`, monthOf("start"), t.time, largestPrime64, t.query))
-		if err != nil {
-			return nil, err
-		}
-		for _, month := range months {
-			parts = append(parts, part{Table: t.name, Month: month.Month, Rows: month.Rows, Fingerprint: month.Fingerprint})
-		}
-	}
-	return parts, nil
-}
-
 // writeAll gives each of the planned parts its file.
 func (w *partWriter) writeAll(ctx context.Context, tables []exportTable, parts []part) error {
 	byName := map[string]exportTable{}
@@ -88,13 +64,8 @@ func (w *partWriter) write(t exportTable, p *part) error {
 	if err != nil {
 		return err
 	}
-	isOfMonth := t.time + " IS NULL"
-	if p.Month != noMonth {
-		start := "TIMESTAMP '" + p.Month + "-01'"
-		isOfMonth = fmt.Sprintf("%[1]s >= %[2]s AND %[1]s < %[2]s + INTERVAL 1 MONTH", t.time, start)
-	}
 	err = w.store.Conn().Exec(fmt.Sprintf("COPY (FROM (%s) WHERE %s ORDER BY %s) TO %s (FORMAT parquet, COMPRESSION zstd)",
-		t.query, isOfMonth, t.order, duck.Quote(temporary)))
+		t.query, isInMonth(t.time, p.Month), t.order, duck.Quote(temporary)))
 	if err != nil {
 		return err
 	}

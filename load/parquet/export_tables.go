@@ -1,18 +1,14 @@
 package parquet
 
 import (
-	"errors"
 	"fmt"
 
 	"astore/extract/record"
 	"astore/load/store"
 	"astore/load/storedir"
-	"astore/transform"
 	"astore/transform/inventory"
 	"astore/transform/ledger"
 	"astore/transform/partial"
-	"astore/transform/pricing"
-	"astore/transform/totals"
 )
 
 // exportTable is a table of an export, as a query.
@@ -20,51 +16,67 @@ type exportTable struct {
 	name, query string
 	// time is SQL for the time that decides a row's month, and order for the order within it.
 	time, order string
+	// parts has one for each month. They have no files yet.
+	parts []part
 }
 
 // staging makes the tables of one host's export ready to be queried, as scratch tables named own_NAME.
 type staging struct {
-	store *store.Store
-	// facts are those that may leave the machine, and ledger is derived from them.
-	facts  *ledger.Facts
-	ledger *ledger.Ledger
-	// isPartial means that the rows and contexts are scratch tables too. Otherwise they are the store's own.
+	store    *store.Store
+	hostName string
+	// facts are those that may leave the machine. A whole export leaves their rows in the store, and has
+	// their summaries. In a partial one the rows and contexts are scratch tables too.
+	facts     *ledger.Facts
+	summaries []ledger.Summary
 	isPartial bool
 	// unmatched are the patterns of a partial export that chose nothing.
 	unmatched []string
 	tables    []exportTable
+	// digests are those of all tables of rows.
+	digests []rowDigest
 }
 
-// stage returns the tables that a request asks for. hostName is the name that they go under.
-func stage(lock *storedir.Lock, from *store.Store, request Request, hostName string) (*staging, error) {
+// stageFacts returns the tables for an import that a request asks for. hostName is the name that they go under.
+func stageFacts(lock *storedir.Lock, from *store.Store, request Request, hostName string) (*staging, error) {
 	if err := prepareToSort(lock, from); err != nil {
 		return nil, err
 	}
-	facts, err := from.ReadFacts()
-	if err != nil {
-		return nil, err
-	}
-	s := &staging{store: from, facts: facts, isPartial: request.Selection != nil}
+	s := &staging{store: from, hostName: hostName, isPartial: request.Selection != nil}
+	choose := s.chooseHost
 	if s.isPartial {
-		err = s.selectRows(request)
-	} else {
-		inventory.KeepExportable(facts, request.Host)
+		choose = s.chooseProjects
 	}
-	if err != nil {
+	if err := choose(request); err != nil {
 		return nil, err
 	}
-	if err := s.addFacts(); err != nil {
+	if err := s.addInventory(); err != nil {
 		return nil, err
 	}
-	s.ledger = transform.Derive(s.facts, transform.Options{Host: hostName})
-	return s, s.addTotals(request.Prices)
+	return s, s.addRows()
 }
 
 // like defines a scratch table with the columns of another.
 func like(table string) string { return "AS FROM " + table + " LIMIT 0" }
 
-// selectRows replaces the facts by those of a partial export.
-func (s *staging) selectRows(request Request) error {
+// chooseHost sets the facts of a whole export.
+func (s *staging) chooseHost(request Request) (err error) {
+	s.facts = new(ledger.Facts)
+	if err := s.store.ReadInventory(&s.facts.Inventory); err != nil {
+		return err
+	}
+	if s.summaries, err = s.store.ReadSummaries(); err != nil {
+		return err
+	}
+	inventory.KeepExportable(&s.facts.Inventory, s.summaries, request.Host)
+	return nil
+}
+
+// chooseProjects sets the facts of a partial export.
+func (s *staging) chooseProjects(request Request) error {
+	facts, err := s.store.ReadFacts()
+	if err != nil {
+		return err
+	}
 	events, err := s.store.ReadEvents()
 	if err != nil {
 		return err
@@ -74,7 +86,7 @@ func (s *staging) selectRows(request Request) error {
 		return err
 	}
 	selected := partial.Select(partial.Source{
-		Facts:     s.facts,
+		Facts:     facts,
 		Events:    events,
 		LocalName: s.store.Info.Host,
 		Host:      request.Host,
@@ -107,67 +119,52 @@ func (s *staging) contexts() string {
 // isOwnRow is SQL that tells the rows of the exported observations.
 const isOwnRow = "observation_key IN (SELECT key FROM own_observations)"
 
-// addFacts adds the tables for an import.
-func (s *staging) addFacts() error {
+func (s *staging) addInventory() error {
 	for _, t := range inventory.ExportedTables() {
 		staged := "own_" + t.ExportName
-		if err := s.store.ScratchTable(staged, like(t.Name), t.In(&s.facts.Inventory).Interface()); err != nil {
+		rows := t.In(&s.facts.Inventory)
+		if err := s.store.ScratchTable(staged, like(t.Name), rows.Interface()); err != nil {
 			return err
 		}
 		query := "SELECT " + exportedColumns(t).list() + " FROM " + staged
-		s.tables = append(s.tables, exportTable{name: t.ExportName, query: query, time: "NULL::TIMESTAMP", order: "ALL"})
+		table := exportTable{name: t.ExportName, query: query, time: "NULL::TIMESTAMP", order: "ALL"}
+		if rows.Len() > 0 {
+			if err := table.plan(s.store); err != nil {
+				return err
+			}
+		}
+		s.tables = append(s.tables, table)
 	}
+	return nil
+}
+
+func (s *staging) addRows() error {
 	for _, t := range inventory.RowTables() {
+		digests, err := s.digestRows(t)
+		if err != nil {
+			return err
+		}
+		s.digests = append(s.digests, digests...)
 		joins := "JOIN " + s.contexts() + " c ON c.no = " + contextColumn
 		if hasKind(t) {
 			joins += " JOIN internal.kinds k ON k.no = " + kindColumn
 		}
-		query := fmt.Sprintf("SELECT %s FROM %s %s WHERE %s", exportedColumns(t).list(), s.rowsOf(t), joins, isOwnRow)
-		s.tables = append(s.tables, exportTable{name: t.ExportName, query: query, time: "time", order: "ALL"})
+		s.tables = append(s.tables, exportTable{
+			name:  t.ExportName,
+			query: fmt.Sprintf("SELECT %s FROM %s %s WHERE %s", exportedColumns(t).list(), s.rowsOf(t), joins, isOwnRow),
+			time:  "time",
+			order: "observation_key, pass, row_number, key",
+			parts: partsOf(t.ExportName, digests),
+		})
 	}
 	return nil
 }
 
-// responseCost is the cost of one response in US dollars.
-type responseCost struct {
-	Key  record.Key `db:"key"`
-	Cost float64    `db:"cost"`
-}
-
-// costs leaves out the responses that have no price.
-func (s *staging) costs(prices *pricing.Table) []responseCost {
-	var costs []responseCost
-	for response := range totals.Responses(s.ledger, totals.Query{Prices: prices}) {
-		if response.Charge.IsPriced() {
-			costs = append(costs, responseCost{Key: response.Key, Cost: response.Charge.Total()})
-		}
+// parts lists those of all tables.
+func (s *staging) parts() []part {
+	parts := []part{}
+	for _, t := range s.tables {
+		parts = append(parts, t.parts...)
 	}
-	return costs
-}
-
-// addTotals adds the tables for other engines. Their keys are the same on every host, so that counting
-// once needs no provider's rules.
-func (s *staging) addTotals(prices *pricing.Table) error {
-	err := errors.Join(
-		s.store.ScratchTable("own_sessions", like("sessions"), s.ledger.Sessions),
-		s.store.ScratchTable("own_places", like("internal.places"), s.ledger.Dimensions),
-		s.store.ScratchTable("own_usage", like("internal.owned_usage"), s.ledger.Usage),
-		s.store.ScratchTable("own_intervals", like("internal.owned_intervals"), s.ledger.Intervals),
-		s.store.ScratchTable("own_costs", "(key BIGINT, cost DOUBLE)", s.costs(prices)))
-	if err != nil {
-		return err
-	}
-	const attribution = "s.id AS session_id, s.provider, p.project, p.folder, p.branch, p.model"
-	const joins = "JOIN own_sessions s ON s.no = r.session_no JOIN own_places p ON p.no = r.place_no"
-	const usage = `SELECT r.key, r.time, input, output, cache_read, cache_write, cache_write_1h, client_cost, whole_session,
-		` + attribution + `, c.cost FROM own_usage r ` + joins + ` LEFT JOIN own_costs c ON c.key = r.key`
-	const intervals = `SELECT r.key, epoch_ms(r.start_time) AS start_ms, epoch_ms(r.time) AS end_ms,
-		` + attribution + ` FROM own_intervals r ` + joins
-	// A row that ends no gap here may end one on another host, and this host has it too.
-	gapless := fmt.Sprintf(`SELECT key, epoch_ms(min(time)) AS end_ms FROM %s ANTI JOIN own_intervals USING (key)
-		WHERE time IS NOT NULL AND %s GROUP BY key`, s.rowsOf(inventory.Events), isOwnRow)
-	s.tables = append(s.tables,
-		exportTable{name: "usage", query: usage, time: "time", order: "time, key"},
-		exportTable{name: "intervals", query: intervals + " UNION ALL BY NAME " + gapless, time: "epoch_ms(end_ms)", order: "end_ms, key"})
-	return nil
+	return parts
 }

@@ -21,13 +21,16 @@ type rowMerger struct {
 	// isLater means that of two rows with one key, the export's stands and not the store's. If the other
 	// is the larger, it stays too, as an absent row.
 	isLater bool
+	// isRepeat means that an earlier export of the host was merged.
+	isRepeat bool
 	// withdrawn counts the rows of an earlier partial export that this one no longer has.
 	withdrawn int64
 }
 
 // merge merges each table of rows. knownParts were merged last time, and are not read again.
 func (m *rowMerger) merge(matches []inventory.ObservationMatch, knownParts []string) error {
-	err := m.update.ScratchTable("matches", "(own_key BIGINT, exported_key BIGINT, pass_limit INTEGER)", matches)
+	m.isRepeat = len(knownParts) > 0
+	err := m.update.ScratchTable("all_matches", "(own_key BIGINT, exported_key BIGINT, pass_limit INTEGER)", matches)
 	if err != nil {
 		return err
 	}
@@ -51,6 +54,9 @@ func (m *rowMerger) knownMonths(t inventory.Table, knownParts []string) []string
 }
 
 func (m *rowMerger) mergeTable(t inventory.Table, knownMonths []string) error {
+	if err := m.update.Conn().Exec("CREATE OR REPLACE TEMP TABLE matches AS FROM all_matches"); err != nil {
+		return err
+	}
 	rows := m.rows(t, knownMonths)
 	if rows != "" {
 		if err := m.viewArriving(t, rows); err != nil {
@@ -65,15 +71,31 @@ func (m *rowMerger) mergeTable(t inventory.Table, knownMonths []string) error {
 	if rows == "" {
 		return nil
 	}
+	if m.isRepeat && m.isLater && !m.manifest.Partial {
+		if err := m.update.Conn().Exec(dropEqualMatchesScript(t, knownMonths)); err != nil {
+			return err
+		}
+	}
 	return m.update.Conn().Exec(m.mergeScript(t, knownMonths))
+}
+
+// dropEqualMatchesScript returns the SQL that takes out of the table "matches" the observations whose
+// arriving rows are just those that are stored. Most of a changed month is as it was, and rows that are
+// left alone need not be counted again.
+func dropEqualMatchesScript(t inventory.Table, knownMonths []string) string {
+	digest := "SELECT observation_key, count(*), " + sumOfHashes(columnsOf(t.RowType()).list())
+	return fmt.Sprintf(`DELETE FROM matches WHERE own_key IN (SELECT observation_key FROM (
+		%[1]s FROM arriving GROUP BY 1 INTERSECT %[1]s FROM %[2]s s WHERE %[3]s GROUP BY 1))`,
+		digest, t.Name, isOutside(knownMonths))
 }
 
 // isOutside is SQL for whether the stored row s lies in none of some months.
 func isOutside(months []string) string {
-	if len(months) == 0 {
-		return "true"
+	terms := []string{"true"}
+	for _, month := range months {
+		terms = append(terms, "("+isInMonth("s.time", month)+") IS NOT TRUE")
 	}
-	return monthOf("s.time") + " NOT IN ('" + strings.Join(months, "', '") + "')"
+	return strings.Join(terms, " AND ")
 }
 
 // viewArriving shows an exported table as the view "arriving", with this store's keys and numbers.

@@ -40,7 +40,9 @@ type manifest struct {
 	ExportedAt record.Time `json:"exportedAt"`
 	// Includes has the content ids of the exports of other stores that were merged into this one.
 	Includes []string `json:"includes,omitempty"`
-	Parts    []part   `json:"files"`
+	// Inputs has, by month, a hash of all that the tables for other engines were counted from.
+	Inputs map[string]string `json:"inputs,omitempty"`
+	Parts  []part            `json:"files"`
 
 	// checksum is that of the manifest's own bytes.
 	checksum string

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"cmp"
+	"context"
 
 	"astore/load/store"
 	"astore/load/storedir"
@@ -20,23 +21,28 @@ type Contents struct {
 }
 
 // Preview returns what Export would write. It neither reads nor changes the request's folder.
-func Preview(lock *storedir.Lock, info store.Info, request Request) (*Contents, error) {
+func Preview(ctx context.Context, lock *storedir.Lock, info store.Info, request Request) (*Contents, error) {
 	from, err := store.Open(lock.Dir)
 	if err != nil {
 		return nil, err
 	}
 	defer from.Close()
 	host := cmp.Or(request.Host, info.Host)
-	staged, err := stage(lock, from, request, host)
+	staged, err := stageFacts(lock, from, request, host)
 	if err != nil {
 		return nil, err
 	}
-	parts, err := planParts(from, staged.tables)
-	if err != nil {
+	if _, err := staged.addTotals(ctx, request, earlierTotals{}); err != nil {
 		return nil, err
 	}
-	contents := &Contents{Host: host, Ledger: staged.ledger, Rows: map[string]int64{}, Unmatched: staged.unmatched}
-	for _, p := range parts {
+	facts := staged.facts
+	if !staged.isPartial {
+		if facts, err = from.ReadRows(&facts.Inventory); err != nil {
+			return nil, err
+		}
+	}
+	contents := &Contents{Host: host, Ledger: staged.derive(facts), Rows: map[string]int64{}, Unmatched: staged.unmatched}
+	for _, p := range staged.parts() {
 		contents.Rows[p.Table] += p.Rows
 	}
 	return contents, nil

@@ -101,6 +101,17 @@ func (s shard) checkContent(p part) error {
 	return nil
 }
 
+// remembered checks each part only once.
+func remembered(check func(part) error) func(part) error {
+	faults := map[part]error{}
+	return func(p part) error {
+		if _, isChecked := faults[p]; !isChecked {
+			faults[p] = check(p)
+		}
+		return faults[p]
+	}
+}
+
 func checkAll(parts []part, check func(part) error) error {
 	for _, p := range parts {
 		if err := check(p); err != nil {

@@ -35,7 +35,7 @@ type rowPart struct {
 // rowIndex knows where in one table the rows of each observation are.
 type rowIndex struct {
 	table string
-	// firstNew is the row id of the first row that the update adds.
+	// firstNew is the row id of the first row that an update adds.
 	firstNew int64
 	// parts is set by TallyRows. end is then the row id after the last.
 	parts map[record.Key][]rowPart
@@ -43,25 +43,30 @@ type rowIndex struct {
 }
 
 // noteFirstNewRows notes where the stored rows end. DuckDB numbers the rows that are added from there.
-func (u *Update) noteFirstNewRows() error {
-	u.indexes = map[string]*rowIndex{}
+func (s *Store) noteFirstNewRows() error {
+	s.indexes = map[string]*rowIndex{}
 	for _, t := range inventory.RowTables() {
-		end, err := u.conn.Count("SELECT coalesce(max(rowid) + 1, 0) FROM " + t.Name)
+		end, err := s.conn.Count("SELECT coalesce(max(rowid) + 1, 0) FROM " + t.Name)
 		if err != nil {
 			return err
 		}
-		u.indexes[t.Name] = &rowIndex{table: t.Name, firstNew: end}
+		s.indexes[t.Name] = &rowIndex{table: t.Name, firstNew: end}
 	}
 	return nil
 }
 
 // TallyRows returns a tally for each observation that has rows. Call it after the last change to the
 // rows, and before any of the methods below.
-func (u *Update) TallyRows() (map[record.Key]ledger.RowTally, error) {
+func (s *Store) TallyRows() (map[record.Key]ledger.RowTally, error) {
+	if s.indexes == nil {
+		if err := s.noteFirstNewRows(); err != nil {
+			return nil, err
+		}
+	}
 	tallies := map[record.Key]ledger.RowTally{}
 	for _, t := range inventory.RowTables() {
-		if err := u.indexes[t.Name].tally(u.conn, tallies); err != nil {
-			return nil, u.Failure(err)
+		if err := s.indexes[t.Name].tally(s.conn, tallies); err != nil {
+			return nil, err
 		}
 	}
 	return tallies, nil
@@ -103,8 +108,8 @@ type wantedPage struct {
 
 // readRowsOf replaces the contents of a slice with some columns of the rows of some observations, in
 // their stored order. It asks once for each page, since a query for a few rows costs nearly as much.
-func readRowsOf[T any](u *Update, t inventory.Table, columns string, observations []record.Key, rows *[]T) error {
-	index := u.indexes[t.Name]
+func readRowsOf[T any](s *Store, t inventory.Table, columns string, observations []record.Key, rows *[]T) error {
+	index := s.indexes[t.Name]
 	pages := map[int64]wantedPage{}
 	var count int64
 	for _, key := range observations {
@@ -124,46 +129,46 @@ func readRowsOf[T any](u *Update, t inventory.Table, columns string, observation
 	for _, number := range slices.Sorted(maps.Keys(pages)) {
 		page := pages[number]
 		query := index.query(columns, page.span) + " AND observation_key IN (" + strings.Join(page.keys, ", ") + ")"
-		if err := u.conn.Select(rows, query); err != nil {
-			return u.Failure(err)
+		if err := s.conn.Select(rows, query); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (x *rowIndex) query(columns string, s span) string {
-	return fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, x.table, s.First, s.Last)
+func (x *rowIndex) query(columns string, rows span) string {
+	return fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, x.table, rows.First, rows.Last)
 }
 
-func readWholeRowsOf[T any](u *Update, t inventory.Table, observations []record.Key, rows *[]T) error {
-	return readRowsOf(u, t, duck.Columns(reflect.TypeFor[T]()), observations, rows)
+func readWholeRowsOf[T any](s *Store, t inventory.Table, observations []record.Key, rows *[]T) error {
+	return readRowsOf(s, t, duck.Columns(reflect.TypeFor[T]()), observations, rows)
 }
 
 // ReadRowsOf replaces the rows of the facts with those of some observations.
-func (u *Update) ReadRowsOf(observations []record.Key, into *ledger.Facts) error {
+func (s *Store) ReadRowsOf(observations []record.Key, into *ledger.Facts) error {
 	return cmp.Or(
-		readWholeRowsOf(u, inventory.Events, observations, &into.Events),
-		readWholeRowsOf(u, inventory.Usage, observations, &into.Usage),
-		readWholeRowsOf(u, inventory.Tools, observations, &into.Tools),
-		readWholeRowsOf(u, inventory.Details, observations, &into.Details),
+		readWholeRowsOf(s, inventory.Events, observations, &into.Events),
+		readWholeRowsOf(s, inventory.Usage, observations, &into.Usage),
+		readWholeRowsOf(s, inventory.Tools, observations, &into.Tools),
+		readWholeRowsOf(s, inventory.Details, observations, &into.Details),
 	)
 }
 
 // ReadEventKeysOf returns the events of some observations, with only their observation, pass and key.
-func (u *Update) ReadEventKeysOf(observations []record.Key) (events []record.EventHeader, err error) {
-	err = readRowsOf(u, inventory.Events, "observation_key, pass, key", observations, &events)
+func (s *Store) ReadEventKeysOf(observations []record.Key) (events []record.EventHeader, err error) {
+	err = readRowsOf(s, inventory.Events, "observation_key, pass, key", observations, &events)
 	return events, err
 }
 
 // ScanKeys shows the keys of all rows, page by page.
-func (u *Update) ScanKeys(visit func([]ledger.HeldKey)) error {
+func (s *Store) ScanKeys(visit func([]ledger.HeldKey)) error {
 	keys := make([]ledger.HeldKey, 0, pageRows)
-	for _, x := range u.indexes {
+	for _, x := range s.indexes {
 		for first := int64(0); first < x.end; first += pageRows {
 			keys = keys[:0]
 			page := span{First: first, Last: first + pageRows - 1}
-			if err := u.conn.Select(&keys, x.query("observation_key, key", page)); err != nil {
-				return u.Failure(err)
+			if err := s.conn.Select(&keys, x.query("observation_key, key", page)); err != nil {
+				return err
 			}
 			visit(keys)
 		}

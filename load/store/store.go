@@ -60,6 +60,8 @@ type Store struct {
 	file string
 	// cleanUp removes the private copy, if one had to be made.
 	cleanUp func()
+	// indexes has one for each table of rows, by its name.
+	indexes map[string]*rowIndex
 }
 
 func openEngine() (*duck.Conn, error) {
@@ -190,8 +192,16 @@ func (s *Store) RaiseMemoryLimit() error {
 
 // ScratchTable makes a temporary table, from a list of columns or an AS clause, and fills it.
 func (s *Store) ScratchTable(name, definition string, rows any) error {
+	if err := s.conn.Exec("CREATE OR REPLACE TEMP TABLE " + name + " " + definition); err != nil {
+		return err
+	}
+	return s.AddToScratch(name, rows)
+}
+
+// AddToScratch adds rows to a table that ScratchTable made.
+func (s *Store) AddToScratch(name string, rows any) error {
 	// An appender refuses to work while the default database is read-only.
-	if err := s.conn.Exec("CREATE OR REPLACE TEMP TABLE " + name + " " + definition + "; USE memory"); err != nil {
+	if err := s.conn.Exec("USE memory"); err != nil {
 		return err
 	}
 	return errors.Join(s.conn.Append(name, rows), s.conn.Exec("USE store"))
@@ -220,10 +230,23 @@ func (s *Store) ReadMachine() (record.Machine, error) {
 	return machine, err
 }
 
+// ReadSummaries returns what the last run kept of each observation's rows.
+func (s *Store) ReadSummaries() ([]ledger.Summary, error) {
+	var memo ledger.Memo
+	err := readTables(s.conn, &memo, []any{&memo.Summaries})
+	return memo.Summaries, err
+}
+
 // ReadFacts returns everything that was recorded.
 func (s *Store) ReadFacts() (*ledger.Facts, error) {
 	var facts ledger.Facts
 	return &facts, readTables(s.conn, &facts, nil)
+}
+
+// ReadRows returns the facts: an inventory, with the rows that the store now holds.
+func (s *Store) ReadRows(inv *ledger.Inventory) (*ledger.Facts, error) {
+	facts := &ledger.Facts{Inventory: *inv}
+	return facts, readTables(s.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools, &facts.Details})
 }
 
 // ReadEvents returns every row of every file, with its type.

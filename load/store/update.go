@@ -41,8 +41,6 @@ type Update struct {
 	inventoryDigests, derivedDigests digests
 	// isMemoDropped means that everything is derived again.
 	isMemoDropped bool
-	// indexes has one for each table of rows, by its name.
-	indexes map[string]*rowIndex
 	// mustCompact is set when rows were deleted that must leave no trace in the file.
 	mustCompact bool
 	// hasNewRules and storedRequests decide whether the backups must keep no trace either.
@@ -129,10 +127,4 @@ func (u *Update) LoadInventory() (*ledger.Inventory, error) {
 	u.storedRequests = requestsOf(inv.Tombstones)
 	u.inventoryDigests, err = digestsOf(tablesOf(&inv))
 	return &inv, err
-}
-
-// ReadRows returns the facts: the inventory, with the rows that the update now holds.
-func (u *Update) ReadRows(inv *ledger.Inventory) (*ledger.Facts, error) {
-	facts := &ledger.Facts{Inventory: *inv}
-	return facts, u.Failure(readTables(u.conn, facts, []any{&facts.Events, &facts.Usage, &facts.Tools, &facts.Details}))
 }

@@ -140,7 +140,7 @@ func (a *exportAction) request(in *invocation, info store.Info) (parquet.Request
 
 func (a *exportAction) preview(in *invocation, lock *storedir.Lock, result *pipeline.Result) error {
 	request, info := a.request(in, result.Info)
-	contents, err := parquet.Preview(lock, info, request)
+	contents, err := parquet.Preview(in.ctx, lock, info, request)
 	if err != nil {
 		return err
 	}

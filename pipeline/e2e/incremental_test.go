@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	json "github.com/goccy/go-json"
+
 	"astore/extract"
 	"astore/extract/record"
 	"astore/fixtures"
@@ -41,6 +43,21 @@ func (h *testHome) expectWholeDerivation(when string, exclude []string) {
 	expect(h.t, "rows left to remove "+when, forget.Apply(facts, rules).Events, nil)
 }
 
+// expectFreshExport compares an export that is brought up to date with one that is made from nothing.
+func (h *testHome) expectFreshExport(when string) {
+	h.t.Helper()
+	type manifest struct {
+		Files []struct{ Table, Month, Fingerprint string }
+	}
+	export := func(dir string) (written manifest) {
+		h.run("export", "--no-refresh", "--out", h.path(dir))
+		h.check(json.Unmarshal(h.files(h.path(dir + "/manifests"))["host=testbox/manifest.json"], &written))
+		return written
+	}
+	h.check(os.RemoveAll(h.path("fresh")))
+	expect(h.t, "the export "+when, export("kept"), export("fresh"))
+}
+
 // changingHome is a home in which sessions go on, and to whose files and store anything may happen.
 type changingHome struct {
 	*testHome
@@ -54,7 +71,8 @@ type changingHome struct {
 func (c *changingHome) folder() string { return fmt.Sprint("/src/folder", c.random.IntN(4)) }
 
 func (c *changingHome) start(provider, folder string) *fixtures.Session {
-	at := time.Date(2026, 3, 2, 9, c.random.IntN(600), 0, 0, time.UTC)
+	month := time.March + time.Month(c.random.IntN(3))
+	at := time.Date(2026, month, 2, 9, c.random.IntN(600), 0, 0, time.UTC)
 	return c.add(c.invented.Start(fixtures.Setting{Provider: provider, Cwd: folder}, at))
 }
 
@@ -142,6 +160,9 @@ func TestEachRunEqualsWholeDerivation(t *testing.T) {
 				c.check(c.invented.Err())
 				c.run("usage")
 				c.expectWholeDerivation("after "+homeChanges[i].name, c.exclude)
+				if seed == 0 {
+					c.expectFreshExport("after " + homeChanges[i].name)
+				}
 			}
 		})
 	}

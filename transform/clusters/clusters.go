@@ -79,3 +79,15 @@ func relate(nodes []*sessions.Node) unionfind.Sets[record.Key] {
 	}
 	return related
 }
+
+// Observations returns the keys of the observations of some clusters.
+func Observations(list ...Cluster) (keys []record.Key) {
+	for _, cluster := range list {
+		for _, n := range cluster.Nodes {
+			for _, observation := range n.Observations {
+				keys = append(keys, observation.Key)
+			}
+		}
+	}
+	return keys
+}

@@ -8,10 +8,9 @@ import (
 	"astore/transform/ledger"
 )
 
-// KeepExportable reduces facts to what may leave the machine in one host's export. host is as files
-// record it. The rows of transcripts are left alone: without their observations they count for nothing.
-func KeepExportable(facts *ledger.Facts, host string) {
-	inv := &facts.Inventory
+// KeepExportable reduces an inventory to what may leave the machine in one host's export. host is as
+// files record it, and the summaries are those of all observations.
+func KeepExportable(inv *ledger.Inventory, summaries []ledger.Summary, host string) {
 	dropGeneratedTitles(inv)
 	// A file without a path is forgotten, and only listed so that it is not read again.
 	inv.Files = slices.DeleteFunc(inv.Files, func(f record.File) bool { return f.Path == "" })
@@ -21,7 +20,7 @@ func KeepExportable(facts *ledger.Facts, host string) {
 	}
 	inv.Tombstones = exportableTombstones(inv.Tombstones, host)
 	inv.AgentHistory = inv.OfHost(host)
-	dropForeignCheckouts(facts)
+	dropForeignCheckouts(inv, summaries)
 }
 
 // exportableTombstones returns those that cover a host's rows, each once.
@@ -39,25 +38,22 @@ func exportableTombstones(stored []record.Tombstone, host string) []record.Tombs
 }
 
 // dropForeignCheckouts drops what this machine saw of folders that only imported rows name.
-func dropForeignCheckouts(facts *ledger.Facts) {
-	isOwn := make(map[record.Key]bool, len(facts.Observations))
-	for i := range facts.Observations {
-		isOwn[facts.Observations[i].Key] = true
+func dropForeignCheckouts(inv *ledger.Inventory, summaries []ledger.Summary) {
+	isOwn := make(map[record.Key]bool, len(inv.Observations))
+	for i := range inv.Observations {
+		isOwn[inv.Observations[i].Key] = true
 	}
 	// ownsFolder has true for a folder of own rows, and false for one of imported rows only.
 	ownsFolder := map[string]bool{}
-	var last record.EventHeader
-	for _, event := range facts.Events {
-		if event.Observation != last.Observation || event.Context != last.Context {
-			cwd := facts.Contexts[event.Context].Cwd
-			ownsFolder[cwd] = ownsFolder[cwd] || isOwn[event.Observation]
-			last = event
+	for i := range summaries {
+		for _, cwd := range summaries[i].Cwds {
+			ownsFolder[cwd] = ownsFolder[cwd] || isOwn[summaries[i].Observation]
 		}
 	}
-	for i := range facts.Relocations {
-		ownsFolder[facts.Relocations[i].FromCwd] = true
+	for i := range inv.Relocations {
+		ownsFolder[inv.Relocations[i].FromCwd] = true
 	}
-	facts.Checkouts = slices.DeleteFunc(facts.Checkouts, func(checkout record.Checkout) bool {
+	inv.Checkouts = slices.DeleteFunc(inv.Checkouts, func(checkout record.Checkout) bool {
 		owns, isNamed := ownsFolder[checkout.Folder]
 		return isNamed && !owns
 	})

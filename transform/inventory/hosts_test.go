@@ -39,7 +39,7 @@ func TestAHostsTombstonesRemoveOnlyWhatItHeld(t *testing.T) {
 	factstest.Expect(t, "a trace", strings.Contains(fmt.Sprint(facts.Inventory), "hushhush"), false)
 	factstest.Expect(t, "a repeat changes nothing", inventory.ForgetOnHost(facts, "ed").IsEmpty, true)
 
-	inventory.KeepExportable(facts, "")
+	inventory.KeepExportable(&facts.Inventory, nil, "")
 	factstest.Expect(t, "tombstones in this machine's export", len(facts.Tombstones), 0)
 }
 

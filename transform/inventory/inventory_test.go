@@ -139,16 +139,12 @@ func TestAnExportHasOnlyItsHostsFactsAndNoText(t *testing.T) {
 	own := addSession(&facts.Inventory, "", "/own", "own", 1)
 	foreign := addSession(&facts.Inventory, "other", "/foreign", "foreign", 1)
 	addSession(&facts.Inventory, "", "", "forgotten", 1)
-	facts.Contexts = []record.Context{{Cwd: "/mine"}, {Cwd: "/theirs"}}
-	facts.Events = []record.EventHeader{
-		{Position: record.Position{Observation: own}, Context: 0},
-		{Position: record.Position{Observation: foreign}, Context: 1},
-	}
+	summaries := []ledger.Summary{{Observation: own, Cwds: []string{"/mine"}}, {Observation: foreign, Cwds: []string{"/theirs"}}}
 	facts.Checkouts = []record.Checkout{{Folder: "/mine"}, {Folder: "/theirs"}, {Host: "other", Folder: "/there"}}
 	asked := record.Tombstone{SourceLine: record.SourceLine{Path: "/sidecar"}, Kind: record.TimeTombstone, Before: 5}
 	facts.Tombstones = []record.Tombstone{asked, asked, {Kind: record.NameTombstone, Excluded: true}}
 
-	KeepExportable(&facts, "")
+	KeepExportable(&facts.Inventory, summaries, "")
 	expect(t, "files", join(facts.Files, func(f record.File) string { return f.Path + f.Cursor }), "/own")
 	expect(t, "sessions", join(facts.Observations, func(o record.Observation) string { return o.ProviderID + o.Title }), "own")
 	expect(t, "checkouts", join(facts.Checkouts, func(c record.Checkout) string { return c.Folder }), "/mine")

@@ -20,6 +20,15 @@ func (s Summaries) Of(observation record.Key) *ledger.Summary {
 
 var noRows ledger.Summary
 
+// IndexSummaries indexes a list, which it goes on pointing into.
+func IndexSummaries(list []ledger.Summary) Summaries {
+	summaries := make(Summaries, len(list))
+	for i := range list {
+		summaries[list[i].Observation] = &list[i]
+	}
+	return summaries
+}
+
 // Summarize sums up the rows of each observation, in one pass.
 func Summarize(facts *ledger.Facts) Summaries {
 	s := summarizer{contexts: facts.Contexts, summaries: Summaries{}, firstModelAt: map[record.Key]record.Position{}}

@@ -9,8 +9,8 @@ import (
 	"astore/transform/pricing"
 )
 
-// ratesByDimensions returns the rates of each of a catalog's dimensions.
-func ratesByDimensions(table *pricing.Table, dimensions []ledger.Dimensions) []pricing.Rates {
+// RatesByDimensions returns the rates of each of a catalog's dimensions.
+func RatesByDimensions(table *pricing.Table, dimensions []ledger.Dimensions) []pricing.Rates {
 	resolve := memoize(func(item priceItem) pricing.Rates { return table.Resolve(item.model, item.tier, item.region) })
 	rates := make([]pricing.Rates, len(dimensions))
 	for no, d := range dimensions {

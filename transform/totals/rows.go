@@ -24,7 +24,7 @@ type Response struct {
 func Responses(source ledger.Source, query Query) iter.Seq[Response] {
 	return func(yield func(Response) bool) {
 		groups := newGrouper(source, query)
-		rates := ratesByDimensions(query.Prices, groups.catalog.Dimensions)
+		rates := RatesByDimensions(query.Prices, groups.catalog.Dimensions)
 		for usage := range source.SelectResponses(groups.selection) {
 			group := groups.find(usage.Attribution)
 			if group == noGroup {

@@ -110,7 +110,7 @@ type selectedUsage struct {
 }
 
 func selectUsage(source ledger.Source, groups *grouper) selectedUsage {
-	rates := ratesByDimensions(groups.query.Prices, groups.catalog.Dimensions)
+	rates := RatesByDimensions(groups.query.Prices, groups.catalog.Dimensions)
 	buckets := source.SumUsage(groups.selection, bucketing(groups.query.zone(), rates))
 	return selectedUsage{buckets: buckets, rates: rates}
 }
