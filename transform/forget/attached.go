@@ -18,18 +18,27 @@ type attached struct {
 func (s *sweep) changeAttached(
 	table *ownership.Table, actions map[record.Position]rowAction, recordAt func(row int32) attached,
 ) (changes []RowChange) {
+	// A contested key gets no tombstone, which would take the other record at the next run.
+	contested := map[record.Key]tombstone.Cause{}
 	for observation, row := range table.All() {
 		action, isChanged := actions[recordAt(row).position]
 		// The owner may be a larger record that the file had in an earlier state, whose event was replaced.
 		isInOwnersFile := recordAt(table.Owner(row)).position.Observation == observation.Key
-		if isChanged && isInOwnersFile && !action.isOnlyCopy {
-			s.index.Rows.Add(table.Key(observation.Node, row), action.cause)
+		if !isChanged || !isInOwnersFile || action.isOnlyCopy {
+			continue
+		}
+		key := table.Key(observation.Node, row)
+		if table.IsContested(key) {
+			contested[key] = max(contested[key], action.cause)
+		} else {
+			s.index.Rows.Add(key, action.cause)
 		}
 	}
 	for observation, row := range table.All() {
 		r := recordAt(row)
 		action, isChanged := actions[r.position]
-		action.cause = max(action.cause, s.index.Rows.Cause(table.Key(observation.Node, row)))
+		key := table.Key(observation.Node, row)
+		action.cause = max(action.cause, s.index.Rows.Cause(key), contested[key])
 		if !isChanged && action.cause == tombstone.Kept {
 			continue
 		}

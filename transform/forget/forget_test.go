@@ -197,3 +197,25 @@ func TestALargerRecordOfAnEarlierPassGoesWithItsRow(t *testing.T) {
 	_, l := apply(b, forget.Rules{Tombstones: forget.TimeTombstones(factstest.At(50))})
 	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), map[string]int64{"cut": 10})
 }
+
+func TestForgettingASiblingLeavesTheOthersEqualTurn(t *testing.T) {
+	b := factstest.New()
+	respond := func(s *factstest.Session, minute int, tokens int64) *factstest.Session {
+		usage := &s.Respond(minute, tokens).Usage[len(s.Usage)-1]
+		usage.Key = record.Key(tokens)
+		usage.FamilyKey = true
+		return s
+	}
+	parent := respond(b.Session("parent", "/w"), 0, 100)
+	first := respond(parent.Fork("first"), 1, 7)
+	respond(parent.Fork("second"), 2, 7)
+	want := map[string]int64{"parent": 100, "second": 7}
+
+	facts, l := apply(b, session(first))
+	factstest.Expect(t, "tokens", factstest.Tokens(l, totals.BySession), want)
+	facts.Tombstones = b.Tombstones
+	forget.Apply(facts, forget.Rules{Host: factstest.Host})
+	factstest.Expect(t, "tokens after the next run", factstest.Tokens(factstest.Derive(facts), totals.BySession), want)
+	_, l = apply(b, forget.Rules{})
+	factstest.Expect(t, "tokens once the file is read again", factstest.Tokens(l, totals.BySession), want)
+}

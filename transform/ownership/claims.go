@@ -30,10 +30,12 @@ func eventClaim(event *record.EventHeader) claim {
 	return claim{key: event.Key, rank: timeRank(event.Time)}
 }
 
+func keyInFamily(key, family record.Key) record.Key { return family.WithInt(int64(key)) }
+
 func usageClaim(usage *record.Usage, n *sessions.Node, families map[*sessions.Node]record.Key) claim {
 	c := claim{key: usage.Key, rank: timeRank(usage.Time)}
 	if usage.FamilyKey {
-		c.key = families[n].WithInt(int64(usage.Key))
+		c.key = keyInFamily(usage.Key, families[n])
 	}
 	// Of whole-session totals the latest wins: a parent that reports the total of its sub-agent
 	// began earlier, and must yield to the sub-agent's own record.

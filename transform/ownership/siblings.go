@@ -29,8 +29,14 @@ func (o *Owners) assignUsage(families map[*sessions.Node]record.Key) {
 		return c
 	}
 	o.Usage.assignOwners(claimOf)
-	if isSeparate = o.separateResponses(); len(isSeparate) > 0 {
-		o.Usage.assignOwners(claimOf)
+	isSeparate = o.separateResponses()
+	if len(isSeparate) == 0 {
+		return
+	}
+	o.Usage.assignOwners(claimOf)
+	o.Usage.contested = map[record.Key]bool{}
+	for held := range isSeparate {
+		o.Usage.contested[keyInFamily(held.key, families[held.node])] = true
 	}
 }
 

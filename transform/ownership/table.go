@@ -27,6 +27,8 @@ type Table struct {
 	host   []uint16
 	// keyCount is the number of distinct keys, and so of owners.
 	keyCount int
+	// contested has the keys that two records have by chance (siblings.go).
+	contested map[record.Key]bool
 
 	// lastObservation and lastIndex spare a map look-up, as neighbouring rows share an observation.
 	lastObservation record.Key
@@ -80,6 +82,9 @@ func (t *Table) IsHeld(owner int32) bool { return t.isHeld[owner] }
 
 // Key returns the key that a row of a session claims.
 func (t *Table) Key(n *sessions.Node, row int32) record.Key { return t.claim(n, row).key }
+
+// IsContested reports whether another record would claim a key if its owner were gone, without being a copy.
+func (t *Table) IsContested(key record.Key) bool { return t.contested[key] }
 
 // hostOf returns, for an owner, the first by name of the hosts that have a copy of it.
 func (t *Table) hostOf(owner int32) string { return t.files.hosts[t.host[owner]] }
