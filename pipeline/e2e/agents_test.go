@@ -200,6 +200,7 @@ func TestRegistryFindings(t *testing.T) {
 	answer := ask[agentsAnswer](r.testHome, "agents")
 	expect(t, "statuses", answer.statuses(), map[string]string{"first": "exited", "second": "exited", "nightly": "running"})
 	expect(t, "findings", answer.codes(), []string{"legacy_json_ignored", "shared_session", "stale_row", "stale_run"})
+	expect(t, "the table says that its process is dead", strings.Contains(r.run("agents", "--status", "running"), "process dead"), true)
 
 	foreign := ask[agentsAnswer](r.testHome, "agents", "--home", r.dir, "--host", "other", "--store", t.TempDir())
 	expect(t, "another machine's statuses", foreign.statuses(), map[string]string{"first": "unknown", "second": "unknown", "nightly": "running"})

@@ -30,10 +30,11 @@ type Report struct {
 	StillHeld   []residue.Copy `json:"stillHeldBy"`
 }
 
-// Loss is what one project loses. Sessions counts those that go whole, sub-agents among them.
+// Loss is what one project loses. Sessions and Subagents count those that go whole.
 type Loss struct {
 	Project       encode.Nullable `json:"key"`
 	Sessions      int             `json:"sessions"`
+	Subagents     int             `json:"subagents"`
 	Tokens        int64           `json:"tokens"`
 	ActiveSeconds float64         `json:"activeSeconds"`
 }
@@ -48,15 +49,21 @@ func New(before, after *ledger.Ledger, idle time.Duration, transcripts []string,
 		StillHeld:   encode.List(copies),
 	}
 	byProject := map[string]amounts{}
+	var total amounts
 	remaining := after.SessionsByID()
 	for i := range before.Sessions {
 		session := &before.Sessions[i]
-		if remaining[session.ID] == nil {
-			report.SessionIDs = append(report.SessionIDs, session.ID)
-			byProject[session.Project] = byProject[session.Project].plus(amounts{sessions: 1})
+		if remaining[session.ID] != nil {
+			continue
 		}
+		lost := amounts{sessions: 1}
+		if session.IsSubagent {
+			lost = amounts{subagents: 1}
+		}
+		report.SessionIDs = append(report.SessionIDs, session.ID)
+		byProject[session.Project] = byProject[session.Project].plus(lost)
+		total = total.plus(lost)
 	}
-	total := amounts{sessions: len(report.SessionIDs)}
 	total = total.plus(addSums(byProject, before, idle, +1))
 	total = total.plus(addSums(byProject, after, idle, -1))
 	report.Total = total.loss("")
@@ -70,19 +77,25 @@ func New(before, after *ledger.Ledger, idle time.Duration, transcripts []string,
 
 // amounts are whole numbers, so that a project that loses nothing comes to exactly zero.
 type amounts struct {
-	sessions int
-	tokens   int64
-	active   time.Duration
+	sessions, subagents int
+	tokens              int64
+	active              time.Duration
 }
 
 func (a amounts) plus(b amounts) amounts {
-	return amounts{sessions: a.sessions + b.sessions, tokens: a.tokens + b.tokens, active: a.active + b.active}
+	return amounts{
+		sessions:  a.sessions + b.sessions,
+		subagents: a.subagents + b.subagents,
+		tokens:    a.tokens + b.tokens,
+		active:    a.active + b.active,
+	}
 }
 
 func (a amounts) loss(project string) Loss {
 	return Loss{
 		Project:       encode.Nullable(project),
 		Sessions:      a.sessions,
+		Subagents:     a.subagents,
 		Tokens:        a.tokens,
 		ActiveSeconds: render.Seconds(a.active),
 	}
@@ -119,7 +132,7 @@ func (r *Report) notes() []string {
 		verb = "Removed"
 	}
 	notes := []string{fmt.Sprintf("%s %s and %s from the store and the outputs.",
-		verb, render.Plural(r.Total.Sessions, "session"), render.Plural(r.Events, "event"))}
+		verb, render.Sessions(r.Total.Sessions, r.Total.Subagents), render.Plural(r.Events, "event"))}
 	if len(r.Transcripts) > 0 {
 		notes = append(notes, fmt.Sprintf("astore deletes no transcript: %s still on disk, which --json lists.",
 			render.Plural(len(r.Transcripts), "file")))

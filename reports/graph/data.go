@@ -9,6 +9,7 @@ import (
 	"astore/load/encode"
 	"astore/load/output"
 	"astore/reports/render"
+	"astore/transform/totals"
 )
 
 // WriteData writes the JSON, Mermaid and Markdown forms of the four graphs.
@@ -170,9 +171,14 @@ func newEdgeData(link *Link, sourceRowTimes []record.Time) edgeData {
 }
 
 func (g *Graph) markdown(charts []string) string {
+	var counter totals.SessionCounter
+	for i := range g.Nodes {
+		counter.Add(g.Nodes[i].Session)
+	}
+	sessions := render.Sessions(counter.Sessions(), counter.Subagents())
 	doc := render.NewDocument("Temporal session lineage")
 	doc.Paragraph(fmt.Sprintf("Generated %s, from %s and %s.",
-		g.minute(record.TimeOf(g.Inputs.Now)), render.Plural(len(g.Nodes), "session"), render.Plural(len(g.Links), "edge")))
+		g.minute(record.TimeOf(g.Inputs.Now)), sessions, render.Plural(len(g.Links), "edge")))
 	doc.Paragraph("A circle is a start, a box a session, " +
 		"and a hexagon the state of a source when another session came from it.")
 	for i, chart := range charts {

@@ -18,6 +18,14 @@ func Plural[N Integer](n N, noun string) string {
 	return Count(n) + " " + noun + "s"
 }
 
+// Sessions counts sessions, and names their sub-agents apart.
+func Sessions[N Integer](sessions, subagents N) string {
+	if subagents == 0 {
+		return Plural(sessions, "session")
+	}
+	return Plural(sessions, "session") + " with " + Plural(subagents, "sub-agent")
+}
+
 // JoinWords joins the first few names as in a sentence, such as "a, b and c".
 func JoinWords(names []string, conjunction string) string {
 	const maxNames = 6

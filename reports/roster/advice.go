@@ -82,6 +82,9 @@ var adviceByCode = map[string]Advice{
 // AdviceFor returns the advice on a finding.
 func AdviceFor(finding record.AgentFinding) Advice { return adviceByCode[finding.Code] }
 
+// ProcessDead is shown in place of the status of an agent that HasDeadProcess.
+const ProcessDead = "process dead"
+
 // HasDeadProcess reports whether a finding says that an agent's process has ended, whatever its manager recorded.
 func HasDeadProcess(findings []record.AgentFinding, agentID string) bool {
 	for _, finding := range findings {

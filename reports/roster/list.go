@@ -134,14 +134,19 @@ func (l *List) workNotes() []string {
 // line is an agent as a table for people shows it.
 type line struct {
 	*ledger.Agent
-	name string
-	own  Work
+	name, status string
+	own          Work
 	// team is set only in a tree, and only if it adds something.
 	team Work
 }
 
 func (l *List) newLine(agent *ledger.Agent) line {
-	return line{Agent: agent, name: describeName(agent), own: newWork(l.work[agent.ID].Own)}
+	return line{
+		Agent:  agent,
+		name:   describeName(agent),
+		status: describeStatus(agent, l.all.AgentFindings),
+		own:    newWork(l.work[agent.ID].Own),
+	}
 }
 
 func (l line) ownWork() Work { return l.own }
@@ -152,7 +157,7 @@ func (l line) teamWork() Work { return l.team }
 func linesTable(lines []line, middle []render.Column[line]) render.Table {
 	columns := []render.Column[line]{
 		render.TextColumn("agent", "", func(l line) string { return l.name }),
-		render.TextColumn("status", "", func(l line) string { return describeStatus(l.Agent) }),
+		render.TextColumn("status", "", func(l line) string { return l.status }),
 	}
 	columns = append(columns, middle...)
 	columns = append(columns,

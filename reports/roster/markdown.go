@@ -76,7 +76,7 @@ func (l *List) charts() []string {
 }
 
 func (l *List) caption(agent *ledger.Agent) string {
-	caption := agent.Provider + ", " + agent.Status
+	caption := agent.Provider + ", " + describeStatus(agent, l.all.AgentFindings)
 	if own := l.work[agent.ID].Own; own.Sessions > 0 {
 		caption += ", " + render.Duration(own.Active)
 	}

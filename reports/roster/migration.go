@@ -94,7 +94,7 @@ func (m *Migration) Table() render.Table {
 	}
 	table := render.NewTable(m.migrated,
 		render.TextColumn("agent", "", func(a ledger.Agent) string { return a.Name }),
-		render.TextColumn("status", "", func(a ledger.Agent) string { return describeStatus(&a) }),
+		render.TextColumn("status", "", func(a ledger.Agent) string { return describeStatus(&a, nil) }),
 		render.TextColumn("id", "", func(a ledger.Agent) string { return a.ID }),
 		render.TextColumn("manager's id", "", func(a ledger.Agent) string { return a.ManagerID }),
 	)

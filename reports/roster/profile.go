@@ -122,7 +122,7 @@ func (p *Profile) describePosition(details *render.Details) {
 	details.Add("agent", describeName(agent))
 	details.Add("id", agent.ID)
 	details.Add("version", fmt.Sprint(agent.Version))
-	details.Add("status", describeStatus(agent))
+	details.Add("status", describeStatus(agent, p.all.AgentFindings))
 	details.Add("tool", joinKnown(agent.Tool, agent.Kind, "on "+agent.Host))
 	details.Add("manager", p.describeAgent(agent.ManagerID))
 	for _, id := range p.Reports {

@@ -158,10 +158,12 @@ func describeName(agent *ledger.Agent) string {
 	return name
 }
 
-func describeStatus(agent *ledger.Agent) string {
+func describeStatus(agent *ledger.Agent, findings []record.AgentFinding) string {
 	switch {
 	case !agent.Present:
 		return agent.GoneReason
+	case HasDeadProcess(findings, agent.ID):
+		return ProcessDead
 	case agent.ExitReason != "":
 		return agent.Status + " (" + agent.ExitReason + ")"
 	}

@@ -81,10 +81,7 @@ func (w Work) describe() string {
 	if w.Sessions == 0 {
 		return "no transcript was found"
 	}
-	sessions := render.Plural(w.Sessions, "session")
-	if w.Subagents > 0 {
-		sessions += " with " + render.Plural(w.Subagents, "sub-agent")
-	}
+	sessions := render.Sessions(w.Sessions, w.Subagents)
 	text := fmt.Sprintf("%s, %s active, %s tokens", sessions, w.activeCell().Text, w.tokensCell().Text)
 	if w.Cost != nil {
 		text += ", " + w.costCell().Text

@@ -98,7 +98,7 @@ func (r agentRow) statusBadge() markup {
 	case !r.Present:
 		return badge("", cmp.Or(r.GoneReason, "gone"))
 	case r.isDead:
-		return badge("warn", "process dead")
+		return badge("warn", roster.ProcessDead)
 	case r.Status == record.AgentRunning:
 		return badge("good", r.Status)
 	}

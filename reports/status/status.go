@@ -143,12 +143,8 @@ func (f File) sizeCell() render.Cell {
 
 // DescribeCounts says in a few words what a store holds.
 func DescribeCounts(counts store.Counts) string {
-	sessions := render.Plural(counts.Sessions, "session")
-	if counts.Subagents > 0 {
-		sessions += " with " + render.Plural(counts.Subagents, "sub-agent")
-	}
 	return strings.Join([]string{
-		sessions,
+		render.Sessions(counts.Sessions, counts.Subagents),
 		render.Plural(counts.Events, "event"),
 		render.Plural(counts.Problems, "problem"),
 	}, ", ")
