@@ -27,6 +27,7 @@ func derive(ctx context.Context, j job, in *ingested) (*derived, error) {
 	large := isLarge(in.inventory)
 	if large {
 		boundHeap()
+		in.update.LowerMemoryLimit()
 	}
 	if j.Full || in.before.Info.DerivedBy != in.info.DerivedBy {
 		if err := in.update.DropMemo(); err != nil {

@@ -24,10 +24,7 @@ type ingested struct {
 // ingest merges the exports, and reads the files that changed. Exports come first, since one may
 // restore what the store knew of this machine's files.
 func ingest(ctx context.Context, j job, p *planned) (*ingested, error) {
-	inv, err := p.update.LoadInventory()
-	if err != nil {
-		return nil, err
-	}
+	inv := p.update.TakeInventory()
 	mustReread, err := applyExclusions(p.update, inv, j.settings.Scope.ExclusionsHash())
 	if err != nil {
 		return nil, err

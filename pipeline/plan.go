@@ -70,7 +70,9 @@ var preparingHeap sync.Once
 
 // begin starts the next store, as a migrated copy of the present one.
 func (p *planned) begin(lock *storedir.Lock) (err error) {
-	preparingHeap.Do(prepareHeap)
+	if !p.before.IsReadable() {
+		preparingHeap.Do(prepareHeap) // A small update would only pay for it.
+	}
 	p.update, err = store.Begin(lock, p.before.store)
 	p.before.store = nil // The update has taken it over.
 	if err != nil {

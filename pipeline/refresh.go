@@ -128,10 +128,7 @@ func Migrate(ctx context.Context, lock *storedir.Lock, settings *config.Settings
 		return nil, err
 	}
 	defer planned.update.Close()
-	inv, err := planned.update.LoadInventory()
-	if err != nil {
-		return nil, err
-	}
+	inv := planned.update.TakeInventory()
 	derived, err := derive(ctx, j, &ingested{planned: planned, inventory: inv, exposed: scrub(j, planned, inv)})
 	if err != nil {
 		return nil, err

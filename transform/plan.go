@@ -20,8 +20,8 @@ type Store interface {
 	ReadMemo() (*ledger.Memo, error)
 	// ReadEventKeysOf returns events that need have only their observation, pass and key.
 	ReadEventKeysOf(observations []record.Key) ([]record.EventHeader, error)
-	// ScanKeys shows the keys of all rows, page by page.
-	ScanKeys(visit func([]ledger.HeldKey)) error
+	// ScanKeys shows at least every row that has the key of a row of some observations.
+	ScanKeys(observations []record.Key, visit func([]ledger.HeldKey)) error
 	// DropOwnedRows removes the owned rows of the sessions that have these serials.
 	DropOwnedRows(serials []ledger.SessionNo) error
 	AddOwnedRows(rows *ledger.OwnedRows) error
@@ -73,7 +73,7 @@ func NewPlan(store Store, inventory *ledger.Inventory, options PlanOptions) (_ *
 	// The graph does not depend on the groups, so it is made while the stored keys are searched.
 	var searching errgroup.Group
 	if len(list) > 0 && len(fresh) > 0 {
-		searching.Go(func() error { return store.ScanKeys(grouper.Match) })
+		searching.Go(func() error { return store.ScanKeys(changed, grouper.Match) })
 	}
 	list = append(list, fresh...)
 	p.derivation = newDerivation(inventory, sessions.IndexSummaries(list), options.Options)

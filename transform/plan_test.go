@@ -74,7 +74,7 @@ func (s *memoryStore) ReadEventKeysOf(keys []record.Key) (events []record.EventH
 	return events, nil
 }
 
-func (s *memoryStore) ScanKeys(visit func([]ledger.HeldKey)) error {
+func (s *memoryStore) ScanKeys(_ []record.Key, visit func([]ledger.HeldKey)) error {
 	s.eachRow(func(at record.Position, key record.Key) {
 		visit([]ledger.HeldKey{{Observation: at.Observation, Key: key}})
 	})

@@ -37,9 +37,8 @@ type rowIndex struct {
 	table string
 	// firstNew is the row id of the first row that an update adds.
 	firstNew int64
-	// parts is set by TallyRows. end is then the row id after the last.
-	parts map[record.Key][]rowPart
-	end   int64
+	// parts is set by TallyRows, and sorted by observation.
+	parts []rowPart
 }
 
 // noteFirstNewRows notes where the stored rows end. DuckDB numbers the rows that are added from there.
@@ -63,31 +62,48 @@ func (s *Store) TallyRows() (map[record.Key]ledger.RowTally, error) {
 			return nil, err
 		}
 	}
-	tallies := map[record.Key]ledger.RowTally{}
+	events := s.indexes[inventory.Events.Name]
+	second := onSecondConn(s.conn, events.findParts)
+	var err error
+	for _, t := range inventory.AttachedTables {
+		err = cmp.Or(err, s.indexes[t.Name].findParts(s.conn))
+	}
+	if err := cmp.Or(err, second.Wait()); err != nil {
+		return nil, err
+	}
+	tallies := make(map[record.Key]ledger.RowTally, len(events.parts))
 	for _, t := range inventory.RowTables() {
-		if err := s.indexes[t.Name].tally(s.conn, tallies); err != nil {
-			return nil, err
-		}
+		s.indexes[t.Name].addTo(tallies)
 	}
 	return tallies, nil
 }
 
-func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally) error {
+func (x *rowIndex) findParts(conn *duck.Conn) error {
 	var parts []rowPart
 	err := conn.Select(&parts, fmt.Sprintf(`
 		SELECT observation_key, min(rowid) AS "first", max(rowid) AS "last", count(*) AS row_count, sum(pass)::BIGINT AS passes
-		FROM %s GROUP BY observation_key, rowid // %d`, x.table, pageRows))
-	if err != nil {
-		return err
+		FROM %s GROUP BY observation_key, rowid // %d ORDER BY observation_key, "first"`, x.table, pageRows))
+	x.parts = parts
+	return err
+}
+
+// partsOf returns the parts of one observation, in their stored order.
+func (x *rowIndex) partsOf(observation record.Key) []rowPart {
+	start, _ := slices.BinarySearchFunc(x.parts, observation, func(part rowPart, key record.Key) int {
+		return cmp.Compare(part.Observation, key)
+	})
+	end := start
+	for end < len(x.parts) && x.parts[end].Observation == observation {
+		end++
 	}
+	return x.parts[start:end]
+}
+
+func (x *rowIndex) addTo(tallies map[record.Key]ledger.RowTally) {
 	// The fingerprint is a weighted sum, so it is the same however the rows fall into pages.
 	rowWeight := record.NewKey(x.table).WithString("rows") | 1
 	passWeight := record.NewKey(x.table).WithString("passes") | 1
-	x.parts = make(map[record.Key][]rowPart, len(parts))
-	x.end = 0
-	for _, part := range parts {
-		x.parts[part.Observation] = append(x.parts[part.Observation], part)
-		x.end = max(x.end, part.Last+1)
+	for _, part := range x.parts {
 		tally, isKnown := tallies[part.Observation]
 		if !isKnown {
 			tally.Offset = part.First
@@ -97,23 +113,22 @@ func (x *rowIndex) tally(conn *duck.Conn, tallies map[record.Key]ledger.RowTally
 		tally.HasNewRows = tally.HasNewRows || part.Last >= x.firstNew
 		tallies[part.Observation] = tally
 	}
-	return nil
 }
 
 // wantedPage is the observations whose rows are wanted from one page, and the span that covers those.
 type wantedPage struct {
 	span
 	keys []string
+	rows int64
 }
 
 // readRowsOf replaces the contents of a slice with some columns of the rows of some observations, in
 // their stored order. It asks once for each page, since a query for a few rows costs nearly as much.
-func readRowsOf[T any](s *Store, t inventory.Table, columns string, observations []record.Key, rows *[]T) error {
-	index := s.indexes[t.Name]
+func readRowsOf[T any](conn *duck.Conn, index *rowIndex, columns string, observations []record.Key, rows *[]T) error {
 	pages := map[int64]wantedPage{}
 	var count int64
 	for _, key := range observations {
-		for _, part := range index.parts[key] {
+		for _, part := range index.partsOf(key) {
 			page, isKnown := pages[part.First/pageRows]
 			if !isKnown {
 				page.span = part.span
@@ -121,6 +136,7 @@ func readRowsOf[T any](s *Store, t inventory.Table, columns string, observations
 			page.First = min(page.First, part.First)
 			page.Last = max(page.Last, part.Last)
 			page.keys = append(page.keys, strconv.FormatInt(int64(key), 10))
+			page.rows += part.Rows
 			pages[part.First/pageRows] = page
 			count += part.Rows
 		}
@@ -128,8 +144,11 @@ func readRowsOf[T any](s *Store, t inventory.Table, columns string, observations
 	*rows = slices.Grow((*rows)[:0], int(count))
 	for _, number := range slices.Sorted(maps.Keys(pages)) {
 		page := pages[number]
-		query := index.query(columns, page.span) + " AND observation_key IN (" + strings.Join(page.keys, ", ") + ")"
-		if err := s.conn.Select(rows, query); err != nil {
+		query := index.query(columns, page.span)
+		if hasOthers := page.rows <= page.Last-page.First; hasOthers {
+			query += " AND observation_key IN (" + strings.Join(page.keys, ", ") + ")"
+		}
+		if err := conn.Select(rows, query); err != nil {
 			return err
 		}
 	}
@@ -140,38 +159,26 @@ func (x *rowIndex) query(columns string, rows span) string {
 	return fmt.Sprintf("SELECT %s FROM %s WHERE rowid >= %d AND rowid <= %d", columns, x.table, rows.First, rows.Last)
 }
 
-func readWholeRowsOf[T any](s *Store, t inventory.Table, observations []record.Key, rows *[]T) error {
-	return readRowsOf(s, t, duck.Columns(reflect.TypeFor[T]()), observations, rows)
+func readWholeRowsOf[T any](conn *duck.Conn, index *rowIndex, observations []record.Key, rows *[]T) error {
+	return readRowsOf(conn, index, duck.Columns(reflect.TypeFor[T]()), observations, rows)
 }
 
-// ReadRowsOf replaces the rows of the facts with those of some observations.
+// ReadRowsOf replaces the rows of the facts with those of some observations. The events take about as
+// long as all other rows, so they have a connection to themselves.
 func (s *Store) ReadRowsOf(observations []record.Key, into *ledger.Facts) error {
+	events := onSecondConn(s.conn, func(conn *duck.Conn) error {
+		return readWholeRowsOf(conn, s.indexes[inventory.Events.Name], observations, &into.Events)
+	})
 	return cmp.Or(
-		readWholeRowsOf(s, inventory.Events, observations, &into.Events),
-		readWholeRowsOf(s, inventory.Usage, observations, &into.Usage),
-		readWholeRowsOf(s, inventory.Tools, observations, &into.Tools),
-		readWholeRowsOf(s, inventory.Details, observations, &into.Details),
+		readWholeRowsOf(s.conn, s.indexes[inventory.Usage.Name], observations, &into.Usage),
+		readWholeRowsOf(s.conn, s.indexes[inventory.Tools.Name], observations, &into.Tools),
+		readWholeRowsOf(s.conn, s.indexes[inventory.Details.Name], observations, &into.Details),
+		events.Wait(),
 	)
 }
 
 // ReadEventKeysOf returns the events of some observations, with only their observation, pass and key.
 func (s *Store) ReadEventKeysOf(observations []record.Key) (events []record.EventHeader, err error) {
-	err = readRowsOf(s, inventory.Events, "observation_key, pass, key", observations, &events)
+	err = readRowsOf(s.conn, s.indexes[inventory.Events.Name], "observation_key, pass, key", observations, &events)
 	return events, err
-}
-
-// ScanKeys shows the keys of all rows, page by page.
-func (s *Store) ScanKeys(visit func([]ledger.HeldKey)) error {
-	keys := make([]ledger.HeldKey, 0, pageRows)
-	for _, x := range s.indexes {
-		for first := int64(0); first < x.end; first += pageRows {
-			keys = keys[:0]
-			page := span{First: first, Last: first + pageRows - 1}
-			if err := s.conn.Select(&keys, x.query("observation_key, key", page)); err != nil {
-				return err
-			}
-			visit(keys)
-		}
-	}
-	return nil
 }

@@ -16,7 +16,7 @@ import (
 // NewRevision returns a random id for new contents.
 func NewRevision() string { return rand.Text() }
 
-// SaveInventory writes the tables that differ from what LoadInventory returned. It also adds the
+// SaveInventory writes the tables that differ from what TakeInventory returned. It also adds the
 // comments of a new schema, which takes long enough to be worth doing beside other work.
 func (u *Update) SaveInventory(inv *ledger.Inventory) error {
 	if err := u.addComments(); err != nil {
@@ -67,13 +67,21 @@ func (u *Update) finishFile() error {
 	isSparse, err := u.conn.Count("SELECT free_blocks > used_blocks AND free_blocks * block_size > 2000000" +
 		" FROM pragma_database_size() WHERE database_name = 'store'")
 	if err == nil && (isSparse == 1 || u.mustCompact) {
-		u.path += ".compact"
-		if err = u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions + "; COPY FROM DATABASE store TO fresh"); err == nil {
-			err = u.checkpoint("fresh")
-		}
+		err = u.compact()
 	}
 	u.conn.Close()
 	return err
+}
+
+func (u *Update) compact() error {
+	if err := u.RaiseMemoryLimit(); err != nil {
+		return err
+	}
+	u.path += ".compact"
+	if err := u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS fresh " + attachOptions + "; COPY FROM DATABASE store TO fresh"); err != nil {
+		return err
+	}
+	return u.checkpoint("fresh")
 }
 
 // schedulePacking lets the checkpoint pack small and partly deleted row groups only now and then. That

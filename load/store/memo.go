@@ -10,24 +10,39 @@ import (
 
 // ReadMemo returns what the last derivation left, unless that cannot be relied on: after a removal that
 // must leave no trace, or if the tables are not as they were written, as after an edit in a DuckDB shell.
-func (u *Update) ReadMemo() (*ledger.Memo, error) {
-	if !u.mustCompact && !u.isMemoDropped {
-		var memo ledger.Memo
-		if err := readTables(u.conn, &memo, nil); err != nil {
-			return nil, u.Failure(err)
-		}
-		found, err := digestsOf(tablesOf(&memo))
-		if err != nil || u.derivedDigests.includes(found) {
-			return &memo, u.Failure(err)
-		}
+func (u *Update) ReadMemo() (_ *ledger.Memo, err error) {
+	memo := u.memo
+	u.memo = nil // The caller changes it.
+	if u.mustCompact || u.isMemoDropped {
+		return new(ledger.Memo), u.DropMemo()
 	}
-	return new(ledger.Memo), u.DropMemo()
+	if memo == nil {
+		memo, err = u.readSoundMemo()
+	}
+	if memo == nil && err == nil {
+		return new(ledger.Memo), u.DropMemo()
+	}
+	return memo, u.Failure(err)
+}
+
+// readSoundMemo returns nil if the memo's tables are not as they were written.
+func (u *Update) readSoundMemo() (*ledger.Memo, error) {
+	var memo ledger.Memo
+	if err := readTables(u.conn, &memo, nil); err != nil {
+		return nil, err
+	}
+	found, err := digestsOf(tablesOf(&memo))
+	if err != nil || !u.derivedDigests.includes(found) {
+		return nil, err
+	}
+	return &memo, nil
 }
 
 // DropMemo has everything derived again. It is needed after a change to stored rows that TallyRows does
 // not show, which is any but adding them, removing them, or giving them another pass or observation.
 func (u *Update) DropMemo() error {
 	u.isMemoDropped = true
+	u.memo = nil
 	clear(u.derivedDigests)
 	var script strings.Builder
 	for _, t := range tablesOf(new(ledger.OwnedRows)) {

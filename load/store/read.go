@@ -86,16 +86,23 @@ func readPieces(conn *duck.Conn, pieces []piece) error {
 		}
 		return nil
 	}
-	var second errgroup.Group
-	if len(pieces) > 1 {
-		second.Go(func() error {
-			return conn.WithAnother(func(other *duck.Conn) error {
-				if err := other.Exec("USE store"); err != nil {
-					return err
-				}
-				return drain(other)
-			})
-		})
+	if len(pieces) <= 1 {
+		return drain(conn)
 	}
+	second := onSecondConn(conn, drain)
 	return errors.Join(drain(conn), second.Wait())
+}
+
+// onSecondConn starts to read the store beside the first connection.
+func onSecondConn(conn *duck.Conn, read func(*duck.Conn) error) *errgroup.Group {
+	var group errgroup.Group
+	group.Go(func() error {
+		return conn.WithAnother(func(second *duck.Conn) error {
+			if err := second.Exec("USE store"); err != nil {
+				return err
+			}
+			return read(second)
+		})
+	})
+	return &group
 }

@@ -23,6 +23,8 @@ import (
 const (
 	// memoryLimit is DuckDB's share. Left alone it takes most of the machine's memory as a cache.
 	memoryLimit = "128MiB"
+	// scanMemoryLimit is its share while it only scans and appends, where a cache is of no use.
+	scanMemoryLimit = "48MiB"
 	// BulkMemoryLimit is its share while it sorts or joins whole tables.
 	BulkMemoryLimit = "512MiB"
 	// threads is 1 because astore keeps the other cores busy itself, and a caller that waits for
@@ -62,6 +64,8 @@ type Store struct {
 	cleanUp func()
 	// indexes has one for each table of rows, by its name.
 	indexes map[string]*rowIndex
+	// isLimitRaised means that DuckDB may hold memory that it cannot give up.
+	isLimitRaised bool
 }
 
 func openEngine() (*duck.Conn, error) {
@@ -187,7 +191,15 @@ func (s *Store) Conn() *duck.Conn { return s.conn }
 
 // RaiseMemoryLimit prepares for statements that sort or join whole tables.
 func (s *Store) RaiseMemoryLimit() error {
+	s.isLimitRaised = true
 	return s.conn.Exec("SET memory_limit = " + duck.Quote(BulkMemoryLimit))
+}
+
+// LowerMemoryLimit prepares for deriving, unless the limit was raised.
+func (s *Store) LowerMemoryLimit() {
+	if !s.isLimitRaised {
+		_ = s.conn.Exec("SET memory_limit = " + duck.Quote(scanMemoryLimit)) // If DuckDB needs more, its limit stays.
+	}
 }
 
 // ScratchTable makes a temporary table, from a list of columns or an AS clause, and fills it.

@@ -86,7 +86,7 @@ func count(t *testing.T, wanted *schema.Schema, dir storedir.Dir, from string) i
 
 func addKind(t *testing.T) func(*Update) {
 	return func(update *Update) {
-		inv := must(update.LoadInventory())(t)
+		inv := update.TakeInventory()
 		inv.Kinds = append(inv.Kinds, record.Kind{Type: "old"})
 		check(t, update.SaveInventory(inv))
 	}
@@ -158,7 +158,7 @@ func TestAnInventoryEditedInPlaceIsSaved(t *testing.T) {
 	dir := storedir.Dir(t.TempDir())
 	commitUnder(t, schema.Current, dir, "any", addKind(t))
 	commitUnder(t, schema.Current, dir, "any", func(update *Update) {
-		inv := must(update.LoadInventory())(t)
+		inv := update.TakeInventory()
 		inv.Kinds[0].Type = "edited"
 		check(t, update.SaveInventory(inv))
 	})

@@ -37,6 +37,9 @@ type Update struct {
 	comments string
 	// appenders has one for each table that rows are being added to: first the facts', later the ledger's.
 	appenders []*duck.Appender
+	// inventory and memo were read while the store was being copied. Each is handed out once.
+	inventory *ledger.Inventory
+	memo      *ledger.Memo
 	// inventoryDigests are taken from the tables as they are loaded. derivedDigests are kept in the store.
 	inventoryDigests, derivedDigests digests
 	// isMemoDropped means that everything is derived again.
@@ -58,7 +61,7 @@ func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
 		}
 		before = &Store{conn: conn, schema: schema.Current}
 	}
-	u := &Update{Store: *before, lock: lock, inventoryDigests: digests{}}
+	u := &Update{Store: *before, lock: lock}
 	err := u.attachCopy()
 	if err == nil && u.IsOutdated() {
 		u.comments, err = u.schema.Migrate(u.conn, u.Info.SchemaVersion)
@@ -66,8 +69,8 @@ func Begin(lock *storedir.Lock, before *Store) (*Update, error) {
 	if err == nil {
 		err = u.noteFirstNewRows()
 	}
-	if err == nil {
-		u.derivedDigests, err = readDigests(u.conn)
+	if err == nil && u.inventory == nil {
+		err = u.readSmallTables()
 	}
 	if err != nil {
 		u.Close()
@@ -83,16 +86,45 @@ func (u *Update) attachCopy() (err error) {
 	}
 	var copying errgroup.Group
 	if u.Info.SchemaVersion > 0 {
-		copying.Go(func() error { return storedir.CopyFile(u.lock.StorePath(), u.path) })
+		copying.Go(u.copyStore)
+	}
+	var readError error
+	if !u.IsOutdated() {
+		readError = u.readSmallTables()
 	}
 	// The one checkpoint is Commit's.
 	spill := filepath.Join(filepath.Dir(u.path), "spill")
 	err = u.conn.Exec("USE memory; DETACH DATABASE IF EXISTS store; SET checkpoint_threshold = '1TB'; " +
 		"SET temp_directory = " + duck.Quote(spill) + "; " + plainCompression)
-	if err := cmp.Or(copying.Wait(), err); err != nil {
+	if err := cmp.Or(copying.Wait(), readError, err); err != nil {
 		return err
 	}
 	return u.conn.Exec("ATTACH " + duck.Quote(u.path) + " AS store " + attachOptions + "; USE store")
+}
+
+// copyStore also syncs the copy, which the commit would otherwise have to wait for.
+func (u *Update) copyStore() error {
+	if err := storedir.CopyFile(u.lock.StorePath(), u.path); err != nil {
+		return err
+	}
+	return storedir.SyncFile(u.path)
+}
+
+// readSmallTables reads what every update needs whole.
+func (u *Update) readSmallTables() (err error) {
+	u.inventory = new(ledger.Inventory)
+	if err := u.ReadInventory(u.inventory); err != nil {
+		return err
+	}
+	u.storedRequests = requestsOf(u.inventory.Tombstones)
+	if u.inventoryDigests, err = digestsOf(tablesOf(u.inventory)); err != nil {
+		return err
+	}
+	if u.derivedDigests, err = readDigests(u.conn); err != nil {
+		return err
+	}
+	u.memo, err = u.readSoundMemo()
+	return err
 }
 
 // Failure words an error of DuckDB's for the user. It returns nil for nil.
@@ -117,14 +149,10 @@ func (u *Update) Close() {
 	_ = os.Remove(u.path)
 }
 
-// LoadInventory returns the whole inventory, to be changed in any way and passed to SaveInventory.
-func (u *Update) LoadInventory() (*ledger.Inventory, error) {
-	var inv ledger.Inventory
-	err := u.ReadInventory(&inv)
-	if err != nil {
-		return nil, err
-	}
-	u.storedRequests = requestsOf(inv.Tombstones)
-	u.inventoryDigests, err = digestsOf(tablesOf(&inv))
-	return &inv, err
+// TakeInventory returns the whole inventory, to be changed in any way and passed to SaveInventory.
+// Call it once.
+func (u *Update) TakeInventory() *ledger.Inventory {
+	inv := u.inventory
+	u.inventory = nil
+	return inv
 }
