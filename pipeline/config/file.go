@@ -67,6 +67,9 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	} else if err != nil {
 		return c, fmt.Errorf("cannot read the config file: %w", err)
 	}
+	if err := refusePasteMarks(string(data)); err != nil {
+		return c, invalid("the config file %s is wrong: %v", path, err)
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
