@@ -59,8 +59,15 @@ $(WINE_RANDOM):
 	test -f $@ || { echo 'EXPORTS ProcessPrng=advapi32.SystemFunction036' > bin/random.def; \
 	  x86_64-w64-mingw32-gcc-posix -shared -o $@ bin/random.def; }
 
-wine: $(WINE_RANDOM) ## Run the tests of SQLite sources as Windows programs; needs MinGW-w64 and Wine
-	$(MINGW) $(WINE) $(GO) test -vet=off -count=1 -exec wine $(WINE_PACKAGES)
+# Wine 8 refuses the call by which Go deletes a test's folder. Go has a switch for the older call.
+WINE_OVERLAY := bin/.wine/overlay.json
+$(WINE_OVERLAY): $(WINE_RANDOM)
+	source="$$($(GO) env GOROOT)/src/internal/syscall/windows/at_windows.go"; \
+	sed 's/^var TestDeleteatFallback bool/& = true/' "$$source" > bin/.wine/at_windows.go; \
+	printf '{"Replace": {"%s": "%s"}}' "$$source" bin/.wine/at_windows.go > $@
+
+wine: $(WINE_OVERLAY) ## Run the tests of SQLite sources as Windows programs; needs MinGW-w64 and Wine
+	$(MINGW) $(WINE) $(GO) test -vet=off -count=1 -overlay $(WINE_OVERLAY) -exec wine $(WINE_PACKAGES)
 
 # A count of inputs, since Go 1.26 sometimes fails a run with "context deadline exceeded" when a duration ends.
 FUZZTIME ?= 10000x
