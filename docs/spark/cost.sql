@@ -3,13 +3,23 @@
 -- Each host priced its own responses. Those without a price, and all of layout 1, are the unpriced tokens.
 CREATE TEMPORARY VIEW exported_usage USING parquet OPTIONS (path '${lake}/usage', mergeSchema 'true');
 
-WITH responses AS (
+WITH by_key AS (
     SELECT
         min(CAST(host AS STRING)) AS host,
-        min(struct(time IS NULL AS untimed, time, host, provider, project, model)) AS owner,
-        max(struct(input + output + cache_read + cache_write AS total, cost)) AS bill
+        min(struct(time IS NULL AS untimed, time, host, session_id, provider, project, model)) AS owner,
+        -- The largest record counts. Of equal ones the earliest does, since a copy may have another day's price.
+        min_by(
+            struct(input + output + cache_read + cache_write AS total, cost),
+            struct(-(input + output + cache_read + cache_write), cost IS NULL, time IS NULL, time, host)
+        ) AS bill
     FROM exported_usage
     GROUP BY key
+),
+-- A host that lacks a session's ancestors can give its responses other keys. The first host's count.
+responses AS (
+    SELECT *
+    FROM (SELECT *, min(host) OVER (PARTITION BY owner.session_id, owner.time, bill.total) AS first_host FROM by_key)
+    WHERE host = first_host
 )
 SELECT
     dimension,

@@ -28,7 +28,7 @@ func (a Attribution) At(time record.Time) Attribution {
 // Usage is one response, counted once.
 type Usage struct {
 	Attribution
-	// Key is the same in every store that has the response.
+	// Key is the same in every store that has the response and knows the same founder of its family.
 	Key record.Key `db:"key"`
 	record.UsageAmounts
 	// LedgerOnly means that no file holds it any more.

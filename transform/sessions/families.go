@@ -13,7 +13,7 @@ import (
 //
 // Relatives are joined by their parents, by the recovered links, and by the ancestors that their
 // files name, even ones that were never read. The key is a hash of the identity of the family's
-// founder, so another store arrives at the same key.
+// founder, so another store that knows the founder arrives at the same key.
 func FamilyKeys(nodes []*Node, recovered []Link) map[*Node]record.Key {
 	families := unionfind.Sets[scopedName]{}
 	members := map[scopedName]bool{}
