@@ -18,9 +18,19 @@ func readExclusions(t *testing.T, home extract.Home, text string) ([]string, err
 	return read.Exclude, err
 }
 
-func TestAnExclusionThatWouldExcludeNothingIsRefused(t *testing.T) {
+// expectRefusals checks that each config file's error names its cause.
+func expectRefusals(t *testing.T, causeByText map[string]string) {
+	t.Helper()
 	home := extract.Home{Dir: t.TempDir()}
-	for text, cause := range map[string]string{
+	for text, cause := range causeByText {
+		if _, err := readExclusions(t, home, text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gave %v, want an error with %q", text, err, cause)
+		}
+	}
+}
+
+func TestAnExclusionThatWouldExcludeNothingIsRefused(t *testing.T) {
+	expectRefusals(t, map[string]string{
 		"exclude: [~/clients/*]":                "pattern",
 		"exclude:\n  - ~/clients/{a,b}":         "pattern",
 		"exclude:\n  - $HOME/clients":           "variable",
@@ -31,11 +41,7 @@ func TestAnExclusionThatWouldExcludeNothingIsRefused(t *testing.T) {
 		"exclude: [~dev/clients]":               "does not expand ~dev/clients",
 		"exclude: ~/clients":                    "into a list",
 		"idle: 5m\n---\nexclude: [~/clients]\n": "second YAML document",
-	} {
-		if _, err := readExclusions(t, home, text); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%q gave %v, want an error with %q", text, err, cause)
-		}
-	}
+	})
 }
 
 func TestExclusionsAsPeopleWriteThemAreRead(t *testing.T) {

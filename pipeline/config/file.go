@@ -67,19 +67,9 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	} else if err != nil {
 		return c, fmt.Errorf("cannot read the config file: %w", err)
 	}
-	if err := refusePasteMarks(string(data)); err != nil {
-		return c, invalid("the config file %s is wrong: %v", path, err)
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
-		return c, invalid("the config file %s is wrong: %s", path, plainReason(err))
-	}
-	if err := refuseMoreDocuments(decoder); err != nil {
-		return c, invalid("the config file %s is wrong: %s", path, plainReason(err))
-	}
-	if slices.Contains(c.Roots, "") {
-		return c, invalid("the config file %s is wrong: roots cannot have an empty entry", path)
+	c, err = decodeFile(data)
+	if err != nil {
+		return c, wrongFile(path, err)
 	}
 	c.Groups.expandHome(home)
 	// A relative path means the same under cron as at the prompt.
@@ -92,8 +82,31 @@ func readFile(flag string, home extract.Home) (c file, err error) {
 	}
 	for _, folder := range c.Exclude {
 		if err := checkExclusion(folder); err != nil {
-			return c, invalid("the config file %s is wrong: %v", path, err)
+			return c, wrongFile(path, err)
 		}
+	}
+	return c, nil
+}
+
+func wrongFile(path string, cause error) error {
+	return invalid("the config file %s is wrong: %v", path, cause)
+}
+
+// decodeFile returns the settings as they are written.
+func decodeFile(data []byte) (c file, err error) {
+	if err := refusePasteMarks(string(data)); err != nil {
+		return c, err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&c); err != nil && !errors.Is(err, io.EOF) {
+		return c, errors.New(plainReason(err))
+	}
+	if err := refuseMoreDocuments(decoder); err != nil {
+		return c, errors.New(plainReason(err))
+	}
+	if slices.Contains(c.Roots, "") {
+		return c, errors.New("roots cannot have an empty entry")
 	}
 	return c, nil
 }

@@ -1,25 +1,19 @@
 package config
 
 import (
-	"strings"
 	"testing"
 
 	"astore/extract"
 )
 
 func TestMarksOfPastingAreNamed(t *testing.T) {
-	home := extract.Home{Dir: t.TempDir()}
-	for text, cause := range map[string]string{
+	expectRefusals(t, map[string]string{
 		"```yaml\nidle: 5m\n```\n":      "line 1 is a Markdown fence",
 		"host:\u00a0laptop\nidle: 5m":   "line 1 has a no-break space",
 		"exclude:\n\u00a0\u00a0- ~/a":   "line 2 has a no-break space",
 		"exclude:\n  -\u00a0~/a":        "line 2 has a no-break space",
 		"exclude: [~/a,\u00a0~/secret]": "line 1 has a no-break space",
-	} {
-		if _, err := readExclusions(t, home, text); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%q gave %v, want an error with %q", text, err, cause)
-		}
-	}
+	})
 }
 
 func TestNoBreakSpaceInANameOrCommentIsKept(t *testing.T) {
