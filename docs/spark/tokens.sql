@@ -9,7 +9,7 @@ WITH by_key AS (
     FROM parquet.`${lake}/usage`
     GROUP BY key
 ),
--- A host that lacks a session's ancestors can give its responses other keys. The first host's count.
+-- A host that lacks a session's ancestors can give its responses other keys. Only those of the first host are kept.
 responses AS (
     SELECT *
     FROM (SELECT *, min(host) OVER (PARTITION BY owner.session_id, owner.time, bill.total) AS first_host FROM by_key)
